@@ -1,0 +1,21 @@
+"""Settings for every test, the doctests in src/ included."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import snakes_and_ladders
+
+# Seeded, and never timed: a property test must give the same verdict on every machine.
+settings.register_profile(
+    "course",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("course")
+
+
+@pytest.fixture(autouse=True)
+def sl_in_doctests(doctest_namespace):
+    doctest_namespace["sl"] = snakes_and_ladders

@@ -1,0 +1,52 @@
+"""Markov chains through Snakes and Ladders: a board, a simulator and a matrix solver.
+
+>>> import snakes_and_ladders as sl
+>>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+>>> sl.Chain(game, exact=True).expected_turns()
+Fraction(69, 8)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .rules import boards
+from .rules.board import Board
+from .rules.game import Game
+from .rules.reading import parse_jumps
+from .simulator.play import play
+from .simulator.simulate import simulate
+from .solver.chain import Chain
+
+if TYPE_CHECKING:
+    from . import pictures, widgets
+    from .course import check
+    from .widgets import explore
+
+__all__ = [
+    "Board",
+    "Chain",
+    "Game",
+    "boards",
+    "check",
+    "explore",
+    "parse_jumps",
+    "pictures",
+    "play",
+    "simulate",
+    "widgets",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the upper layers on first use, because matplotlib and ipywidgets are slow to import."""
+    if name == "explore":
+        return import_module(".widgets", __name__).explore
+    if name == "check":
+        return import_module(".course.check", __name__)
+    if name in ("pictures", "widgets"):
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The rules of the game: boards, dice, and where each roll leads."""

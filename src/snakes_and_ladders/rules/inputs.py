@@ -1,0 +1,64 @@
+"""Checks on the numbers that people hand to the package."""
+
+import math
+import reprlib
+from collections.abc import Sequence
+from fractions import Fraction
+from numbers import Integral, Rational
+
+import numpy as np
+
+
+def shown(value: object) -> str:
+    """A value as an error message should quote it: short, whatever its size."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, int) and abs(value) > 10**30:
+        return "a number of more than 30 digits"
+    return reprlib.repr(value)
+
+
+def listed(items: Sequence[object], most: int = 12) -> str:
+    """Items with commas between them, cut short if there are many."""
+    return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
+
+
+def whole(value: object, name: str, least: int, most: float = math.inf) -> int:
+    """Return `value` as an int, or explain why it is no whole number from `least` to `most`.
+
+    >>> whole(0, "The number of faces", 1, 200)
+    Traceback (most recent call last):
+    ValueError: The number of faces must be a whole number from 1 to 200, not 0.
+    """
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    allowed = f"of at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
+    raise ValueError(f"{name} must be a whole number {allowed}, not {shown(value)}.")
+
+
+def fraction(value: object, name: str) -> Fraction:
+    """Return `value` as a fraction. A float means the simplest fraction that rounds to it.
+
+    >>> fraction(0.1, "A weight"), fraction(1 / 3, "A weight")
+    (Fraction(1, 10), Fraction(1, 3))
+    """
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+        if exact >= 0:
+            return exact
+    elif isinstance(value, float | np.floating) and 0 <= value < math.inf:
+        exact = Fraction(float(value))
+        if exact.denominator == 1:
+            return exact
+        below = Fraction(float(np.nextafter(value, -value)))
+        above = Fraction(float(np.nextafter(value, 2 * value)))
+        return _simplest_between((below + exact) / 2, (exact + above) / 2)
+    raise ValueError(f"{name} must be a finite number, zero or more, not {shown(value)}.")
+
+
+def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction in [low, high] with the least denominator, found by continued fractions."""
+    if math.ceil(low) <= high:
+        return Fraction(math.ceil(low))
+    units = math.floor(low)
+    return units + 1 / _simplest_between(1 / (high - units), 1 / (low - units))

@@ -1,0 +1,1 @@
+"""Sampled answers, found by rolling dice and moving pieces."""

@@ -1,0 +1,50 @@
+"""One player, one game, one roll at a time. Read this before the rest of the simulator."""
+
+import random
+from dataclasses import dataclass
+
+from ..rules.game import Game, legal_game
+from ..rules.inputs import whole
+from .limits import require_playable
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    """One game as it went: the rolls, and the squares rested on, beginning with the start."""
+
+    game: Game
+    rolls: tuple[int, ...]
+    squares: tuple[int, ...]
+
+    @property
+    def turns(self) -> int:
+        """The length of the game."""
+        return len(self.rolls)
+
+    def __repr__(self) -> str:
+        return f"<Playthrough of {self.turns} turns: {' → '.join(map(str, self.squares))}>"
+
+    def _repr_html_(self) -> str:
+        from ..pictures.board import draw_path
+
+        return draw_path(self)._repr_html_()
+
+
+def play(game: Game, *, start: int | None = None, seed: int | None = None) -> Playthrough:
+    """Play one game to its end. The same `seed` gives the same game.
+
+    >>> play(sl.Game(sl.boards.HOMEWORK, die=4), seed=1)
+    <Playthrough of 4 turns: 0 → 1 → 3 → 7 → 9>
+    """
+    square = legal_game(game).starting(start)
+    require_playable(game, (square,), games=1)
+    die = random.Random(None if seed is None else whole(seed, "The seed", 0))
+    faces, weights = range(1, game.faces + 1), [float(chance) for chance in game.chances]
+
+    rolls, squares = [], [square]
+    while square != game.board.last:
+        [roll] = die.choices(faces, weights)
+        square = game.move(square, roll)
+        rolls.append(roll)
+        squares.append(square)
+    return Playthrough(game, tuple(rolls), tuple(squares))

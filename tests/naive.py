@@ -1,0 +1,100 @@
+"""The rules and their mathematics a second time, as plainly as possible.
+
+Nothing here calls the package. A game is read only for the numbers that it was built from.
+"""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+
+def chances(game):
+    weights = [1] * game.die if isinstance(game.die, int) else game.die
+    return {roll: Fraction(w) / sum(weights) for roll, w in enumerate(weights, 1) if w}
+
+
+def move(game, square, roll):
+    first, last = game.board.start, game.board.last
+    if square == last:
+        return last
+    landed = square + roll
+    if landed > last:
+        if game.overshoot == "stay":
+            return square
+        landed = last if game.overshoot == "win" else max(first, last - (landed - last))
+    return game.board.jumps.get(landed, landed)
+
+
+def step(game, where):
+    after = Counter()
+    for square, chance in where.items():
+        for roll, p in chances(game).items():
+            after[move(game, square, roll)] += chance * p
+    return after
+
+
+def reachable(game, start):
+    seen, todo = set(), [start]
+    while todo:
+        if (square := todo.pop()) not in seen:
+            seen.add(square)
+            todo += [move(game, square, roll) for roll in chances(game)]
+    return seen
+
+
+def traps(game, start):
+    return sorted(s for s in reachable(game, start) if game.board.last not in reachable(game, s))
+
+
+def solve(game, unknowns, constant):
+    """Gauss-Jordan on x[s] = constant(s) + the mean of x over the next square, 0 elsewhere."""
+    rows = []
+    for s in unknowns:
+        after = step(game, {s: 1})
+        rows.append([Fraction(s == t) - after[t] for t in unknowns] + [Fraction(constant(s))])
+    for i in range(len(rows)):
+        rows[i] = [entry / rows[i][i] for entry in rows[i]]
+        for j, row in enumerate(rows):
+            if j != i and row[i]:
+                rows[j] = [a - row[i] * b for a, b in zip(row, rows[i], strict=True)]
+    return Counter({s: row[-1] for s, row in zip(unknowns, rows, strict=True)})
+
+
+def mean(game, start):
+    if traps(game, start):
+        return math.inf
+    return solve(game, sorted(reachable(game, start) - {game.board.last}), lambda s: 1)[start]
+
+
+def variance(game, start):
+    """By the law of total variance, which is not the route that the package takes."""
+    if traps(game, start):
+        return math.inf
+    unknowns = sorted(reachable(game, start) - {game.board.last})
+    t = solve(game, unknowns, lambda s: 1)
+
+    def spread(s):
+        return sum(p * (1 + t[k] - t[s]) ** 2 for k, p in step(game, {s: 1}).items())
+
+    return solve(game, unknowns, spread)[start]
+
+
+def visit(game, square, start):
+    if start == square:
+        return 1
+    unknowns = [s for s in reachable(game, start) - {square} if square in reachable(game, s)]
+    return solve(game, unknowns, lambda s: step(game, {s: 1})[square])[start]
+
+
+def cdf(game, start, turns):
+    """The chance of having finished after 0, 1, …, `turns` turns."""
+    where, over = Counter({start: Fraction(1)}), []
+    for _ in range(turns + 1):
+        over.append(where[game.board.last])
+        where = step(game, where)
+    return over
+
+
+def pmf(game, start, turns):
+    over = cdf(game, start, turns)
+    return [now - before for before, now in zip([0, *over], over, strict=False)]

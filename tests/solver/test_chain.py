@@ -1,0 +1,112 @@
+import math
+from fractions import Fraction
+
+import naive
+import numpy as np
+import pytest
+from examples import BYPASSED, CLASSIC, HOMEWORK, TRAPPED, cruel, games, games_with_squares
+from hypothesis import assume, given, settings
+from pytest import approx
+
+import snakes_and_ladders as sl
+
+
+def close(value):
+    return approx(float(value), rel=1e-9, abs=0)
+
+
+@settings(max_examples=300)
+@given(games_with_squares(2))
+def test_means_and_visits_match_the_naive_solver(case):
+    game, start, square = case
+    mean, visit = naive.mean(game, start), naive.visit(game, square, start)
+    exact, floats = sl.Chain(game, exact=True), sl.Chain(game)
+    assert exact.expected_turns(start=start) == mean
+    assert exact.visit_probability(square, start=start) == visit
+    assert floats.expected_turns(start=start) == close(mean)
+    assert floats.visit_probability(square, start=start) == close(visit)
+    assert isinstance(exact.visit_probability(square, start=start), Fraction)
+
+
+@given(games())
+def test_turns_left_covers_every_square_where_a_piece_rests(game):
+    expected = {s: naive.mean(game, s) for s in naive.reachable(game, game.board.start)}
+    assert sl.Chain(game, exact=True).turns_left() == expected
+
+
+@given(games())
+def test_the_matrix_matches_the_naive_rules(game):
+    T = sl.Chain(game, exact=True).matrix
+    assert T.squares == tuple(game.board.squares)
+    for square in T.squares:
+        assert {s: p for s, p in T.row(square).items() if p} == naive.step(game, {square: 1})
+    assert np.allclose(sl.Chain(game).matrix, np.asarray(T, dtype=float))
+
+
+@given(games())
+def test_the_fundamental_matrix_inverts_I_minus_R(game):
+    assume(not game.traps())
+    chain = sl.Chain(game, exact=True)
+    N, R = np.asarray(chain.fundamental), np.asarray(chain.reduced)
+    assert (np.identity(len(N)) == N - N @ R).all()
+    assert all(isinstance(entry, Fraction) for entry in N.flat)
+    assert np.allclose(sl.Chain(game).fundamental, N.astype(float), rtol=1e-9, atol=0)
+
+
+def test_an_endless_game_is_legal_and_names_its_traps():
+    chain = sl.Chain(TRAPPED)
+    assert (chain.expected_turns(), chain.expected_turns(start=7)) == (math.inf, 2)
+    assert chain.visit_probability(8) == 0.5
+    with pytest.raises(ValueError, match="a piece on 2, 3 can never reach 8"):
+        _ = chain.fundamental
+
+
+def test_a_trap_that_nobody_reaches_changes_nothing():
+    assert sl.Chain(BYPASSED).expected_turns() == 3
+    assert sl.Chain(BYPASSED).fundamental.squares == (0, 7, 8)
+
+
+@pytest.mark.parametrize("hurdles", [8, 15, 40])
+def test_floats_stay_accurate_on_a_cruel_board(hurdles):
+    exact = sum(6**k for k in range(1, hurdles + 1))  # the wait for so many sixes in a row
+    assert sl.Chain(cruel(hurdles), exact=True).expected_turns() == exact
+    assert sl.Chain(cruel(hurdles)).expected_turns() == close(exact)
+
+
+def test_only_the_call_that_floats_cannot_answer_is_refused():
+    chain = sl.Chain(cruel(200))
+    with pytest.raises(ValueError, match="exact=True"):
+        chain.expected_turns()
+    assert chain.matrix.at(0, 6) == close(1 / 6)
+    assert sl.Chain(cruel(200), exact=True).expected_turns() == (6**201 - 6) // 5
+
+
+def test_the_largest_board():
+    game = sl.Game(sl.Board(2000), die=200)
+    T = np.asarray(sl.Chain(game).matrix)[:-1, :-1]
+    textbook = np.linalg.solve(np.identity(2000) - T, np.ones(2000))[0]
+    assert sl.Chain(game).expected_turns() == close(textbook)
+    with pytest.raises(ValueError, match="exact=False"):
+        sl.Chain(game, exact=True).expected_turns()
+
+
+def test_matrices_multiply_and_keep_their_labels():
+    chain = sl.Chain(HOMEWORK, exact=True)
+    T = chain.matrix
+    assert (T @ T @ T).row(0) == (T**3).row(0)
+    assert (T**3).at(0, 9) == naive.cdf(HOMEWORK, 0, 3)[3]
+    assert (T**0).at(4, 4) == 1
+    assert (chain.fundamental @ np.ones(6))[0] == 8.625
+    assert (np.identity(10)[0] @ sl.Chain(HOMEWORK).matrix)[7] == 0.25
+    np.asarray(T)[0, 0] = 5
+    assert T.at(0, 0) == 0
+
+
+def test_matrix_refusals():
+    chain = sl.Chain(HOMEWORK, exact=True)
+    with pytest.raises(ValueError, match="no square 5"):
+        chain.fundamental.at(5, 3)
+    with pytest.raises(ValueError, match="different squares"):
+        chain.matrix @ chain.reduced
+    with pytest.raises(ValueError, match="exact=False"):
+        sl.Chain(CLASSIC, exact=True).matrix ** 1000

@@ -1,0 +1,34 @@
+import naive
+import pytest
+from examples import CLASSIC, TRAPPED, games_with_squares
+from hypothesis import given
+from hypothesis import strategies as st
+
+import snakes_and_ladders as sl
+
+
+@given(games_with_squares(2), st.booleans())
+def test_every_line_of_the_working_is_true(case, about_a_visit):
+    game, start, square = case
+    visit = square if about_a_visit or game.traps(start) else None
+
+    def truth(s):
+        return naive.mean(game, s) if visit is None else naive.visit(game, visit, s)
+
+    working = sl.Chain(game).working(visit=visit, start=start)
+    assert working.answer == truth(start)
+    values = working.known | working.values
+    assert values == {s: truth(s) for s in values}
+    for line in working.equations + [line for step in working.steps for line in step]:
+        assert values[line.square] == line.constant + sum(
+            weight * values[s] for s, weight in line.terms.items()
+        )
+    assert all(max(after.terms, default=-1) < after.square for _, after in working.steps)
+    assert "**Answer**" in working._repr_markdown_()
+
+
+def test_refusals():
+    with pytest.raises(ValueError, match="81 unknowns"):
+        sl.Chain(CLASSIC).working()
+    with pytest.raises(ValueError, match="may never end"):
+        sl.Chain(TRAPPED).working()
