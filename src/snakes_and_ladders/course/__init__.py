@@ -1,0 +1,1 @@
+"""Teaching aids: self-checks, exercises and assignments."""

@@ -1,0 +1,194 @@
+"""Checking a student's own function on rolls chosen in advance.
+
+An average hides small bugs. A script of rolls does not: there is one right answer at every turn.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from numbers import Integral
+from typing import Any
+
+from ..rules.game import Game
+from ..rules.inputs import listed, shown
+from .mistakes import Move, wrong_moves, wrong_starts
+from .verdict import UNANSWERED, Verdict
+
+Script = tuple[int, ...]
+
+LONG_GAME = 150  # turns, to catch a function that gives up
+SPARE_ROLLS = 300
+
+
+class _OutOfRolls(BaseException):
+    """Not an Exception, so that a student's own try/except cannot swallow it and loop for ever."""
+
+
+def check_move(function: Any, game: Game) -> Verdict:
+    """Try `function(square, roll)` on every square where a piece rests, with every roll."""
+    cases = [(s, roll) for s in game.fewest_turns() for roll in _rolls(game)]
+    cases = [(square, roll) for square, roll in cases if square != game.board.last]
+    got = {case: _call(function, *case) for case in cases}
+    if all(result is None or result is ... for result in got.values()):
+        return UNANSWERED
+    for (square, roll), result in got.items():
+        if not _same(result, game.move(square, roll)):
+            suspects = [
+                note
+                for note, move in wrong_moves(game).items()
+                if all(_same(got[case], move(*case)) for case in cases)
+            ]
+            words = f"{_told(game, square, roll)} Your function {_did(result)}."
+            return Verdict("wrong", words + _suspicion(suspects))
+    return Verdict("right", f"All {len(cases)} pairs of square and roll lead where they should.")
+
+
+def check_game(function: Any, game: Game, start: int) -> Verdict:
+    """Try `function(roll_die)`, which returns its number of turns or its list of squares."""
+    game.require_an_end(start, "a function that plays it cannot be checked")
+    scripts = sorted(set(_scripts(game, start)), key=lambda script: (len(script), script))
+    got = {script: _played(function, game, script) for script in scripts}
+    if all(used == 0 and (result is None or result is ...) for result, used in got.values()):
+        return UNANSWERED
+
+    def faults(move: Move, first: int) -> dict[Script, tuple[int, str]]:
+        found = {s: _fault(*got[s], _path(game, move, first, s), game) for s in scripts}
+        return {script: fault for script, fault in found.items() if fault}
+
+    if not (failed := faults(game.move, start)):
+        return Verdict("right", f"All {len(scripts)} scripted games went as they should.")
+    script, (turn, words) = next(iter(failed.items()))
+    turns = {s: list(zip(_path(game, game.move, start, s), s, strict=False)) for s in scripts}
+    story = [f"Turn {n}: {_told(game, *case)}" for n, case in enumerate(turns[script][:turn], 1)]
+
+    # A bare count does not show where the piece went, but the games that passed narrow it down.
+    sound = {case for s in scripts if s not in failed for case in turns[s]}
+    doubts = [n for n, case in enumerate(turns[script][:turn], 1) if case not in sound]
+    if sound and doubts and doubts[0] < turn and isinstance(got[script][0], Integral):
+        words += f" Look at turn {doubts[0]}: every game with that move in it went wrong."
+    models = {note: (move, start) for note, move in wrong_moves(game).items()}
+    models |= {note: (g.move, s) for note, (g, s) in wrong_starts(game, start).items()}
+    suspects = [note for note, model in models.items() if not faults(*model)]
+    opening = f"The first game to go wrong has the rolls {listed(script)}."
+    return Verdict("wrong", "\n".join([opening, *story[-12:], words + _suspicion(suspects)]))
+
+
+def _rolls(game: Game) -> list[int]:
+    return [roll for roll, chance in enumerate(game.chances, 1) if chance]
+
+
+def _scripts(game: Game, start: int) -> Iterator[Script]:
+    """For every square and roll, a short game that includes them. Then one very long game."""
+    to_go, last = game.leading_to([game.board.last]), game.board.last
+
+    def steered(script: Script, choose: Callable[..., tuple[int, int]], most: float) -> Script:
+        here = _path(game, game.move, start, script)[-1]
+        while here != last and len(script) < most:
+            _, roll = choose((to_go[game.move(here, roll)], roll) for roll in _rolls(game))
+            here, script = game.move(here, roll), (*script, roll)
+        return script
+
+    routes: dict[int, Script] = {start: ()}
+    for square in (queue := [start]):
+        for roll in _rolls(game) if square != last else ():
+            script = (*routes[square], roll)
+            if (here := game.move(square, roll)) not in routes:
+                routes[here] = script
+                queue.append(here)
+            yield steered(script, min, math.inf)
+    yield steered(steered((), max, LONG_GAME), min, math.inf)
+
+
+def _path(game: Game, move: Move, start: int, script: Script) -> list[int]:
+    """The squares rested on, up to the last square or the end of the script."""
+    path = [start]
+    for roll in script:
+        if path[-1] != game.board.last:
+            path.append(move(path[-1], roll))
+    return path
+
+
+def _played(function: Any, game: Game, script: Script) -> tuple[Any, int]:
+    """What the function returns on a script, and how many rolls it asked for.
+
+    Past the script it gets some spare rolls, so that it may still finish and report its path.
+    """
+    rolls, used = [*script, *random.Random(0).choices(_rolls(game), k=SPARE_ROLLS)], 0
+
+    def roll_die() -> int:
+        nonlocal used
+        used += 1
+        if used > len(rolls):
+            raise _OutOfRolls
+        return rolls[used - 1]
+
+    return _call(function, roll_die), used
+
+
+def _fault(result: Any, used: int, path: list[int], game: Game) -> tuple[int, str] | None:
+    """The first turn at which a function parted from `path`, and how."""
+    turns, over = len(path) - 1, path[-1] == game.board.last
+    if isinstance(result, Exception) and used <= turns:
+        return used, f"Here your function {_did(result)}."
+    if turns and not used:
+        return 0, "Your function never called the die that it was given. Get every roll from it."
+    if isinstance(result, list | tuple):
+        # The list may begin with the start square or leave it out.
+        squares = list(result) if len(result) > used else [path[0], *result]
+        for turn, (given, right) in enumerate(zip(squares, path, strict=False)):
+            if not _same(given, right):
+                where = f"After turn {turn}" if turn else f"The game starts on {right}, but"
+                return turn, f"{where} your piece was on {shown(given)}."
+        result = len(squares) - 1
+    if used > turns:
+        return (
+            (turns, "The game is over, but your function asked for another roll.") if over else None
+        )
+    if used < turns or not over:
+        return used, f"The game is not over, but your function stopped rolling after turn {used}."
+    if not _same(result, turns):
+        advice = " Count one turn for each roll, and none for the start or for a jump."
+        return turns, f"That is {turns} turns, but your function {_did(result)}.{advice}"
+    return None
+
+
+def _call(function: Callable[..., Any] | Any, *arguments: Any) -> Any:
+    """The function's result, or else the exception that it raised."""
+    if function is None or function is ...:
+        return None
+    if not callable(function):
+        raise ValueError(
+            f"This check needs your function itself, not {shown(function)}. "
+            "Give its name without brackets."
+        )
+    try:
+        return function(*arguments)
+    except NotImplementedError:
+        return None
+    except (Exception, _OutOfRolls) as error:
+        return error
+
+
+def _same(result: Any, number: int) -> bool:
+    return isinstance(result, Integral | float) and bool(result == number)
+
+
+def _did(result: Any) -> str:
+    if isinstance(result, Exception):
+        return f"raised {type(result).__name__}: {result}"
+    return "returned nothing" if result is None else f"returned {shown(result)}"
+
+
+def _told(game: Game, square: int, roll: int) -> str:
+    """One turn in words."""
+    landed, rests = game.landings[square, roll - 1], game.move(square, roll)
+    what = f"lands on {landed}"
+    if square + roll > game.board.last:
+        what = f"overshoots, so the piece {what if landed >= 0 else f'stays on {square}'}"
+    if landed not in (-1, rests):
+        what += f" and takes the {'ladder' if rests > landed else 'snake'} to {rests}"
+    return f"From {square}, a roll of {roll} {what}."
+
+
+def _suspicion(notes: list[str]) -> str:
+    return f" It behaves as if {'; or as if '.join(notes[:2])}." if notes else ""

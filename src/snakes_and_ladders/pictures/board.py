@@ -1,0 +1,237 @@
+"""The board: bare, with values painted on its squares, or with a game played across it."""
+
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from ..rules.board import Board
+from ..rules.game import Game
+from ..rules.inputs import listed, shown
+from ..simulator.play import Playthrough
+from . import svg
+from .shapes import ladder, snake
+from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point
+
+SQUARE = 100 + 100j
+MARGIN = 12
+
+
+class Layout:
+    """Where the squares go: zigzag rows from the bottom left, after a pad for the start."""
+
+    def __init__(self, start: int, last: int) -> None:
+        count = last - start + 1
+        # A start square joins the grid if that completes it, as 1 does on a board of 1 to 100.
+        inside = start > 0 and (math.isqrt(count) ** 2 == count or (count > 10 and count % 10 == 0))
+        first = start if inside else start + 1
+        count = last - first + 1
+        columns = 10 if 65 <= count <= 130 else math.ceil(math.sqrt(count))
+        rows = math.ceil(count / columns)
+        pad = 0 if inside else 108
+        self.width, self.height = pad + 100 * columns + 2 * MARGIN, 100 * rows + 2 * MARGIN
+        self.small = columns <= 5
+        self.scale = min(1.05, (640 if columns <= 15 else 900) / self.width)
+        self.corners = {start: complex(MARGIN, MARGIN + 100 * (rows - 1))}
+        for square in range(first, last + 1):
+            row, place = divmod(square - first, columns)
+            column = columns - 1 - place if row % 2 else place
+            self.corners[square] = self.corners[start] + complex(pad + 100 * column, -100 * row)
+
+    def middle(self, square: int) -> Point:
+        """A little below the centre, to leave room for the number."""
+        return self.corners[square] + 54 + 60j
+
+
+layout_for = lru_cache(maxsize=8)(Layout)
+
+
+def draw_board(
+    board: Board | Game,
+    *,
+    values: Mapping[int, Any] | None = None,
+    form: str = ".3g",
+    highlight: Collection[int] = (),
+    pieces: Sequence[int] = (),
+    title: str = "",
+) -> Picture:
+    """A board, or a game's board with its rules and any traps.
+
+    `values` are painted on their squares, written in the format `form`. The jumps that begin on
+    the `highlight` squares stand out. `pieces` are the players' squares, in seat order.
+    """
+    game = board if isinstance(board, Game) else None
+    picture = board_alone(board, values=values, form=form, highlight=highlight, pieces=pieces)
+    note = f"Rules: {game}." if game else ""
+    if game and game.traps():
+        note += " A piece on a crossed square can never finish."
+    return svg.captioned(picture, title, note)
+
+
+def board_alone(
+    board: Board | Game,
+    *,
+    values: Mapping[int, Any] | None = None,
+    form: str = ".3g",
+    highlight: Collection[int] = (),
+    pieces: Sequence[int] = (),
+    overlay: str = "",
+) -> Picture:
+    """The board without captions, for other pictures to build on."""
+    traps = board.traps() if isinstance(board, Game) else ()
+    board = board.board if isinstance(board, Game) else board
+    if not isinstance(board, Board):
+        raise ValueError(f"This draws a Board or a Game, not {shown(board)}.")
+    values = values or {}
+    for square in (*values, *highlight, *pieces):
+        board.square(square)
+    layout = layout_for(board.start, board.last)
+    faint = bool(values or highlight or overlay)
+    jumps = "".join(_jump(layout, a, b) for a, b in board.jumps.items() if a not in highlight)
+    body = [
+        _squares(layout, board, _shades(values)),
+        svg.tag("g", jumps, opacity=0.22 if values else 0.4 if faint else 1),
+        *(_jump(layout, a, board.jumps[a], GREEN) for a in highlight if a in board.jumps),
+        *(_cross(layout.middle(square)) for square in traps),
+        overlay,
+        _values(layout, values, form),
+        _pieces(layout, pieces),
+        _numbers(board, bool(values)),
+    ]
+    alt = f"A Snakes and Ladders board. {textwrap.shorten(str(board), 500, placeholder='…')}"
+    if values:
+        painted = [f"{_written(value, form)} on {square}" for square, value in values.items()]
+        alt += f" Painted on the squares: {listed(painted, 12)}."
+    if traps:
+        alt += f" Traps: {listed(traps, 20)}."
+    if pieces:
+        alt += f" Pieces stand on {', '.join(map(str, pieces))}."
+    return Picture("".join(body), layout.width, layout.height, alt).scaled(layout.scale)
+
+
+def draw_path(played: Playthrough) -> Picture:
+    """A played game: an arrow for each roll, and the turns that ended on each square."""
+    game = played.game
+    layout = layout_for(game.board.start, game.board.last)
+    arrows, jumps, ended_on = {}, {}, defaultdict(list)
+    for turn, (square, roll) in enumerate(zip(played.squares, played.rolls, strict=False), 1):
+        landed, rests = int(game.landings[square, roll - 1]), played.squares[turn]
+        ended_on[rests].append(turn)
+        if landed not in (-1, square):
+            tail, tip = layout.middle(square), layout.middle(landed)
+            bend = (tail + tip) / 2 - 0.22j * (tip - tail)
+            tip += (bend - tip) / abs(bend - tip) * (6 if layout.small else 19)
+            arrows[square, landed] = svg.arrow(tail, [bend], tip, INK, 3 if layout.small else 4.5)
+        if landed not in (-1, rests):
+            jumps[landed] = _jump(layout, landed, rests)
+    size, word, most = (15, "turn ", 3) if layout.small else (26, "", 2)
+    badges = [
+        _badge(word + listed(turns, most), layout.middle(square) + 22j * layout.small, size)
+        for square, turns in ended_on.items()
+    ]
+    overlay = "".join([*jumps.values(), *arrows.values(), *badges])
+    rolls = listed(played.rolls, 40) or "none"
+    return svg.captioned(
+        board_alone(game, overlay=overlay),
+        f"This game took {played.turns} turn{'s' * (played.turns != 1)}",
+        f"Rolls: {rolls}. A gold tag lists the turns that ended on its square.",
+    )
+
+
+def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
+    shape, usual = (ladder, BLUE) if target > source else (snake, ORANGE)
+    return shape(layout.middle(source), layout.middle(target), colour or usual)
+
+
+def _squares(layout: Layout, board: Board, shades: dict[int, str] | None) -> str:
+    fills = {square: "#FBF3DC" if square % 2 else "#FFFDF7" for square in board.squares}
+    fills |= {board.start: "#E4F1EA", board.last: "#F9DD8F"}
+    if shades is not None:
+        fills = dict.fromkeys(fills, "white") | shades
+    boxes = "".join(svg.box(layout.corners[s], SQUARE, fill) for s, fill in fills.items())
+    return svg.tag("g", boxes, stroke="#A9A28C", stroke_width=1.5)
+
+
+def _shades(values: Mapping[int, Any]) -> dict[int, str] | None:
+    """Deeper for larger values. Where the signs differ, blue is below zero and orange above."""
+    numbers = {s: float(v) for s, v in values.items() if not isinstance(v, str)}
+    if not numbers:
+        return dict.fromkeys(values, svg.tint(GOLD, 0.35)) or None
+    largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
+    above = ORANGE if min(numbers.values()) < 0 else GREEN
+    return {
+        square: svg.tint(BLUE if value < 0 else above, 0.62 * min(1, abs(value) / largest))
+        for square, value in numbers.items()
+    }
+
+
+def _written(value: Any, form: str) -> str:
+    if value == math.inf:
+        return "∞"
+    if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):
+        return str(value)
+    return format(value if isinstance(value, int) else float(value), form).replace("-", "−")
+
+
+def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
+    written = {square: _written(value, form) for square, value in values.items()}
+    size = min(32, 150 / max(map(len, written.values()), default=1))
+    labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
+    return svg.tag("g", "".join(labels), font_weight="bold")
+
+
+@lru_cache(maxsize=8)
+def _numbers(board: Board, painted: bool) -> str:
+    """Drawn last, each on its own patch, so that nothing ever hides one."""
+    layout = layout_for(board.start, board.last)
+    size = 21 if layout.small else 25
+    # On a small board a patch would cut a jump in two, so its number moves to a clear corner.
+    on_jumps = [
+        layout.middle(a) + (layout.middle(b) - layout.middle(a)) * step / 30
+        for a, b in board.jumps.items()
+        for step in range(31 if layout.small and not painted else 0)
+    ]
+    patches, labels = [], []
+    for square, corner in layout.corners.items():
+        patch = complex(0.57 * size * len(str(square)) + 8, size + 3)
+        spots = [
+            corner + 3 + 3j,
+            corner + 97 - patch.real + 3j,
+            corner + 3 + (97 - patch.imag) * 1j,
+        ]
+        clear = (s for s in spots if all(abs(s + patch / 2 - point) > 28 for point in on_jumps))
+        spot = next(clear, spots[0])
+        patches.append(svg.box(spot, patch, "white", rx=6))
+        labels.append(svg.text(square, spot + patch / 2, size))
+        word = {board.start: "start", board.last: "finish" if layout.small else ""}.get(square)
+        if word and spot == spots[0] and not painted:
+            labels.append(svg.text(word, corner + 95 + 15j, 0.75 * size, "end", fill=GREY))
+    weight = "normal" if painted else "bold"
+    under = svg.tag("g", "".join(patches), opacity=0.5 if painted else 0.9)
+    return under + svg.tag("g", "".join(labels), font_weight=weight)
+
+
+def _cross(at: Point) -> str:
+    arms = [svg.line(at - arm, at + arm, colour=INK, width=7) for arm in (22 + 22j, 22 - 22j)]
+    return "".join(arms)
+
+
+def _badge(words: str, at: Point, size: float, fill: str = "#FFD45E", ink: str = INK) -> str:
+    shape = complex(max(1.6, 0.5 * len(words) + 0.9), 1.6) * size
+    patch = svg.box(at - shape / 2, shape, fill, rx=0.8 * size, stroke=INK, stroke_width=1.5)
+    return patch + svg.text(words, at, size, font_weight="bold", fill=ink)
+
+
+def _pieces(layout: Layout, pieces: Sequence[int]) -> str:
+    """Players are lettered A, B, …, and those who share a square share a counter."""
+    letters: dict[int, str] = defaultdict(str)
+    for seat, square in enumerate(pieces):
+        letters[square] += chr(ord("A") + seat)
+    size = 24 if layout.small else 34
+    return "".join(
+        _badge(names if len(names) < 3 else f"{names[0]}…", layout.middle(s), size, INK, "white")
+        for s, names in letters.items()
+    )

@@ -1,0 +1,119 @@
+"""Charts of lengths, averages and other numbers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from ..simulator.run import Run
+from ..solver.length import GameLength
+from ..solver.matrix import Matrix
+from .figure import CURVES, Chart, finished, new_axes
+from .svg import BLUE, INK, ORANGE, SKY
+
+
+def histogram(
+    simulated: Run | Sequence[int] | None,
+    exact: GameLength | Mapping[str, GameLength],
+    *,
+    title: str = "The length of a game",
+    log: bool = False,
+) -> Chart:
+    """Simulated lengths (a run, a list or None) as bars, under one or several exact curves.
+
+    With `log`, the chart runs out to the longest game, on a scale that shows the rare ones.
+    """
+    curves = exact if isinstance(exact, Mapping) else {"exact": exact}
+    unit = next(iter(curves.values())).unit
+    axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
+    top = max(length._worth_drawing() for length in curves.values())
+    described = f"Exact curves of the length in {unit}: " + ", ".join(
+        f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items()
+    )
+    if simulated is not None:
+        counts = simulated.counts if isinstance(simulated, Run) else np.bincount(simulated)
+        top = len(counts) if log else top
+        label = f"{counts.sum():,} simulated games"
+        shares = counts[: top + 1] / counts.sum()
+        axes.bar(range(len(shares)), shares, 0.85 if top < 60 else 1, color=SKY, label=label)
+        described += f". Under them, a histogram of {label}"
+    for i, (name, length) in enumerate(curves.items()):
+        colour, dashes, marker = CURVES[i % len(CURVES)]
+        turns = np.arange(top + 1)
+        chances = np.array([float(length.pmf(n)) for n in range(top + 1)])
+        shown = chances > 0 if log else turns >= 0
+        marker = marker if top < 60 else ""
+        axes.plot(turns[shown], chances[shown], dashes + marker, color=colour, ms=4, label=name)
+    axes.set_xlim(0, top + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    if log:
+        axes.set_yscale("log")
+    else:
+        axes.set_ylim(bottom=0)
+    return finished(axes, described + ".")
+
+
+def settling(lengths: Sequence[int], exact: GameLength, *, title: str) -> Chart:
+    """The average of the first n lengths, inside a band of two standard errors about the truth."""
+    games = np.arange(1, len(lengths) + 1)
+    mean, margin = float(exact.mean), 2 * np.sqrt(float(exact.variance) / games)
+    axes = new_axes(title, "Games played (log scale)", f"Average so far ({exact.unit})")
+    band = "two standard errors either side"
+    axes.fill_between(games, mean - margin, mean + margin, color=SKY, alpha=0.5, lw=0, label=band)
+    axes.axhline(mean, color=INK, linestyle="--", label=f"exact mean, {mean:.5g}")
+    first = min(9, len(games) // 2)
+    axes.plot(games[first:], (np.cumsum(lengths) / games)[first:], color=ORANGE, label="simulation")
+    axes.set(xscale="log", xlim=(first + 1, len(games)))
+    axes.set_ylim(mean - 1.3 * margin[first], mean + 1.7 * margin[first])
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    return finished(axes, f"A running average of {len(games):,} games closes in on {mean:.5g}.")
+
+
+def lines(
+    curves: Mapping[str, Mapping[Any, Any]], *, title: str, x: str, y: str, log: bool = False
+) -> Chart:
+    """A named line for each dict of x → y. The least and greatest points go in the alt text."""
+    axes = new_axes(title, x, y)
+    described = []
+    for i, (name, points) in enumerate(curves.items()):
+        colour, dashes, marker = CURVES[i % len(CURVES)]
+        values = np.array(list(points.values()), dtype=float)
+        marker = marker if 2 < len(points) <= 40 else ""
+        axes.plot(list(points), values, dashes + marker, color=colour, lw=2, ms=5, label=name)
+        described.append(f"{name} runs between {values.min():.3g} and {values.max():.3g}")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.grid(alpha=0.3)
+    if log:
+        axes.set_yscale("log")
+    return finished(axes, f"{y} against {x}: {'; '.join(described)}.", legend=len(curves) > 1)
+
+
+def bars(values: Mapping[Any, Any], *, title: str, x: str, y: str, form: str = ".3g") -> Chart:
+    """A bar for each entry of a dict, from the top down, with its value in the format `form`."""
+    axes = new_axes(title, x, y, size=(8, 1.7 + 0.29 * len(values)))
+    numbers = [float(value) for value in values.values()]
+    labels = [format(number, form).replace("-", "−") for number in numbers]
+    colours = [ORANGE if min(numbers) < 0 < number else BLUE for number in numbers]
+    drawn = axes.barh(range(len(values)), numbers, color=colours)
+    axes.set_yticks(range(len(values)), map(str, values), parse_math=False)
+    axes.bar_label(drawn, labels, padding=4, fontsize=12)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.margins(x=0.14, y=0.02)
+    axes.invert_yaxis()
+    listed = ", ".join(f"{name}: {label}" for name, label in zip(values, labels, strict=True))
+    return finished(axes, f"{x}, by {y.lower()}. {listed}.")
+
+
+def heat_map(matrix: Matrix, *, title: str = "The transition matrix") -> Chart:
+    """A matrix too large to read, with each entry as a shade."""
+    axes = new_axes(title, "To square", "From square", size=(6.8, 6))
+    squares = np.array(matrix.squares)
+    entries = np.asarray(matrix, dtype=float)
+    ceiling = np.quantile(entries[entries > 0], 0.99) if entries.any() else 1
+    mesh = axes.pcolormesh(squares, squares, entries, cmap="Blues", vmin=0, vmax=ceiling)
+    axes.set_aspect("equal")
+    axes.invert_yaxis()
+    scale = axes.figure.colorbar(mesh, ax=axes, extend="max", shrink=0.8)
+    scale.set_label("Entry", fontsize=13)
+    return finished(axes, f"A matrix of {len(squares)} squares, darker where entries are larger.")

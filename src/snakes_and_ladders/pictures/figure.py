@@ -1,0 +1,52 @@
+"""The house style for matplotlib charts, and their way into a notebook."""
+
+import io
+import textwrap
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .svg import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, image_html
+
+# Every curve has its own colour, dashes and marker, so that colour is never the only signal.
+CURVES = [(INK, "-", "o"), (ORANGE, "--", "s"), (BLUE, "-.", "^"), (GREEN, ":", "D")]
+CURVES += [(PURPLE, "-", "v"), (GREY, "--", "x")]
+
+
+@dataclass(frozen=True, repr=False)
+class Chart:
+    """A matplotlib `figure`, with a description for readers who cannot see it."""
+
+    figure: Figure
+    alt: str
+
+    def __repr__(self) -> str:
+        return f"<Chart: {self.alt}>"
+
+    def _repr_html_(self) -> str:
+        png = io.BytesIO()
+        self.figure.savefig(png, format="png", dpi=130, facecolor="white")
+        return image_html(png.getvalue(), "png", self.alt, 92 * self.figure.get_figwidth())
+
+
+def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -> Axes:
+    """Axes with type large enough for a projector. They leave pyplot's own state alone."""
+    axes = Figure(figsize=size, layout="constrained").add_subplot()
+    heading = textwrap.fill(title, int(7.4 * size[0]))
+    axes.set_title(heading, fontsize=14, fontweight="bold", color=INK, pad=10, parse_math=False)
+    axes.set_xlabel(x, fontsize=13, parse_math=False)
+    axes.set_ylabel(y, fontsize=13, parse_math=False)
+    axes.tick_params(labelsize=12)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def finished(axes: Axes, description: str, legend: bool = True) -> Chart:
+    """Add the legend, if anything is labelled, and write the alt text."""
+    if legend and axes.get_legend_handles_labels()[0]:
+        for label in axes.legend(fontsize=12, frameon=False).get_texts():
+            label.set_parse_math(False)
+    title = " ".join(axes.get_title().split()).rstrip(".")
+    assert isinstance(axes.figure, Figure)
+    return Chart(axes.figure, f"{title}. {description}")

@@ -1,0 +1,152 @@
+"""What the widgets show: quick SVG charts, and whole views with a board beside its numbers."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from matplotlib.ticker import MaxNLocator
+
+from ..rules.game import Game
+from ..rules.inputs import listed
+from ..solver.chain import Chain
+from ..solver.length import GameLength
+from . import svg
+from .board import board_alone
+from .svg import GREY, INK, PALE, SKY, Picture
+
+BOARD_WIDTH, BOARD_HEIGHT, SIDE_WIDTH = 440, 400, 440
+LEFT, RIGHT, TOP, BOTTOM = 66, SIDE_WIDTH - 22, 30, 205
+
+
+@lru_cache(maxsize=16)
+def length_of(game: Game) -> GameLength:
+    """The distribution, kept because a widget compares every change with its starting game."""
+    return Chain(game).game_length()
+
+
+def view(board: Picture, *side: Picture) -> Picture:
+    """A board with things beside it. Its size is fixed, so that a redraw moves nothing else."""
+    board = board.scaled(min(BOARD_WIDTH / board.width, BOARD_HEIGHT / board.height, 1))
+    corner = complex(BOARD_WIDTH - board.width, BOARD_HEIGHT - board.height) / 2
+    frame = Picture(board.placed(corner), BOARD_WIDTH, BOARD_HEIGHT, board.alt)
+    column = svg.stack(*side)
+    return svg.beside(frame, column.scaled(min(1, BOARD_HEIGHT / column.height)))
+
+
+def headline(words: str) -> Picture:
+    """The main result, in large type."""
+    return svg.paragraph(words, SIDE_WIDTH, 23, font_weight="bold")
+
+
+def remark(words: str) -> Picture:
+    """A sentence or two under the headline."""
+    return svg.paragraph(words, SIDE_WIDTH, 15)
+
+
+def amount(value: Any) -> str:
+    """A mean or a change, to three decimals while they mean anything."""
+    if value == math.inf:
+        return "infinite"
+    return f"{value:.3f}".rstrip("0").rstrip(".") if 1e-3 <= value < 1e6 else f"{value:.3g}"
+
+
+def change(now: Any, before: Any, unit: str, baseline: str) -> str:
+    """How one mean differs from another, in words."""
+    if math.inf in (now, before):
+        return f"The mean of {baseline} is {amount(before)}."
+    if math.isclose(now, before, rel_tol=1e-11):
+        return f"The same mean as {baseline}."
+    way = "more" if now > before else "fewer"
+    return f"{amount(abs(now - before))} {unit} {way} than {baseline} ({amount(before)})."
+
+
+def endless(game: Game) -> str:
+    """Why a game may never end."""
+    return (
+        f"This game may never end: from the crossed squares ({listed(game.traps(), 6)}) "
+        f"no rolls lead to {game.board.last}."
+    )
+
+
+def comparison(now: GameLength, before: GameLength, game: Game, baseline: str) -> list[Picture]:
+    """The mean, its change from a baseline, and both distributions."""
+    mean = amount(now.mean) + ("" if now.mean == math.inf else f" {now.unit}")
+    words = endless(game) if game.traps() else change(now.mean, before.mean, now.unit, baseline)
+    return [headline(f"Mean: {mean}"), remark(words), distribution(now, before, baseline)]
+
+
+def explore_view(game: Game, original: Game) -> Picture:
+    """A game, compared with the one that the widget started from."""
+    side = comparison(length_of(game), length_of(original), game, "the starting game")
+    return view(board_alone(game), *side)
+
+
+def spread_view(game: Game, turns: int) -> Picture:
+    """Where a piece may be after some turns: a row of Tⁿ, painted on the board."""
+    chances = (Chain(game).matrix ** turns).row(game.board.start)
+    percents = {square: 100 * chance for square, chance in chances.items() if chance}
+    board = board_alone(game, values=percents, form=".1f")
+    likeliest = max(percents, key=lambda square: round(percents[square], 9))
+    words = (
+        f"Each square shows the percentage of games in which the piece is there. "
+        f"None is likelier than square {likeliest}. "
+        f"{chances[game.board.last]:.1%} of games are over."
+    )
+    title = headline(f"After {turns} turn{'s' * (turns != 1)}")
+    return view(board, title, remark(words), distribution(length_of(game), until=turns))
+
+
+def distribution(
+    now: GameLength, before: GameLength | None = None, baseline: str = "", until: int | None = None
+) -> Picture:
+    """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
+    lengths = [now] if before is None else [now, before]
+    top = max(length._worth_drawing() for length in lengths)
+    series = [[float(length.pmf(n)) for n in range(top + 1)] for length in lengths]
+    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, max(*map(max, series), 1e-6))
+    step = (RIGHT - LEFT) / (top + 1)
+
+    def at(n: float, chance: float) -> complex:
+        return complex(LEFT + step * (n + 0.5), BOTTOM - (BOTTOM - TOP) * chance / ticks[-1])
+
+    half = 0.42 if step > 5 else 0.5
+    outline = [
+        at(n + side, height)
+        for n, chance in enumerate(series[0])
+        for side, height in [(-half, 0), (-half, chance), (half, chance), (half, 0)]
+    ]
+    body = [
+        _axes(ticks, top, step, now.unit),
+        svg.tag("polygon", points=svg.xy(*outline), fill=SKY),
+    ]
+    if until is not None:
+        body.append(svg.tag("polygon", points=svg.xy(*outline[: 4 * (until + 1)]), fill=svg.BLUE))
+    if before is not None:
+        body += [
+            svg.line(*(at(n, chance) for n, chance in enumerate(series[1])), colour=INK, width=2),
+            svg.box(LEFT + 4j, 14 + 14j, SKY),
+            svg.text("this game", LEFT + 20 + 11j, 14, "start"),
+            svg.line(LEFT + 110 + 11j, LEFT + 132 + 11j, colour=INK, width=2),
+            svg.text(baseline, LEFT + 138 + 11j, 14, "start"),
+        ]
+    chart = Picture("".join(body), SIDE_WIDTH, BOTTOM + 50, "A chart of the chance of each length")
+    beyond = float(now.survival(top))
+    note = f"{beyond:.0%} of games go on past {top}." if beyond > 0.02 else ""
+    return svg.stack(chart, svg.paragraph(note, SIDE_WIDTH, 14, fill=GREY))
+
+
+def _axes(ticks: Sequence[float], top: int, step: float, unit: str) -> str:
+    parts = []
+    for tick in ticks:
+        y = 1j * (BOTTOM - (BOTTOM - TOP) * tick / ticks[-1])
+        parts.append(svg.line(LEFT + y, RIGHT + y, colour=PALE, width=1))
+        parts.append(svg.text(f"{tick:.3g}", LEFT - 6 + y, 14, "end"))
+    for n in MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]).tick_values(0, top):
+        if n <= top:
+            parts.append(svg.text(f"{n:.0f}", complex(LEFT + step * (n + 0.5), BOTTOM + 14), 14))
+    middle = complex((LEFT + RIGHT) / 2, BOTTOM + 36)
+    parts.append(svg.text(f"Length of the game ({unit})", middle, 15))
+    turned = f"translate(10,{(TOP + BOTTOM) / 2}) rotate(-90)"
+    parts.append(svg.text("Probability", 0j, 15, transform=turned))
+    return "".join(parts)

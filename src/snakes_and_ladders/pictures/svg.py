@@ -1,0 +1,163 @@
+"""SVG by hand. It draws in a millisecond, which is what a slider needs."""
+
+import base64
+import math
+import textwrap
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, PURPLE, GOLD, SKY = (
+    "#0072B2",
+    "#D55E00",
+    "#007A5A",
+    "#A8467F",
+    "#E69F00",
+    "#8EC9EA",
+)
+INK, GREY, PALE = "#1F2430", "#5F6673", "#D9DCE1"
+FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
+
+# A point is a complex number x + iy, so that adding moves it and multiplying by 1j turns it.
+Point = complex
+
+
+def tag(name: str, content: str = "", /, **attributes: object) -> str:
+    """One element. An underscore in an attribute's name stands for a hyphen."""
+    written = "".join(
+        f' {key.replace("_", "-")}="{round(value, 2) if isinstance(value, float) else value}"'
+        for key, value in attributes.items()
+    )
+    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+
+
+def xy(*points: Point) -> str:
+    """Points as a path or a polygon lists them."""
+    return " ".join(f"{round(p.real, 1):g},{round(p.imag, 1):g}" for p in points)
+
+
+def text(words: object, at: Point, size: float, anchor: str = "middle", **style: Any) -> str:
+    """Text, centred vertically on `at`. It is escaped, so it is never read as markup."""
+    style = {"fill": INK, "font_size": size, "text_anchor": anchor, **style}
+    return tag("text", escape(str(words)), x=at.real, y=at.imag + 0.35 * size, **style)
+
+
+def line(*points: Point, colour: str, width: float, **style: Any) -> str:
+    """Straight lines through some points."""
+    return tag(
+        "polyline", points=xy(*points), fill="none", stroke=colour, stroke_width=width, **style
+    )
+
+
+def box(corner: Point, size: Point, fill: str, **style: Any) -> str:
+    """A rectangle."""
+    x, y = corner.real, corner.imag
+    return tag("rect", x=x, y=y, width=size.real, height=size.imag, fill=fill, **style)
+
+
+def disc(centre: Point, radius: float, fill: str, **style: Any) -> str:
+    """A filled circle."""
+    return tag("circle", cx=centre.real, cy=centre.imag, r=radius, fill=fill, **style)
+
+
+def arrow(tail: Point, pulls: list[Point], tip: Point, colour: str, width: float) -> str:
+    """A curved arrow, bent towards one or two control points."""
+    back = (pulls[-1] - tip) / abs(pulls[-1] - tip) * (7 + 2.2 * width)
+    curve = f"M{xy(tail)} {'QC'[len(pulls) - 1]}{xy(*pulls, tip + 0.8 * back)}"
+    head = xy(tip, tip + back * (1 + 0.42j), tip + back * (1 - 0.42j))
+    shaft = tag("path", d=curve, fill="none", stroke=colour, stroke_width=width)
+    return shaft + tag("polygon", points=head, fill=colour)
+
+
+def tint(colour: str, strength: float) -> str:
+    """A colour watered down: white at strength 0, the colour itself at 1."""
+    channels = (255 + (value - 255) * strength for value in bytes.fromhex(colour[1:]))
+    return "#" + bytes(map(round, channels)).hex()
+
+
+def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
+    """An <img>: the one form that keeps its alt text and shows in a notebook not yet trusted."""
+    source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    return f'<img alt="{escape(alt)}" width="{width:.0f}" style="max-width:100%" src="{source}">'
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """A drawing, with a description for readers who cannot see it. Sizes are in pixels."""
+
+    body: str
+    width: float
+    height: float
+    alt: str
+
+    @property
+    def svg(self) -> str:
+        """The drawing as an SVG document, on white so that a dark theme cannot swallow it."""
+        width, height = math.ceil(self.width), math.ceil(self.height)
+        return tag(
+            "svg",
+            box(0j, complex(width, height), "white", rx=6) + self.body,
+            xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 0 {width} {height}",
+            width=width,
+            height=height,
+            style="max-width:100%;height:auto",
+            font_family=FONT,
+            role="img",
+            aria_label=escape(self.alt),
+        )
+
+    def placed(self, corner: Point, scale: float = 1) -> str:
+        """The drawing as part of a larger one."""
+        return tag("g", self.body, transform=f"translate({xy(corner)}) scale({scale:.4f})")
+
+    def scaled(self, scale: float) -> "Picture":
+        """The same drawing at another size."""
+        return Picture(self.placed(0j, scale), self.width * scale, self.height * scale, self.alt)
+
+    def __repr__(self) -> str:
+        return f"<Picture: {self.alt}>"
+
+    def _repr_html_(self) -> str:
+        return image_html(self.svg.encode(), "svg+xml", self.alt, self.width)
+
+
+def paragraph(words: str, width: float, size: float, **style: Any) -> Picture:
+    """Centred text, wrapped to fit a width. No words make an empty picture."""
+    rows = textwrap.wrap(words, int((width - 16) / (0.53 * size)))
+    body = "".join(
+        text(row, complex(width / 2, (i + 0.9) * 1.3 * size), size, **style)
+        for i, row in enumerate(rows)
+    )
+    return Picture(body, width, (len(rows) + 0.7) * 1.3 * size if rows else 0, words)
+
+
+def stack(*pictures: Picture) -> Picture:
+    """Pictures one above another, centred."""
+    width, top, body = max(picture.width for picture in pictures), 0.0, ""
+    for picture in pictures:
+        body += picture.placed(complex((width - picture.width) / 2, top)) if picture.body else ""
+        top += picture.height
+    return Picture(body, width, top, _joined_alts(pictures))
+
+
+def beside(*pictures: Picture) -> Picture:
+    """Pictures side by side, centred."""
+    height, left, body = max(picture.height for picture in pictures), 0.0, ""
+    for picture in pictures:
+        body += picture.placed(complex(left, (height - picture.height) / 2))
+        left += picture.width
+    return Picture(body, left, height, _joined_alts(pictures))
+
+
+def captioned(picture: Picture, title: str, note: str = "") -> Picture:
+    """A picture with its point above it and its small print below."""
+    width = max(picture.width, 440)
+    heading = paragraph(title, width, 18, font_weight="bold")
+    return stack(heading, picture, paragraph(note, width, 14, fill=GREY))
+
+
+def _joined_alts(pictures: tuple[Picture, ...]) -> str:
+    alts = [picture.alt for picture in pictures if picture.alt]
+    return " ".join(alt if alt[-1] in ".?!" else alt + "." for alt in alts)

@@ -1,0 +1,97 @@
+"""Matrices and results as HTML tables."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from html import escape
+from typing import Any
+
+from ..simulator.run import Run, Share
+from ..solver.matrix import Matrix
+
+MOST_SHOWN = 16
+
+
+def written(value: Any) -> str:
+    """A value as a reader wants it: an estimate with its standard error, a fraction in both forms.
+
+    >>> written(Fraction(69, 8)), written(0.507802773), written(12345)
+    ('69/8 = 8.625', '0.5078', '12,345')
+    """
+    if isinstance(value, Run | Share):
+        estimate = value.mean if isinstance(value, Run) else float(value)
+        error = value.standard_error
+        digits = max(0, 1 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
+        return f"{estimate:.{digits}f} ± {error:.{digits}f}"
+    if isinstance(value, Fraction) and 1 < value.denominator < 10**6:
+        decimal = written(float(value))
+        return f"{value} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float | Fraction):
+        return (
+            "∞" if value == math.inf else f"{float(value):.{5 if abs(float(value)) >= 1 else 4}g}"
+        )
+    return str(value)
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """Rows of text under headings."""
+
+    rows: list[list[str]]
+
+    def __repr__(self) -> str:
+        return "\n".join(" | ".join(row) for row in self.rows)
+
+    def _repr_html_(self) -> str:
+        head, *body = (
+            "".join(f'<{cell} style="text-align:left">{escape(words)}</{cell}>' for words in row)
+            for i, row in enumerate(self.rows)
+            for cell in ["td" if i else "th"]
+        )
+        rows = "".join(f"<tr>{row}</tr>" for row in body)
+        return _table_html(head, rows)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
+    """Results side by side. A simulation's run or share comes with its standard error.
+
+    >>> table(["overshoot", "mean"], [("stay", Fraction(69, 8))])
+    overshoot | mean
+    stay | 69/8 = 8.625
+    """
+    cells = [[written(value) for value in row] for row in (headings, *rows)]
+    for row in cells:
+        if len(row) != len(headings):
+            raise ValueError(f"The row {row} needs one value for each of {len(headings)} headings.")
+    return Table(cells)
+
+
+def matrix_html(matrix: Matrix) -> str:
+    """A matrix with its squares as labels. A large one shows only its first and last squares."""
+    squares: list[int | None] = list(matrix.squares)
+    if len(squares) > MOST_SHOWN:
+        squares[8:-4] = [None]
+    labels = ["…" if square is None else square for square in squares]
+    head = "<th>from ↓ to →</th>" + "".join(f"<th>{label}</th>" for label in labels)
+    rows = "".join(
+        f"<tr><th>{label}</th>{''.join(_entry(matrix, row, column) for column in squares)}</tr>"
+        for label, row in zip(labels, squares, strict=True)
+    )
+    return _table_html(head, rows)
+
+
+def _entry(matrix: Matrix, row: int | None, column: int | None) -> str:
+    if row is None or column is None:
+        return "<td>…</td>"
+    value = matrix.at(row, column)
+    if not value:
+        return '<td style="color:#8A8F98">0</td>'
+    return f"<td><b>{value if isinstance(value, Fraction) else format(value, '.4g')}</b></td>"
+
+
+def _table_html(head: str, rows: str) -> str:
+    style = "font-size:15px;margin-left:0"
+    return f'<table style="{style}"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'

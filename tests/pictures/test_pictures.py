@@ -1,0 +1,93 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from examples import CLASSIC, HOMEWORK, TRAPPED, games
+from hypothesis import given, settings
+
+import snakes_and_ladders as sl
+from snakes_and_ladders.pictures.board import Layout, draw_path
+from snakes_and_ladders.pictures.live import explore_view, spread_view
+
+NASTY = '<script>$\\bad{$ & "so on"'
+
+
+def words(picture):
+    """The text in a picture, in drawing order. Parsing it also proves it well formed."""
+    return [node.text for node in ElementTree.fromstring(picture.svg).findall(".//{*}text")]
+
+
+@settings(max_examples=40)
+@given(games(largest=40))
+def test_any_game_can_be_drawn_with_every_number_on_top(game):
+    numbers = [word for word in words(sl.pictures.board(game)) if word.isdigit()]
+    assert numbers == [str(square) for square in game.board.squares]
+    assert any(word.startswith("Mean: ") for word in words(explore_view(game, game)))
+    assert "After 3 turns" in words(spread_view(game, 3))
+
+
+@pytest.mark.parametrize(("start", "last"), [(0, 1), (0, 9), (1, 10), (1, 100), (7, 50), (0, 2000)])
+def test_the_squares_zigzag_without_overlapping(start, last):
+    layout = Layout(start, last)
+    corners = [layout.corners[square] for square in range(start, last + 1)]
+    assert len(set(corners)) == len(corners)
+    assert all(abs(a - b) <= 108 for a, b in zip(corners, corners[1:], strict=False))
+    assert all(
+        0 < c.real < layout.width - 100 and 0 < c.imag < layout.height - 100 for c in corners
+    )
+
+
+def test_values_are_painted_as_fractions_or_in_the_form_given():
+    exact = sl.Chain(HOMEWORK, exact=True).turns_left()
+    assert {"69/8", "17/2"} <= set(words(sl.pictures.board(HOMEWORK, values=exact)))
+    painted = sl.pictures.board(TRAPPED, values=sl.Chain(TRAPPED).turns_left(), form=".1f")
+    assert {"∞", "2.0"} <= set(words(painted))
+    assert "Traps: 2, 3." in painted.alt
+
+
+def test_a_path_tags_every_turn():
+    played = sl.play(HOMEWORK, seed=5)
+    assert played.squares == (0, 3, 6, 6, 6, 9)
+    assert {"turn 1", "turn 2, 3, 4", "turn 5"} <= set(words(draw_path(played)))
+
+
+def test_the_graph_has_an_arrow_for_each_entry_of_T():
+    graph = sl.pictures.graph(HOMEWORK)
+    assert (words(graph).count("1/4"), words(graph).count("1/2")) == (20, 2)
+    assert "1 to 3 (1/2)" in graph.alt
+    with pytest.raises(ValueError, match="heat_map"):
+        sl.pictures.graph(CLASSIC)
+
+
+def test_the_histogram_draws_the_run_and_the_exact_curve():
+    run, length = sl.simulate(HOMEWORK, seed=1), sl.Chain(HOMEWORK).game_length()
+    [axes] = sl.pictures.histogram(run, length).figure.axes
+    assert axes.patches[4].get_height() == run.counts[4] / 10_000
+    assert axes.lines[0].get_ydata()[2] == 1 / 16
+
+
+def test_a_large_matrix_is_shortened():
+    html = sl.Chain(CLASSIC).matrix._repr_html_()
+    assert html.count("<tr>") == 14 and "<th>100</th>" in html
+
+
+def test_the_working_is_typeset():
+    markdown = sl.Chain(HOMEWORK).working()._repr_markdown_()
+    assert r"t_{7} &= 1 + \frac{1}{4}\,t_{4} + \frac{1}{2}\,t_{7}" in markdown
+    assert markdown.endswith(r"$t_{0} = \frac{69}{8} = 8.625$.")
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        sl.pictures.board(HOMEWORK, title=NASTY, values={1: NASTY}),
+        sl.pictures.table([NASTY], [[NASTY]]),
+        sl.pictures.bars({NASTY: 1}, title=NASTY, x=NASTY, y=NASTY),
+        sl.pictures.lines({NASTY: {1: 2}, "b": {1: 3}}, title=NASTY, x=NASTY, y=NASTY),
+    ],
+    ids=type,
+)
+def test_a_readers_text_stays_text(shown):
+    html = shown._repr_html_()
+    assert "&lt;script&gt;" in html and not re.search('<script|"so on', html)
+    assert "<script" not in getattr(shown, "svg", "")
