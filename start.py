@@ -1,0 +1,93 @@
+"""Set the course up in .venv, then open it or check it.
+
+    python start.py          open the first notebook in JupyterLab
+    python start.py test     run every check
+    python start.py save     run the notebooks afresh and save their outputs (for authors)
+
+Further arguments go to JupyterLab, to pytest or to the saving tool.
+"""
+
+# No f-strings in this file: an old Python must get far enough to say that it is too old.
+import glob
+import hashlib
+import os
+import subprocess
+import sys
+
+OLDEST = (3, 11)
+ROOT = os.path.dirname(os.path.abspath(__file__))
+VENV = os.path.join(ROOT, ".venv")
+BIN = os.path.join(VENV, "Scripts" if os.name == "nt" else "bin")
+PYTHON = os.path.join(BIN, "python.exe" if os.name == "nt" else "python")
+
+
+def succeeds(*command):
+    # type: (str) -> bool
+    """Run a command in the course's folder, as if the environment were activated."""
+    path = BIN + os.pathsep + os.environ.get("PATH", "")
+    process = subprocess.Popen(command, cwd=ROOT, env=dict(os.environ, PATH=path))
+    while True:
+        try:
+            return process.wait() == 0
+        except KeyboardInterrupt:  # the command gets Ctrl-C too, and decides what to do about it
+            continue
+
+
+def fingerprint():
+    # type: () -> str
+    """Changes whenever an install would: with the requirements, or when the folder moves."""
+    digest = hashlib.sha256(os.fsencode(ROOT))
+    for name in "requirements.txt", "requirements-dev.txt", "pyproject.toml":
+        with open(os.path.join(ROOT, name), "rb") as file:
+            digest.update(file.read())
+    return digest.hexdigest()[:16]
+
+
+def set_up(requirements):
+    # type: (str) -> None
+    """Install what is missing. An empty file in .venv records each install that finished."""
+    finished = os.path.join(VENV, "installed-" + fingerprint())
+    with_these = finished + "-" + requirements
+    if os.path.exists(with_these) and os.path.exists(PYTHON):
+        return
+    print("Installing into " + VENV + ". This takes a minute or two, once.")
+    sys.stdout.flush()
+    if os.path.exists(finished) and os.path.exists(PYTHON):
+        for record in glob.glob(glob.escape(finished) + "*"):
+            os.remove(record)  # so that an interruption from here on leads to a clean start
+    elif not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
+        sys.exit("Could not make .venv. On Debian or Ubuntu, install python3-venv and try again.")
+    pip = PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
+    if not succeeds(*(pip + ("-r", requirements, "-e", "."))):
+        sys.exit("The install did not finish. Check the network, then run the same command again.")
+    # The developers' requirements include the readers'.
+    for record in finished, finished + "-requirements.txt", with_these:
+        open(record, "w").close()
+
+
+def main(arguments):
+    # type: (list[str]) -> int
+    """Do what the command line asks, and return the exit status."""
+    if sys.version_info[:2] < OLDEST:
+        versions = OLDEST + tuple(sys.version_info[:2])
+        message = "This course needs Python {}.{} or newer, and this is {}.{}. See python.org."
+        sys.exit(message.format(*versions))
+    task = arguments[0] if arguments and not arguments[0].startswith("-") else None
+    if task not in (None, "test", "save") or arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 2 if task else 0
+    rest = arguments[1:] if task else arguments
+    set_up("requirements-dev.txt" if task else "requirements.txt")
+    if task == "test":
+        commands = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]
+        commands.append(["pytest", "-n", "auto", "--maxprocesses=4", "--dist", "loadscope"] + rest)
+    elif task == "save":
+        commands = [["tools.save_notebooks"] + rest]
+    else:
+        commands = [["jupyterlab", os.path.join("notebooks", "00_start_here.ipynb")] + rest]
+    results = [succeeds(PYTHON, "-m", *command) for command in commands]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,45 @@
+"""The notebooks as committed, which is how GitHub and an unrun JupyterLab show them."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+EVERY = sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("[a-z]*/*.ipynb"))
+pytestmark = pytest.mark.parametrize("path", EVERY, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+def markdown(path):
+    text = "\n".join(cell.source for cell in cells(path, "markdown"))
+    return re.sub("```.*?```", "", text, flags=re.S)
+
+
+def test_it_was_saved_by_the_tool_from_one_clean_run(path):
+    code = cells(path, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert "jupyter.widget" not in path.read_text(encoding="utf-8")
+    assert path.stat().st_size < 1_000_000
+    outputs = [output for cell in code for output in cell.outputs]
+    assert not [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
+
+
+def test_every_picture_has_alt_text_and_a_png(path):
+    shown = [out.get("data", {}) for cell in cells(path, "code") for out in cell.outputs]
+    pictures = [
+        data for data in shown if "image/png" in data or "<img" in data.get("text/html", "")
+    ]
+    assert pictures
+    for data in pictures:
+        assert "image/png" in data and re.match('<img alt="[^"]{30,}"', data["text/html"])
+
+
+def test_headings_nest_in_order(path):
+    levels = [len(marks) for marks in re.findall("^(#+) ", markdown(path), re.M)]
+    assert levels[0] == 1 and levels.count(1) == 1
+    assert all(b <= a + 1 for a, b in zip(levels, levels[1:], strict=False))

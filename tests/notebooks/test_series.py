@@ -1,0 +1,70 @@
+"""Each notebook, run with its solutions filled in. nbval runs them as they are committed."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import prose
+import pytest
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+SERIES = sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("slides/*.ipynb"))
+
+
+def is_exercise(cell):
+    return "exercise" in cell.metadata.get("tags", [])
+
+
+def said(cell):
+    """What a cell printed or showed, as text. A picture counts by its description."""
+    outputs = cell.get("outputs", [])
+    return "\n".join(out.get("text") or out["data"].get("text/plain", "") for out in outputs)
+
+
+@pytest.fixture(scope="module", params=SERIES, ids=lambda path: path.stem)
+def solved(request):
+    """The cells after a run. Each exercise has its check next, and then its folded solution."""
+    notebook = nbformat.read(request.param, as_version=4)
+    cells = list(notebook.cells)
+    for i, cell in enumerate(cells):
+        if is_exercise(cell):
+            cell.source = re.search(r"Solution.*?```python\n(.*?)```", cells[i + 2].source, re.S)[1]
+    texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    for number, expression in (claim for text in texts for claim in prose.claims(text)):
+        source = f"print(float({expression}))"
+        notebook.cells.append(nbformat.v4.new_code_cell(source, metadata={"holds": number}))
+    NotebookClient(notebook, resources={"metadata": {"path": request.param.parent}}).execute()
+    return notebook.cells
+
+
+def test_solutions_pass_and_the_prose_agrees_with_the_code(solved):
+    checks = [solved[i + 1] for i, cell in enumerate(solved) if is_exercise(cell)]
+    assert [check.source for check in checks if not said(check).startswith("Right.")] == []
+
+    claims = [cell for cell in solved if "holds" in cell.metadata]
+    wrong = [c.source for c in claims if not prose.agrees(c.metadata["holds"], float(said(c)))]
+    assert wrong == []
+
+    # Any other result must be an output in at least one of the sections that quote it.
+    quoted, backed = set(), {claim.metadata["holds"] for claim in claims}
+    for section in sections([cell for cell in solved if cell not in claims]):
+        text = "\n".join(cell.source for cell in section if cell.cell_type == "markdown")
+        outputs = [prose.value(n) for n in prose.NUMBER.findall(" ".join(map(said, section)))]
+        quoted |= (numbers := prose.results(text))
+        backed |= {n for n in numbers if any(prose.agrees(n, output) for output in outputs)}
+        backed |= prose.given(text)
+    assert quoted - backed == set()
+
+
+def sections(cells):
+    """Cells grouped under their second-level headings."""
+    section = []
+    for cell in cells:
+        if cell.cell_type == "markdown" and re.search("^## ", cell.source, re.M):
+            # The words before a heading belong to the section that it ends.
+            before, after = re.split("^## ", cell.source, maxsplit=1, flags=re.M)
+            yield [*section, nbformat.v4.new_markdown_cell(before)]
+            section, cell = [], nbformat.v4.new_markdown_cell(after)
+        section.append(cell)
+    yield section

@@ -1,0 +1,84 @@
+"""start.py, with the commands that it would run recorded instead."""
+
+import importlib.util
+import shutil
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def start(tmp_path):
+    for name in "start.py", "requirements.txt", "requirements-dev.txt", "pyproject.toml":
+        shutil.copy(ROOT / name, tmp_path)
+    spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+    def run(*arguments, failing=None):
+        ran = []
+
+        def succeeds(_python, _dash_m, tool, *_):
+            ran.append(tool)
+            if tool == "venv":
+                shutil.rmtree(module.VENV, ignore_errors=True)
+                Path(module.BIN).mkdir(parents=True)
+                Path(module.PYTHON).touch()
+            return tool != failing
+
+        module.succeeds = succeeds
+        return module.main(list(arguments)), ran
+
+    return run
+
+
+def test_it_installs_once(start):
+    assert start() == (0, ["venv", "pip", "jupyterlab"])
+    assert start() == (0, ["jupyterlab"])
+    assert start("test") == (0, ["pip", "ruff", "ruff", "mypy", "pytest"])
+    assert start("test") == (0, ["ruff", "ruff", "mypy", "pytest"])
+    assert start("--no-browser") == (0, ["jupyterlab"])
+
+
+def test_it_installs_again_when_the_requirements_change(start, tmp_path):
+    start()
+    (tmp_path / "requirements.txt").write_text("numpy")
+    assert start()[1] == ["venv", "pip", "jupyterlab"]
+
+
+@pytest.mark.parametrize("installed_before", [False, True])
+def test_it_recovers_from_a_half_finished_install(start, installed_before):
+    if installed_before:
+        start()
+    with pytest.raises(SystemExit, match="run the same command again"):
+        start("test", failing="pip")
+    assert start()[1] == ["venv", "pip", "jupyterlab"]
+
+
+@pytest.mark.parametrize("tool", ["ruff", "mypy", "pytest"])
+def test_any_failed_check_fails_the_run(start, tool):
+    assert start("test", failing=tool)[0] == 1
+
+
+def test_an_unknown_task_installs_nothing(start):
+    assert start("tset") == (2, [])
+
+
+def test_it_says_when_python_is_too_old(start, monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (3, 8, 18))
+    with pytest.raises(SystemExit, match="needs Python 3.11 or newer, and this is 3.8"):
+        start()
+
+
+def test_the_pins_are_the_dependencies_and_lie_in_their_ranges():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    ranges = {need.name: need.specifier for need in map(Requirement, project["dependencies"])}
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    assert pins.keys() == ranges.keys()
+    assert all(version in ranges[name] for name, version in pins.items())
