@@ -69,7 +69,7 @@ class GameControls(w.VBox):
         self.show(game)
         self.faces.observe(lambda new: self.change(die=new["new"]), "value")
         self.overshoot.observe(lambda new: self.change(overshoot=new["new"]), "value")
-        self.new_jump.observe(lambda new: new["new"] and self._add(), "value")
+        self.new_jump.observe(lambda _: self._add(), "value")
 
     def show(self, game: Game) -> None:
         """Make `game` the value, and set every control to match it."""
