@@ -7,6 +7,8 @@ import math
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
+
 
 def chances(game):
     weights = [1] * game.die if isinstance(game.die, int) else game.die
@@ -98,3 +100,30 @@ def cdf(game, start, turns):
 def pmf(game, start, turns):
     over = cdf(game, start, turns)
     return [now - before for before, now in zip([0, *over], over, strict=False)]
+
+
+def float_matrix(game):
+    T, squares = np.zeros((game.board.last + 1, game.board.last + 1)), np.array(game.board.squares)
+    for roll, chance in chances(game).items():
+        T[squares, [move(game, square, roll) for square in game.board.squares]] += float(chance)
+    return T
+
+
+def float_mean(game):
+    """The textbook way, for boards too large for fractions. No square may be a trap."""
+    R = float_matrix(game)[:-1, :-1]
+    return np.linalg.solve(np.identity(len(R)) - R, np.ones(len(R)))[game.board.start]
+
+
+def race(game, starts, rounds):
+    """`wins[n][seat]`: the chance of that seat winning in round n, taking the turns in order."""
+    T, where = float_matrix(game), np.identity(game.board.last + 1)[list(starts)]
+    out = np.ones(len(starts))  # each player's chance of not having finished
+    wins = np.zeros((rounds + 1, len(starts)))
+    for n in range(rounds + 1):
+        for seat, row in enumerate(where):
+            wins[n, seat] = row[-1] * np.delete(out, seat).prod()
+            row[-1] = 0
+            out[seat] = row.sum()
+        where = where @ T
+    return wins

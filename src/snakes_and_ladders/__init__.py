@@ -16,6 +16,8 @@ from .rules.reading import parse_jumps
 from .simulator.play import play
 from .simulator.simulate import simulate
 from .solver.chain import Chain
+from .solver.effects import jump_effects
+from .solver.race import Race
 
 if TYPE_CHECKING:
     from . import pictures, widgets
@@ -26,9 +28,11 @@ __all__ = [
     "Board",
     "Chain",
     "Game",
+    "Race",
     "boards",
     "check",
     "explore",
+    "jump_effects",
     "parse_jumps",
     "pictures",
     "play",

@@ -45,3 +45,22 @@ def test_spread(lab):
     widget.slide("Turns played", +6)
     widget.shows("After 7 turns")
     widget.shows("0.2% of games are over")
+
+
+def test_every_ladder(lab):
+    widget = lab.open("04_one_more_ladder").run().widget()
+    widget.shows("6 shorten the game, 21 leave its mean alone and 1 lengthen it")
+    widget.slide("Die faces", +1)
+    widget.shows("Mean: 7 turns")
+    widget.choose("Overshoot", "win")
+    widget.shows("Mean: 2.624 turns")
+
+
+def test_one_more_jump(lab):
+    widget = lab.open("05_which_jumps_help").run().widget()
+    widget.shows("1.228 turns fewer than without 29→27")
+    widget.slide("Jump from", -1)
+    widget.warns("Square 28 already has the jump 28→84")
+    widget.slide("Jump from", -1)
+    widget.slide("Jump to", +2)
+    widget.shows("1.017 turns more than without 27→29")

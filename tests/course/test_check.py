@@ -21,7 +21,7 @@ def loki(answer, **options):
 
 @pytest.mark.parametrize(
     "answer",
-    [69 / 8, "69/8", " 69 / 8 ", Fraction(69, 8), "8.625", 8.63, Decimal("8.625")]
+    [69 / 8, "69/8", " 69 / 8 ", "8 5/8", Fraction(69, 8), "8.625", 8.63, Decimal("8.625")]
     + [np.float64(8.625), np.array([8.625]), 8.625000000000002],
 )
 def test_a_right_answer_in_any_form(answer):
@@ -35,7 +35,8 @@ def test_no_answer_is_met_calmly(answer):
 
 
 @pytest.mark.parametrize(
-    "answer", ["eight", "1/0", "", [8.625], True, float("nan"), "__import__('os')", np.ones(6), 1j]
+    "answer",
+    ["eight", "8,625", "1/0", "", [8.625], True, float("nan"), "__import__('os')", np.ones(6), 1j],
 )
 def test_what_is_no_number_is_said_to_be_none(answer):
     assert "cannot be read as a number" in mean(answer).message
@@ -60,6 +61,7 @@ def test_what_is_no_number_is_said_to_be_none(answer):
         (mean(8.22, games=10_000), "cut off after about 20"),
         (loki("1/2"), "visits are counted instead of games"),
         (loki(0.507, games=10_000), "visits are counted instead of games"),
+        (loki(2500, games=10_000), "between 0 and 1"),
         (loki(0), "before taking the jump"),
         (loki("75%"), "does not happen"),
         (

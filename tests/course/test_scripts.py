@@ -27,8 +27,31 @@ def test_right_functions_pass_on_any_board(game):
 
 
 def test_an_empty_function_is_unanswered():
-    assert sl.check.move(lambda square, roll: None, HOMEWORK).status == "unanswered"
-    assert sl.check.play(lambda die: None, HOMEWORK).status == "unanswered"
+    def blank(*arguments):
+        """To be written."""
+        ...
+
+    assert sl.check.move(blank, HOMEWORK).status == "unanswered"
+    assert sl.check.play(blank, HOMEWORK).status == "unanswered"
+
+
+def test_printing_instead_of_returning_is_pointed_out():
+    assert "not with print" in sl.check.move(lambda s, roll: print(s), HOMEWORK).message
+
+
+def test_a_loop_that_never_rolls_again_is_stopped():
+    def rolls_once(roll_die):
+        square, turns, roll = 0, 0, roll_die()
+        while square != 9:
+            square, turns = HOMEWORK.move(square, roll), turns + 1
+        return turns
+
+    def never_moves(roll_die):
+        while roll_die:
+            pass
+
+    assert "stopped rolling after turn 1" in sl.check.play(rolls_once, HOMEWORK).message
+    assert "stuck in a loop" in sl.check.play(never_moves, HOMEWORK).message
 
 
 def test_a_wrong_move_is_shown_and_named():

@@ -63,7 +63,7 @@ def test_the_histogram_draws_the_run_and_the_exact_curve():
     run, length = sl.simulate(HOMEWORK, seed=1), sl.Chain(HOMEWORK).game_length()
     [axes] = sl.pictures.histogram(run, length).figure.axes
     assert axes.patches[4].get_height() == run.counts[4] / 10_000
-    assert axes.lines[0].get_ydata()[2] == 1 / 16
+    assert axes.lines[0].get_ydata()[0] == 1 / 16
 
 
 def test_a_large_matrix_is_shortened():

@@ -1,6 +1,6 @@
 import naive
 import pytest
-from examples import CLASSIC, TRAPPED, games_with_squares
+from examples import CLASSIC, HOMEWORK, TRAPPED, games_with_squares
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -25,6 +25,12 @@ def test_every_line_of_the_working_is_true(case, about_a_visit):
         )
     assert all(max(after.terms, default=-1) < after.square for _, after in working.steps)
     assert "**Answer**" in working._repr_markdown_()
+
+
+def test_a_question_about_a_jumps_start_is_queried():
+    working = sl.Chain(HOMEWORK).working
+    assert "jumps on to 3" in working(visit=5, start=4)._repr_markdown_()
+    assert "without taking the jump" in working(visit=3, start=5)._repr_markdown_()
 
 
 def test_refusals():

@@ -37,7 +37,7 @@ def visit_probability(
     start = legal_game(game).starting(start)
     chance = solver_for(game).visit_probability(visit, start=start)
     error = None if games is None else _standard_error(chance * (1 - chance), games)
-    return judge(answer, Key(chance, visit_mistakes(game, visit, start), error))
+    return judge(answer, Key(chance, visit_mistakes(game, visit, start), error, probability=True))
 
 
 def move(function: Any, game: Game) -> Verdict:

@@ -9,12 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from ..rules import boards
 from ..rules.game import Game
 from ..solver.chain import Chain, Number, transitions
 from ..solver.linear import Row, exact_solve
 
 Move = Callable[[int, int], int]
 
+HOMEWORK = Game(boards.HOMEWORK, die=4)
 MOST_DIAGNOSED = 120  # squares; each mistake is another solve in fractions
 OVERSHOOT_NOTES = {
     "stay": "a roll past the last square leaves the piece where it is",
@@ -60,7 +62,7 @@ def wrong_games(game: Game) -> dict[str, Game]:
     """Ways to get the die wrong."""
     dice = {"the die has six faces": 6}
     if game.faces > 1:
-        note = "the die never shows its top face (NumPy's integers(1, n) stops at n - 1)"
+        note = "the die never shows its top face"
         dice[note] = game.faces - 1
     if len(set(game.chances)) > 1:
         dice["the die is taken to be fair"] = game.faces
@@ -101,6 +103,10 @@ def mean_mistakes(game: Game, start: int) -> dict[str, Number]:
     for note, rows in _wrong_rows(game).items():
         with suppress(ZeroDivisionError):  # the mistake makes the game endless
             found[note] = _total(rows, start, dict.fromkeys(rows, 1), last)
+    if game != HOMEWORK and game.board.last == HOMEWORK.board.last:
+        found["you solve the homework's game, unchanged"] = solver_for(HOMEWORK).expected_turns(
+            start=start
+        )
     rows = {s: transitions(game, s) for s in game.fewest_turns(start) if s != last}
     swapped = {s: {t: rows[t][s] for t in rows if s in rows[t]} for s in rows}
     note = "rows and columns are swapped (a row is the square that a piece comes from)"
@@ -135,6 +141,10 @@ def visit_mistakes(game: Game, square: int, start: int) -> dict[str, Number]:
         for note, wrong in _wrong_rows(game).items():
             with suppress(ZeroDivisionError):
                 found[note] = _total(wrong | {square: {}}, start, {square: 1}, last)
+        if (game, start) == (HOMEWORK, 0):
+            found["the piece still starts on Loki's square"] = chain.visit_probability(
+                square, start=6
+            )
     found["you find the chance that it does not happen"] = 1 - right
     found["only the first turn is looked at"] = rows[start].get(square, Fraction(0))
     return _apart_from(right, found)

@@ -3,8 +3,11 @@
 An average hides small bugs. A script of rolls does not: there is one right answer at every turn.
 """
 
+import dis
+import itertools
 import math
 import random
+import sys
 from collections.abc import Callable, Iterator
 from numbers import Integral
 from typing import Any
@@ -18,9 +21,11 @@ Script = tuple[int, ...]
 
 LONG_GAME = 150  # turns, to catch a function that gives up
 SPARE_ROLLS = 300
+MOST_STEPS = 50_000  # lines of Python in one call, to get out of an endless loop
+IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
-class _OutOfRolls(BaseException):
+class _Stopped(BaseException):
     """Not an Exception, so that a student's own try/except cannot swallow it and loop for ever."""
 
 
@@ -29,7 +34,7 @@ def check_move(function: Any, game: Game) -> Verdict:
     cases = [(s, roll) for s in game.fewest_turns() for roll in _rolls(game)]
     cases = [(square, roll) for square, roll in cases if square != game.board.last]
     got = {case: _call(function, *case) for case in cases}
-    if all(result is None or result is ... for result in got.values()):
+    if all(result is ... for result in got.values()):
         return UNANSWERED
     for (square, roll), result in got.items():
         if not _same(result, game.move(square, roll)):
@@ -48,7 +53,7 @@ def check_game(function: Any, game: Game, start: int) -> Verdict:
     game.require_an_end(start, "a function that plays it cannot be checked")
     scripts = sorted(set(_scripts(game, start)), key=lambda script: (len(script), script))
     got = {script: _played(function, game, script) for script in scripts}
-    if all(used == 0 and (result is None or result is ...) for result, used in got.values()):
+    if all(result is ... for result, _ in got.values()):
         return UNANSWERED
 
     def faults(move: Move, first: int) -> dict[Script, tuple[int, str]]:
@@ -119,7 +124,7 @@ def _played(function: Any, game: Game, script: Script) -> tuple[Any, int]:
         nonlocal used
         used += 1
         if used > len(rolls):
-            raise _OutOfRolls
+            raise _Stopped
         return rolls[used - 1]
 
     return _call(function, roll_die), used
@@ -128,8 +133,8 @@ def _played(function: Any, game: Game, script: Script) -> tuple[Any, int]:
 def _fault(result: Any, used: int, path: list[int], game: Game) -> tuple[int, str] | None:
     """The first turn at which a function parted from `path`, and how."""
     turns, over = len(path) - 1, path[-1] == game.board.last
-    if isinstance(result, Exception) and used <= turns:
-        return used, f"Here your function {_did(result)}."
+    if result is None or (isinstance(result, BaseException) and used <= turns):
+        return min(used, turns), f"Your function {_did(result)}."
     if turns and not used:
         return 0, "Your function never called the die that it was given. Get every roll from it."
     if isinstance(result, list | tuple):
@@ -154,19 +159,39 @@ def _fault(result: Any, used: int, path: list[int], game: Game) -> tuple[int, st
 
 def _call(function: Callable[..., Any] | Any, *arguments: Any) -> Any:
     """The function's result, or else the exception that it raised."""
-    if function is None or function is ...:
-        return None
+    if _unwritten(function):
+        return ...
     if not callable(function):
         raise ValueError(
             f"This check needs your function itself, not {shown(function)}. "
             "Give its name without brackets."
         )
+    steps = itertools.count()
+
+    def count_steps(*_: Any) -> Any:
+        if next(steps) > MOST_STEPS:
+            raise _Stopped
+        return count_steps
+
+    debugger = sys.gettrace()
+    sys.settrace(count_steps)
     try:
         return function(*arguments)
     except NotImplementedError:
-        return None
-    except (Exception, _OutOfRolls) as error:
+        return ...
+    except (Exception, _Stopped) as error:
         return error
+    finally:
+        sys.settrace(debugger)
+
+
+def _unwritten(function: Any) -> bool:
+    """Whether the function's body is still just `...` or `pass`."""
+    if code := getattr(function, "__code__", None):
+        return all(
+            step.opname in IDLE and step.argval in (None, 0) for step in dis.get_instructions(code)
+        )
+    return function is None or function is ...
 
 
 def _same(result: Any, number: int) -> bool:
@@ -176,7 +201,11 @@ def _same(result: Any, number: int) -> bool:
 def _did(result: Any) -> str:
     if isinstance(result, Exception):
         return f"raised {type(result).__name__}: {result}"
-    return "returned nothing" if result is None else f"returned {shown(result)}"
+    if isinstance(result, _Stopped):
+        return "got stuck in a loop. Each pass must roll the die afresh and change the square"
+    if result is None:
+        return "returned nothing. Hand the result back with return, not with print"
+    return f"returned {shown(result)}"
 
 
 def _told(game: Game, square: int, roll: int) -> str:

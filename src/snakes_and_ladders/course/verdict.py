@@ -1,10 +1,10 @@
 """Judging an answer without giving the right one away."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 from html import escape
 from numbers import Real
 from typing import Any
@@ -51,6 +51,8 @@ class Key:
     right: Any
     mistakes: Mapping[str, Any] = field(default_factory=dict)
     standard_error: float | None = None  # for an answer that is to be simulated
+    probability: bool = False
+    tolerance: float = 1e-9  # relative; wider where the question says "about"
 
 
 def judge(answer: Any, key: Key) -> Verdict:
@@ -64,11 +66,14 @@ def judge(answer: Any, key: Key) -> Verdict:
     except (ValueError, ZeroDivisionError, InvalidOperation, OverflowError):
         example = 'Give one number, such as 2.5, "5/2" or Fraction(5, 2).'
         return Verdict("wrong", f"{shown(answer)} cannot be read as a number. {example}")
+    if key.probability and not 0 <= value <= 1 + 1e-9:
+        words = "A probability lies between 0 and 1. Is that a count, or a percentage with no sign?"
+        return Verdict("wrong", words)
     if key.standard_error is not None:
         return _judge_estimate(value, key)
 
     def fits(target: Any, slack: float) -> bool:
-        return math.isclose(value, target, rel_tol=1e-9, abs_tol=slack * (1 + 1e-9))
+        return math.isclose(value, target, rel_tol=key.tolerance, abs_tol=slack * (1 + 1e-9))
 
     enough = rounding < abs(value) / 10 ** (LEAST_DIGITS - 1) / 1.99
     if fits(key.right, 0):
@@ -78,7 +83,11 @@ def judge(answer: Any, key: Key) -> Verdict:
     if fits(key.right, rounding):
         if enough:
             return Verdict("right", "It agrees to all the digits that you gave.")
-        return Verdict("wrong", f"Give a fraction, or at least {LEAST_DIGITS} significant digits.")
+        return Verdict(
+            "wrong",
+            "That is close, but too rounded to tell. "
+            f"Give a fraction, or at least {LEAST_DIGITS} significant digits.",
+        )
     notes = [note for note, wrong in key.mistakes.items() if enough and fits(wrong, rounding)]
     if not notes and rounding and math.isclose(value, key.right, rel_tol=0.03):
         return Verdict(
@@ -96,9 +105,10 @@ def _read(answer: Any) -> tuple[float, float]:
     if isinstance(answer, bool) or not isinstance(answer, Real | Decimal | str):
         raise ValueError
     written = str(float(answer) if isinstance(answer, float) else answer).replace("−", "-")
-    if "/" in written:
-        top, bottom = written.split("/")
-        return float(Fraction(int(top), int(bottom))), 0
+    if parts := re.fullmatch(r"\s*(?:(\d+)\s+)?(-?\d+)\s*/\s*(\d+)\s*", written):  # 69/8, 8 5/8
+        return int(parts[1] or 0) + int(parts[2]) / int(parts[3]), 0
+    if re.fullmatch(r"\d{2,3}(,\d{3})+", written):  # "8,625" could be a decimal comma
+        written = written.replace(",", "")
     number = Decimal(written.strip().removesuffix("%"))
     if number.is_nan():
         raise ValueError

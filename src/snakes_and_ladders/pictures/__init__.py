@@ -3,6 +3,18 @@
 from .board import draw_board as board
 from .charts import bars, heat_map, histogram, lines, settling
 from .graph import draw_graph as graph
-from .tables import table
+from .jumps import jump_map
+from .tables import matrix, table
 
-__all__ = ["bars", "board", "graph", "heat_map", "histogram", "lines", "settling", "table"]
+__all__ = [
+    "bars",
+    "board",
+    "graph",
+    "heat_map",
+    "histogram",
+    "jump_map",
+    "lines",
+    "matrix",
+    "settling",
+    "table",
+]

@@ -127,7 +127,7 @@ def draw_path(played: Playthrough) -> Picture:
             arrows[square, landed] = svg.arrow(tail, [bend], tip, INK, 3 if layout.small else 4.5)
         if landed not in (-1, rests):
             jumps[landed] = _jump(layout, landed, rests)
-    size, word, most = (15, "turn ", 3) if layout.small else (26, "", 2)
+    size, word, most = (15, "turn ", 3) if layout.small else (26, "", 1)
     badges = [
         _badge(word + listed(turns, most), layout.middle(square) + 22j * layout.small, size)
         for square, turns in ended_on.items()

@@ -42,7 +42,7 @@ def histogram(
         colour, dashes, marker = CURVES[i % len(CURVES)]
         turns = np.arange(top + 1)
         chances = np.array([float(length.pmf(n)) for n in range(top + 1)])
-        shown = chances > 0 if log else turns >= 0
+        shown = chances > 0 if log else turns >= length.shortest
         marker = marker if top < 60 else ""
         axes.plot(turns[shown], chances[shown], dashes + marker, color=colour, ms=4, label=name)
     axes.set_xlim(0, top + 0.5)

@@ -11,6 +11,7 @@ from ..rules.game import Game
 from ..rules.inputs import listed
 from ..solver.chain import Chain
 from ..solver.length import GameLength
+from ..solver.race import Race
 from . import svg
 from .board import board_alone
 from .svg import GREY, INK, PALE, SKY, Picture
@@ -20,9 +21,9 @@ LEFT, RIGHT, TOP, BOTTOM = 66, SIDE_WIDTH - 22, 30, 205
 
 
 @lru_cache(maxsize=16)
-def length_of(game: Game) -> GameLength:
+def length_of(game: Game, players: int = 1) -> GameLength:
     """The distribution, kept because a widget compares every change with its starting game."""
-    return Chain(game).game_length()
+    return Race(game, players=players).game_length()
 
 
 def view(board: Picture, *side: Picture) -> Picture:
@@ -51,6 +52,11 @@ def amount(value: Any) -> str:
     return f"{value:.3f}".rstrip("0").rstrip(".") if 1e-3 <= value < 1e6 else f"{value:.3g}"
 
 
+def mean_of(length: GameLength) -> str:
+    """A mean with its unit."""
+    return f"Mean: {amount(length.mean)}" + ("" if length.mean == math.inf else f" {length.unit}")
+
+
 def change(now: Any, before: Any, unit: str, baseline: str) -> str:
     """How one mean differs from another, in words."""
     if math.inf in (now, before):
@@ -71,9 +77,8 @@ def endless(game: Game) -> str:
 
 def comparison(now: GameLength, before: GameLength, game: Game, baseline: str) -> list[Picture]:
     """The mean, its change from a baseline, and both distributions."""
-    mean = amount(now.mean) + ("" if now.mean == math.inf else f" {now.unit}")
     words = endless(game) if game.traps() else change(now.mean, before.mean, now.unit, baseline)
-    return [headline(f"Mean: {mean}"), remark(words), distribution(now, before, baseline)]
+    return [headline(mean_of(now)), remark(words), distribution(now, before, baseline)]
 
 
 def explore_view(game: Game, original: Game) -> Picture:
@@ -95,6 +100,32 @@ def spread_view(game: Game, turns: int) -> Picture:
     )
     title = headline(f"After {turns} turn{'s' * (turns != 1)}")
     return view(board, title, remark(words), distribution(length_of(game), until=turns))
+
+
+def race_view(game: Game, starts: Sequence[int]) -> Picture:
+    """Pieces on a board, and each one's chance of winning."""
+    race = Race(game, starts=starts)
+    chances, length = race.win_probabilities(), race.game_length()
+    words = f"A moves next. {mean_of(length)} to go."
+    if length.mean == math.inf:
+        words = f"The game may never end: nobody wins {1 - sum(chances):.1%} of the time."
+    if resting := sorted(set(starts) & set(game.board.jumps)):
+        words += f" A piece put on {listed(resting)} rests there, and does not take the jump."
+    board = board_alone(game, pieces=starts)
+    return view(board, headline("Who will win?"), remark(words), seat_bars(starts, chances))
+
+
+def seat_bars(starts: Sequence[int], chances: Sequence[float]) -> Picture:
+    """A bar for each player's chance."""
+    parts, alts = [], []
+    for seat, (start, chance) in enumerate(zip(starts, chances, strict=True)):
+        name, at = f"{chr(ord('A') + seat)} on {start}", complex(110, 18 + 32 * seat)
+        parts.append(svg.text(name, at - 8, 17, "end", font_weight="bold"))
+        parts.append(svg.box(at - 11j, 240 + 22j, "white", stroke=PALE))
+        parts.append(svg.box(at - 11j, 240 * chance + 22j, svg.BLUE))
+        parts.append(svg.text(f"{chance:.2%}", at + 248, 17, "start"))
+        alts.append(f"{name} wins {chance:.2%}")
+    return Picture("".join(parts), SIDE_WIDTH, 32 * len(starts) + 8, ", ".join(alts))
 
 
 def distribution(
@@ -123,8 +154,9 @@ def distribution(
     if until is not None:
         body.append(svg.tag("polygon", points=svg.xy(*outline[: 4 * (until + 1)]), fill=svg.BLUE))
     if before is not None:
+        curve = [at(n, chance) for n, chance in enumerate(series[1]) if n >= before.shortest]
         body += [
-            svg.line(*(at(n, chance) for n, chance in enumerate(series[1])), colour=INK, width=2),
+            svg.line(*curve, colour=INK, width=2),
             svg.box(LEFT + 4j, 14 + 14j, SKY),
             svg.text("this game", LEFT + 20 + 11j, 14, "start"),
             svg.line(LEFT + 110 + 11j, LEFT + 132 + 11j, colour=INK, width=2),

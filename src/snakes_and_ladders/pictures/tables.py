@@ -7,6 +7,8 @@ from fractions import Fraction
 from html import escape
 from typing import Any
 
+import numpy as np
+
 from ..simulator.run import Run, Share
 from ..solver.matrix import Matrix
 
@@ -69,13 +71,26 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     return Table(cells)
 
 
+def matrix(entries: Any, squares: Iterable[int]) -> Matrix:
+    """A square array of your own, with `squares` as the labels of its rows and columns."""
+    entries, labels = np.array(entries), tuple(squares)
+    if entries.shape != (len(labels), len(labels)):
+        raise ValueError(
+            f"An array of shape {entries.shape} cannot take {len(labels)} labels. "
+            "Give one square for each row and column."
+        )
+    return Matrix(entries, labels)
+
+
 def matrix_html(matrix: Matrix) -> str:
     """A matrix with its squares as labels. A large one shows only its first and last squares."""
     squares: list[int | None] = list(matrix.squares)
     if len(squares) > MOST_SHOWN:
         squares[8:-4] = [None]
     labels = ["…" if square is None else square for square in squares]
-    head = "<th>from ↓ to →</th>" + "".join(f"<th>{label}</th>" for label in labels)
+    head = "<th>from ↓ to →</th>" + "".join(
+        f'<th style="min-width:2.4em">{label}</th>' for label in labels
+    )
     rows = "".join(
         f"<tr><th>{label}</th>{''.join(_entry(matrix, row, column) for column in squares)}</tr>"
         for label, row in zip(labels, squares, strict=True)

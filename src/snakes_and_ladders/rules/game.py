@@ -105,9 +105,17 @@ class Game:
         links = self.next_squares if stop is None else {**self.next_squares, stop: set()}
         return _search(links, [self.starting(start)])
 
-    def leading_to(self, targets: Iterable[int]) -> dict[int, int]:
-        """The squares from which one of `targets` can be reached, each with the fewest turns."""
-        return _search(self._previous_squares, targets)
+    def leading_to(self, targets: Iterable[int], *, avoiding: int | None = None) -> dict[int, int]:
+        """The squares from which one of `targets` can be reached, each with the fewest turns.
+
+        No roll on the way may land on `avoiding`, a square without a jump.
+        """
+        links = self._previous_squares
+        if avoiding is not None:
+            without_landing = (self.moves == avoiding) & (self.landings != avoiding)
+            rows = without_landing[:, [chance > 0 for chance in self.chances]].any(axis=1)
+            links = links | {avoiding: set(np.flatnonzero(rows).tolist())}
+        return _search(links, targets)
 
     @cached_property
     def _previous_squares(self) -> dict[int, set[int]]:

@@ -7,7 +7,7 @@ from ..rules.game import Game
 from .chain import transitions, undecided
 from .linear import Row, eliminate, exact_solve
 
-MOST_UNKNOWNS = 20
+MOST_UNKNOWNS = 40
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ def work_out(game: Game, visit: int | None, start: int) -> Working:
     if len(unknowns) > MOST_UNKNOWNS:
         raise ValueError(
             f"This game has {len(unknowns)} unknowns, and working is written out for at most "
-            f"{MOST_UNKNOWNS}. Use expected_turns or visit_probability for the answer alone."
+            f"{MOST_UNKNOWNS}. For the answer alone, use chain.expected_turns() or "
+            "chain.visit_probability(3, start=6), where chain = sl.Chain(game)."
         )
     full = {square: transitions(game, square) for square in unknowns}
     mentioned = {start, *(other for row in full.values() for other in row)}

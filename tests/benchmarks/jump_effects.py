@@ -1,0 +1,44 @@
+"""One solve against a solve for each jump: python tests/benchmarks/jump_effects.py"""
+
+import random
+
+import numpy as np
+from timing import best_of
+
+import snakes_and_ladders as sl
+
+
+def one_solve(board):
+    return sl.jump_effects(sl.Game(board)).best(1)[0]  # ranking them prices every jump
+
+
+def a_solve_each(board):
+    """As lean as re-solving gets: one matrix, patched for each jump."""
+    game = sl.Game(board)
+    system = np.identity(101) - np.asarray(sl.Chain(game).matrix)
+    ones = np.ones(100)
+    before, effects = np.linalg.solve(system[:-1, :-1], ones)[0], {}
+    for a in set(range(1, 100)) - set(board.jumps):
+        lands = (game.landings == a).mean(axis=1)
+        for b in set(range(101)) - {a}:
+            patched = system.copy()
+            patched[:, a] += lands
+            patched[:, b] -= lands
+            effects[a, b] = np.linalg.solve(patched[:-1, :-1], ones)[0] - before
+    return min(effects.items(), key=lambda item: item[1])
+
+
+def scattered(last):
+    """A board with as many jumps for its size as the classic one."""
+    squares = random.Random(1).sample(range(1, last), 2 * (last // 5))
+    return sl.Board(last, jumps=dict(zip(squares[::2], squares[1::2], strict=True)))
+
+
+if __name__ == "__main__":
+    quick, best = best_of(20, one_solve, sl.boards.CLASSIC)
+    slow, same = best_of(3, a_solve_each, sl.boards.CLASSIC)
+    print(f"Classic board, jump_effects: {1000 * quick:7.1f} ms, best {best[0]} {best[1]:.4f}")
+    print(f"Classic board, a solve each: {1000 * slow:7.1f} ms, best {same[0]} {same[1]:.4f}")
+    print(f"{slow / quick:.0f} times as fast")
+    for last in 1000, 2000:
+        print(f"{last:,} squares: {best_of(3, one_solve, scattered(last))[0]:.2f} s")

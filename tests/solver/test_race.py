@@ -1,0 +1,57 @@
+import math
+
+import naive
+import numpy as np
+import pytest
+from examples import CLASSIC, MASTERS, TRAPPED, cruel, games_with_squares
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from pytest import approx
+
+import snakes_and_ladders as sl
+
+
+@given(games_with_squares(3), st.integers(1, 3))
+def test_a_race_matches_the_naive_one(case, players):
+    game, starts = case[0], case[1 : players + 1]
+    wins = naive.race(game, starts, 600)
+    assume(wins[300:].sum() < 1e-15)
+    race, pmf, rounds = sl.Race(game, starts=starts), wins.sum(axis=1), np.arange(601)
+    length = race.game_length()
+    assert race.win_probabilities() == approx(wins.sum(axis=0), rel=1e-9, abs=0)
+    assert [length.pmf(n) for n in range(30)] == approx(pmf[:30], rel=1e-9, abs=0)
+    assert length.survival(5) == approx(1 - pmf[:6].sum())
+    if all(naive.traps(game, start) for start in starts):
+        assert length.mean == length.variance == math.inf
+    else:
+        assert length.mean == approx(rounds @ pmf, rel=1e-9)
+        assert length.variance == approx((rounds - length.mean) ** 2 @ pmf, rel=1e-9)
+    if pmf.any():
+        assert length.mode == np.flatnonzero(pmf > pmf.max() * (1 - 1e-12))[0]
+
+
+def test_a_geometric_race_by_hand():
+    race = sl.Race(MASTERS)
+    assert race.win_probabilities() == approx((6 / 11, 5 / 11))
+    assert race.game_length().mean == approx(36 / 11)
+    assert race.game_length().quantile(11 / 36) == 1
+
+
+def test_the_chances_fall_short_when_everyone_can_be_trapped():
+    race = sl.Race(TRAPPED)
+    assert sum(race.win_probabilities()) == approx(3 / 4)
+    assert race.game_length().quantile(0.75) == race.game_length().quantile(0.8) == math.inf
+
+
+def test_a_piece_already_home_wins_at_once():
+    race = sl.Race(CLASSIC, starts=[99, 100, 100])
+    assert (race.win_probabilities(), race.game_length().mean) == ((0, 1, 0), 0)
+
+
+def test_refusals():
+    with pytest.raises(ValueError, match="from 1 to 20"):
+        sl.Race(CLASSIC, players=21)
+    with pytest.raises(ValueError, match="Each start"):
+        sl.Race(CLASSIC, starts=[0, 101])
+    with pytest.raises(ValueError, match="the limit"):
+        sl.Race(cruel(15)).win_probabilities()
