@@ -14,6 +14,7 @@ from .rules.board import Board
 from .rules.game import Game
 from .rules.reading import parse_jumps
 from .simulator.play import play
+from .simulator.run import Share
 from .simulator.simulate import simulate
 from .solver.chain import Chain
 from .solver.effects import jump_effects
@@ -29,6 +30,7 @@ __all__ = [
     "Chain",
     "Game",
     "Race",
+    "Share",
     "boards",
     "check",
     "explore",

@@ -64,3 +64,21 @@ def test_one_more_jump(lab):
     widget.slide("Jump from", -1)
     widget.slide("Jump to", +2)
     widget.shows("1.017 turns more than without 27→29")
+
+
+def test_race(lab):
+    widget = lab.open("06_going_first_and_cheating").run().widget()
+    widget.slide("A on square", -9)
+    widget.handle("B on square").press("End")
+    widget.slide("B on square", -8)
+    widget.shows("A on 75 wins 51.98%, B on 92 wins 48.02%")
+    widget.slide("Players", +1)
+    widget.shows("C on 0 wins")
+
+
+def test_a_ladder_taped_on_for_two_players(lab):
+    widget = lab.open("07_the_missing_ladder").run().widget()
+    widget.shows("Mean: 22.458 rounds")
+    widget.handle("Jump to").press("End")
+    widget.shows("Mean: 15.361 rounds")
+    widget.shows("Shortest game 3 (was 7)")

@@ -15,7 +15,7 @@ from ..rules.inputs import listed, shown, whole
 from .exercises import EXERCISES
 from .mistakes import mean_mistakes, solver_for, visit_mistakes
 from .scripts import check_game, check_move
-from .verdict import Key, Verdict, judge
+from .verdict import UNANSWERED, Key, Verdict, judge
 
 __all__ = ["exercise", "expected_turns", "move", "play", "visit_probability"]
 
@@ -57,7 +57,10 @@ def exercise(name: str, answer: Any) -> Verdict:
     """Check the answer to one of the course's own exercises, such as "1.2"."""
     if str(name) not in EXERCISES:
         raise ValueError(f"There is no exercise {shown(name)}. Try {listed(list(EXERCISES), 5)}")
-    return judge(answer, EXERCISES[str(name)]())
+    if answer is None or answer is ...:
+        return UNANSWERED
+    key = EXERCISES[str(name)]()
+    return judge(answer, key) if isinstance(key, Key) else key(answer)
 
 
 def _standard_error(variance: Any, games: int) -> float:

@@ -1,22 +1,31 @@
 """The keys to the notebooks' exercises. Every one is computed, so none can be read off here."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from ..rules import boards
 from ..rules.game import Game
+from ..simulator.run import Share
+from ..simulator.simulate import simulate
 from ..solver.chain import Chain
 from ..solver.effects import jump_effects
+from ..solver.race import Race
 from .mistakes import HOMEWORK
-from .verdict import Key
+from .verdict import Key, Verdict
 
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)
 
-EXERCISES: dict[str, Callable[[], Key]] = {}
+# An exercise makes its key when asked or, if many answers are right, a function that judges them.
+Maker = Callable[[], Key | Callable[[Any], Verdict]]
+EXERCISES: dict[str, Maker] = {}
 
 
-def exercise(name: str) -> Callable[[Callable[[], Key]], Callable[[], Key]]:
+def exercise(name: str) -> Callable[[Maker], Maker]:
     """File a key under its exercise's name: the notebook's number, a dot, and its own."""
     return lambda key: EXERCISES.setdefault(name, key)
 
@@ -134,3 +143,92 @@ def best_die_with_bounce() -> Key:
         return min(games, key=lambda game: Chain(game).expected_turns()).faces
 
     return Key(best("bounce"), {f'the rule is "{rule}"': best(rule) for rule in ("stay", "win")})
+
+
+@exercise("6.1")
+def first_on_the_small_board() -> Key:
+    first, second = Race(MASTERS).win_probabilities()
+    mistakes = {
+        "you find the second player's chance, or give the first player no ties": second,
+        "you find the chance of a tie": first - second,
+        "ties are shared, although the first player wins them": 1 / 2,
+    }
+    return Key(first, mistakes, probability=True)
+
+
+@exercise("6.2")
+def fairest_head_start() -> Key:
+    def unfairness(square: int) -> float:
+        return abs(Race(CLASSIC, starts=[0, square]).win_probabilities()[0] - 0.5)
+
+    return Key(min((s for s in CLASSIC.fewest_turns() if s <= 20), key=unfairness))
+
+
+@exercise("6.3")
+def long_snake_and_still_wins() -> Key:
+    moves = simulate(CLASSIC, games=50_000, players=2, keep_moves=True, seed=0).moves
+    slid = np.unique(moves.game[(moves.seat == 0) & (moves.landed == 87)])
+    won = Share(moves.winners[slid] == 0)
+    # The reader's run is a fifth the size of this one, and both have their errors.
+    error = won.standard_error * 6**0.5
+    return Key(won, {"you look at the wrong seat's wins": 1 - won}, error, probability=True)
+
+
+@exercise("7.1")
+def bedtime() -> Key:
+    mistakes = {
+        "you count games of exactly 40 rounds too": Race(CLASSIC).game_length().survival(39),
+        "you use one player's turns, not two players' rounds": Chain(CLASSIC)
+        .game_length()
+        .survival(40),
+        "you count spins, not rounds": Race(CLASSIC).game_length().survival(20),
+    }
+    return Key(Race(CLASSIC).game_length().survival(40), mistakes, probability=True)
+
+
+@exercise("7.2")
+def busiest_snake() -> Key:
+    visits = Chain(CLASSIC).fundamental.row(0)
+    snakes = [a for a, b in CLASSIC.board.jumps.items() if b < a]
+    # With two players the late squares are seen less, which only widens the leader's margin.
+    return Key(max(snakes, key=lambda a: sum(visits.get(a - roll, 0) for roll in range(1, 7))))
+
+
+@exercise("7.3")
+def best_ladder_keeping_seven() -> Key:
+    ladders = (jump for jump, _ in jump_effects(CLASSIC).best(400))
+    games = {jump: Game(CLASSIC.board.with_jump(*jump)) for jump in ladders}
+    slow_enough = [jump for jump, game in games.items() if game.fewest_turns()[100] >= 7]
+    return Key(min(slow_enough, key=lambda jump: Race(games[jump]).game_length().mean))
+
+
+@exercise("8.0")
+def bug_hunt() -> Callable[[Any], Verdict]:
+    def judge_suspect(suspect: Any) -> Verdict:
+        if not isinstance(suspect, Game):
+            return Verdict("wrong", "Give a whole game, such as sl.Game(game.board, die=8).")
+        length = Race(suspect).game_length()
+        rate, record = 1e6 * length.survival(150), 1 - length.cdf(262) ** 10**6
+        words = f"It has {rate:,.1f} long games per million, and a 263 with chance {record:.2f}."
+        return Verdict("right" if abs(rate - 100) <= 10 and record > 0.01 else "wrong", words)
+
+    return judge_suspect
+
+
+@exercise("8.1")
+def fewest_with_four_faces() -> Key:
+    fewest = Chain(replace(CLASSIC, die=4)).game_length().shortest
+    return Key(fewest, {"the start counts as a turn": fewest + 1})
+
+
+@exercise("8.2")
+def games_to_see_a_sequence() -> Key:
+    mistakes = {"you find when it is expected once, which leaves a 37% chance of a miss": 6**6}
+    return Key(math.log(0.01) / math.log(1 - 6**-6), mistakes, tolerance=0.01)
+
+
+@exercise("8.3")
+def longest_of_ten_billion() -> Key:
+    level = 0.5 ** (1 / 10**10)
+    mistakes = {"there is one player, not two": Chain(CLASSIC).game_length().quantile(level)}
+    return Key(Race(CLASSIC).game_length().quantile(level), mistakes, tolerance=0.02)

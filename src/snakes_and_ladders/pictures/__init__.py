@@ -1,7 +1,7 @@
 """Pictures for the notebooks. Each function returns something that a notebook cell shows."""
 
 from .board import draw_board as board
-from .charts import bars, heat_map, histogram, lines, settling
+from .charts import bars, heat_map, histogram, lines, scatter, settling
 from .graph import draw_graph as graph
 from .jumps import jump_map
 from .tables import matrix, table
@@ -15,6 +15,7 @@ __all__ = [
     "jump_map",
     "lines",
     "matrix",
+    "scatter",
     "settling",
     "table",
 ]

@@ -1,6 +1,7 @@
 """Charts of lengths, averages and other numbers."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -103,6 +104,29 @@ def bars(values: Mapping[Any, Any], *, title: str, x: str, y: str, form: str = "
     axes.invert_yaxis()
     listed = ", ".join(f"{name}: {label}" for name, label in zip(values, labels, strict=True))
     return finished(axes, f"{x}, by {y.lower()}. {listed}.")
+
+
+def scatter(
+    groups: Mapping[str, tuple[Any, Any]],
+    *,
+    labels: Mapping[str, tuple[float, float]],
+    title: str,
+    x: str,
+    y: str,
+) -> Chart:
+    """Named clouds of points, each given as (xs, ys), with `labels` on a few of the points."""
+    axes = new_axes(title, x, y, size=(8, 5.2))
+    for (name, points), colour, marker in zip(groups.items(), cycle([SKY, ORANGE]), cycle("ox")):
+        axes.plot(*points, marker, color=colour, ms=3.5, label=name)
+    patch = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
+    for name, point in labels.items():
+        axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
+        axes.annotate(
+            name, point, (8, -14), textcoords="offset points", size=13, bbox=patch, parse_math=False
+        )
+    axes.margins(y=0.1)
+    marked = ", ".join(f"{name} at ({a:.3g}, {b:.3g})" for name, (a, b) in labels.items())
+    return finished(axes, f"{y} against {x}. Marked: {marked}.")
 
 
 def heat_map(matrix: Matrix, *, title: str = "The transition matrix") -> Chart:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..simulator.run import Run, Share
+from ..simulator.run import Run, Share, with_error
 from ..solver.matrix import Matrix
 
 MOST_SHOWN = 16
@@ -22,14 +22,11 @@ def written(value: Any) -> str:
     ('69/8 = 8.625', '0.5078', '12,345')
     """
     if isinstance(value, Run | Share):
-        estimate = value.mean if isinstance(value, Run) else float(value)
-        error = value.standard_error
-        digits = max(0, 1 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
-        return f"{estimate:.{digits}f} ± {error:.{digits}f}"
+        return with_error(value.mean if isinstance(value, Run) else value, value.standard_error)
     if isinstance(value, Fraction) and 1 < value.denominator < 10**6:
         decimal = written(float(value))
         return f"{value} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
-    if isinstance(value, int):
+    if isinstance(value, int | np.integer):
         return f"{value:,}"
     if isinstance(value, float | Fraction):
         return (

@@ -1,6 +1,7 @@
 """One player, one game, one roll at a time. Read this before the rest of the simulator."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..rules.game import Game, legal_game
@@ -30,8 +31,10 @@ class Playthrough:
         return draw_path(self)._repr_html_()
 
 
-def play(game: Game, *, start: int | None = None, seed: int | None = None) -> Playthrough:
-    """Play one game to its end. The same `seed` gives the same game.
+def play(
+    game: Game, *, start: int | None = None, rolls: Sequence[int] = (), seed: int | None = None
+) -> Playthrough:
+    """Play one game to its end, using up any `rolls` given first. A `seed` fixes the rest.
 
     >>> play(sl.Game(sl.boards.HOMEWORK, die=4), seed=1)
     <Playthrough of 4 turns: 0 → 1 → 3 → 7 → 9>
@@ -41,10 +44,11 @@ def play(game: Game, *, start: int | None = None, seed: int | None = None) -> Pl
     die = random.Random(None if seed is None else whole(seed, "The seed", 0))
     faces, weights = range(1, game.faces + 1), [float(chance) for chance in game.chances]
 
-    rolls, squares = [], [square]
+    rolled: list[int] = []
+    squares = [square]
     while square != game.board.last:
-        [roll] = die.choices(faces, weights)
+        roll = rolls[len(rolled)] if len(rolled) < len(rolls) else die.choices(faces, weights)[0]
         square = game.move(square, roll)
-        rolls.append(roll)
+        rolled.append(roll)
         squares.append(square)
-    return Playthrough(game, tuple(rolls), tuple(squares))
+    return Playthrough(game, tuple(rolled), tuple(squares))

@@ -8,32 +8,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules.game import Game
+from ..rules.inputs import shown, whole
 
 Integers = NDArray[np.integer[Any]]
 
 
-class Share(float):
-    """A share of the games played: a float that also knows its standard error.
+def with_error(estimate: float, error: float) -> str:
+    """An estimate and its standard error, both rounded to two digits of the error."""
+    places = max(0, 1 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
+    return f"{estimate:.{places}f} ± {error:.{places}f}"
 
-    >>> Share(2_500, 10_000)
-    0.2500 ± 0.0043
+
+class Share(float):
+    """A share of independent games: a float that also knows its standard error.
+
+    Give a count and the number of games, or else a True or False for each game.
+
+    >>> Share(2_500, 10_000), Share([True, False, False, False] * 100)
+    (0.2500 ± 0.0043, 0.250 ± 0.022)
     """
 
     standard_error: float
+    _counts: tuple[int, int]
 
-    def __new__(cls, hits: int, games: int) -> "Share":
+    def __new__(cls, hits: Any, games: int | None = None) -> "Share":
+        if games is None:
+            if np.asarray(hits).dtype != bool:
+                raise ValueError(f"A share needs a True or False for each game, not {shown(hits)}.")
+            hits, games = np.sum(hits), np.size(hits)
+        games = whole(games, "The number of games", 1)
+        hits = whole(hits, "The count", 0, games)
         share = super().__new__(cls, hits / games)
         share._counts = hits, games
         share.standard_error = math.sqrt(share * (1 - share) / games)
         return share
 
-    _counts: tuple[int, int]
-
     def __getnewargs__(self) -> Any:
         return self._counts
 
     def __repr__(self) -> str:
-        return f"{self:.4f} ± {self.standard_error:.4f}"
+        return with_error(self, self.standard_error)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,4 +121,4 @@ class Run:
 
     def __repr__(self) -> str:
         unit = "turns" if len(self.starts) == 1 else "rounds"
-        return f"<Run of {self.games:,} games: {self.mean:.3f} ± {self.standard_error:.3f} {unit}>"
+        return f"<Run of {self.games:,} games: {with_error(self.mean, self.standard_error)} {unit}>"
