@@ -91,6 +91,15 @@ class Lab:
     def wait_until_idle(self):
         self.page.wait_for_function(f"() => {KERNEL}?.status === 'idle'")
 
+    def execute(self, code):
+        """Run some code in the kernel, outside any cell, and return what it prints."""
+        return self.page.evaluate(
+            f"""async code => {{ let printed = ''; const run = {KERNEL}.requestExecute({{code}});
+                run.onIOPub = message => {{ printed += message.content.text ?? '' }};
+                await run.done; return printed }}""",
+            code,
+        )
+
     def widget(self, index=0):
         return Widget(self.page.locator(".jp-OutputArea-output > .widget-vbox").nth(index))
 

@@ -21,21 +21,24 @@ MAY_IMPORT = {
 }
 
 
-def imports(node):
+def imports(node, depth):
     """The layers and libraries that some code imports, except in notebook display methods."""
     if isinstance(node, ast.FunctionDef) and node.name.startswith("_repr_"):
         return
-    if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and node.level != 1):
+    if isinstance(node, ast.Import) or (
+        isinstance(node, ast.ImportFrom) and node.level in (0, depth)
+    ):
         module = getattr(node, "module", None)
         yield from ((module or alias.name).split(".")[0] for alias in node.names)
     for child in ast.iter_child_nodes(node):
-        yield from imports(child)
+        yield from imports(child, depth)
 
 
-@pytest.mark.parametrize("path", sorted(PACKAGE.glob("*/*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(PACKAGE.glob("*/**/*.py")), ids=lambda path: path.name)
 def test_a_module_imports_only_from_below(path):
-    found = set(imports(ast.parse(path.read_text(encoding="utf-8"))))
-    assert found - sys.stdlib_module_names <= MAY_IMPORT[path.parent.name]
+    parts = path.relative_to(PACKAGE).parts
+    found = set(imports(ast.parse(path.read_text(encoding="utf-8")), len(parts)))
+    assert found - sys.stdlib_module_names <= MAY_IMPORT[parts[0]]
 
 
 def test_solving_and_simulating_load_no_drawing_library():

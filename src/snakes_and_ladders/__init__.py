@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 from .rules import boards
 from .rules.board import Board
 from .rules.game import Game
-from .rules.reading import parse_jumps
+from .rules.reading import parse_jumps, read_board
 from .simulator.play import play
 from .simulator.run import Share
 from .simulator.simulate import simulate
 from .solver.chain import Chain
 from .solver.effects import jump_effects
+from .solver.hands import best_play
 from .solver.race import Race
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ __all__ = [
     "Game",
     "Race",
     "Share",
+    "best_play",
     "boards",
     "check",
     "explore",
@@ -38,6 +40,7 @@ __all__ = [
     "parse_jumps",
     "pictures",
     "play",
+    "read_board",
     "simulate",
     "widgets",
 ]

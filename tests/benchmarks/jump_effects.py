@@ -1,11 +1,10 @@
 """One solve against a solve for each jump: python tests/benchmarks/jump_effects.py"""
 
-import random
-
 import numpy as np
 from timing import best_of
 
 import snakes_and_ladders as sl
+from snakes_and_ladders.rules.scatter import scattered
 
 
 def one_solve(board):
@@ -28,12 +27,6 @@ def a_solve_each(board):
     return min(effects.items(), key=lambda item: item[1])
 
 
-def scattered(last):
-    """A board with as many jumps for its size as the classic one."""
-    squares = random.Random(1).sample(range(1, last), 2 * (last // 5))
-    return sl.Board(last, jumps=dict(zip(squares[::2], squares[1::2], strict=True)))
-
-
 if __name__ == "__main__":
     quick, best = best_of(20, one_solve, sl.boards.CLASSIC)
     slow, same = best_of(3, a_solve_each, sl.boards.CLASSIC)
@@ -41,4 +34,4 @@ if __name__ == "__main__":
     print(f"Classic board, a solve each: {1000 * slow:7.1f} ms, best {same[0]} {same[1]:.4f}")
     print(f"{slow / quick:.0f} times as fast")
     for last in 1000, 2000:
-        print(f"{last:,} squares: {best_of(3, one_solve, scattered(last))[0]:.2f} s")
+        print(f"{last:,} squares: {best_of(3, one_solve, scattered(last, 0, 1))[0]:.2f} s")

@@ -1,3 +1,5 @@
+import os
+
 from playwright.sync_api import expect
 
 
@@ -82,3 +84,75 @@ def test_a_ladder_taped_on_for_two_players(lab):
     widget.handle("Jump to").press("End")
     widget.shows("Mean: 15.361 rounds")
     widget.shows("Shortest game 3 (was 7)")
+
+
+def test_hand(lab):
+    widget = lab.open("09_adding_choice").run().widget()
+    widget.shows("Play the 2")
+    widget.slide("Square", +1)
+    widget.shows("Play the 6. The 6 lands on 28 and takes the ladder to 84")
+    widget.choose("Card 2", "4")
+    widget.shows("You keep 4")
+
+
+def test_playground(lab):
+    widget = lab.open("10_playground").run().widget()
+    widget.slide("Die faces", +2)
+    widget.shows("Mean: 31.972 turns")
+
+    widget.type("All jumps", "size: 9\nladders = {2: 7}\nsnakes = {5: 3, 8: 4}")
+    widget.root.get_by_role("button", name="Use these").click()
+    widget.type("Die weights", "1 1 1 1")
+    widget.box("Die weights").press("Enter")
+    widget.shows("Mean: 8.625 turns")
+    expect(widget.root).to_contain_text("sl.Board(9, jumps={2: 7, 5: 3, 8: 4})")
+
+    widget.type("All jumps", "2->7, banana")
+    widget.press("Use these")
+    widget.warns("'banana' is not a jump")
+    expect(widget.box("All jumps")).to_have_value("2->7, banana")
+    widget.shows("Mean: 8.625 turns")
+
+    widget.type("All jumps", "4->1 5->1 6->1 7->1")
+    widget.press("Use these")
+    widget.shows("Traps: 0, 1, 2, 3. Mean: infinite. This game may never end")
+
+    widget.choose("Board", "Maths Masters")
+    widget.choose("Show", "Who wins")
+    widget.shows("A on 1 wins 54.55%")
+    widget.choose("Show", "One game")
+    widget.press("Next turn")
+    widget.shows("Turn 1: on square 2")
+    widget.press("Save board")
+    widget.warns("Saved")
+    widget.press("Reset")
+    widget.shows("Squares 1 to 100")
+    widget.type("Open file", "my_board.json")
+    widget.press("Open")
+    widget.shows("Squares 1 to 10, starting on 1")
+
+
+def test_a_dragged_slider_skips_stale_states_and_ends_on_the_last(lab):
+    widget = lab.open("01_the_game_as_a_markov_chain").run().widget()
+    # Hold the kernel in its first redraw until the drag is over, as a slow machine would.
+    gate = lab.execute(
+        "import os, time, tempfile, snakes_and_ladders.widgets.explorer as module\n"
+        "real, drawn, gate = module.spread_view, [], tempfile.mkdtemp()\n"
+        "def held(game, turns):\n"
+        "    while os.path.exists(gate): time.sleep(0.01)\n"
+        "    drawn.append(turns)\n"
+        "    return real(game, turns)\n"
+        "module.spread_view = held\n"
+        "print(gate, end='')"
+    )
+    handle = widget.handle("Turns played")
+    handle.hover()
+    place = handle.bounding_box()
+    lab.page.mouse.down()
+    lab.page.mouse.move(place["x"] + 100, place["y"], steps=40)
+    lab.page.mouse.up()
+    last = round(float(handle.get_attribute("aria-valuenow")))
+    os.rmdir(gate)
+    widget.shows(f"After {last} turns")
+    drawn = lab.execute("print(*drawn)").split()
+    assert last > 40 and len(drawn) <= 3 and drawn[-1] == str(last)

@@ -1,7 +1,9 @@
 """The blog and its comments, exactly and by simulation, against values from a separate solver."""
 
 from fractions import Fraction
+from itertools import combinations
 
+import naive
 import numpy as np
 import pytest
 from examples import CLASSIC
@@ -170,3 +172,23 @@ def test_the_long_games_and_the_bug():
         holds(figure, sl.Race(game).game_length().survival(150), long_games)
     holds("0.002", 1 - LENGTH.cdf(262) ** 10**6)
     holds("0.09", 1 - sl.Race(sl.Game(BOARD, die=5)).game_length().cdf(262) ** 10**6)
+
+
+def test_a_hand_of_cards():
+    holds("15.683831", sl.best_play(CLASSIC, cards=2).expected_turns)
+    holds("10.659662", sl.best_play(CLASSIC, cards=3).expected_turns)
+
+
+def test_declining_ladders():
+    """Always declining a ladder is removing it, so try every set. Notebook 09 iterates instead."""
+    board = BOARD.with_jump(79, 81)
+    feet = [a for a, b in board.jumps.items() if b > a]
+    means = {}
+    for count in range(len(feet) + 1):
+        for declined in combinations(feet, count):
+            jumps = {a: b for a, b in board.jumps.items() if a not in declined}
+            means[declined] = naive.float_mean(sl.Game(sl.Board(100, jumps=jumps)))
+    assert min(means, key=means.get) == (79,)  # which is the classic board, with none declined
+    classic = {declined: mean for declined, mean in means.items() if 79 in declined}
+    assert max(classic, key=classic.get) == tuple(feet)
+    holds("120.03", means[tuple(feet)])

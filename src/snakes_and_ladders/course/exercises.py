@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..rules import boards
+from ..rules.board import Board
 from ..rules.game import Game
 from ..simulator.run import Share
 from ..simulator.simulate import simulate
 from ..solver.chain import Chain
 from ..solver.effects import jump_effects
+from ..solver.hands import best_play
 from ..solver.race import Race
 from .mistakes import HOMEWORK
 from .verdict import Key, Verdict
@@ -82,12 +84,13 @@ def nine_games_in_ten() -> Key:
 
 @exercise("2.4")
 def visits_to_seven() -> Key:
-    chain = Chain(HOMEWORK)
+    chain = Chain(replace(HOMEWORK, overshoot="bounce"))
     return Key(
         chain.fundamental.at(0, 7),
         {
             "you find the chance of a visit, not the number of visits": chain.visit_probability(7),
             "rows and columns are swapped": chain.fundamental.at(7, 0),
+            "overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7),
             "the piece starts on 7 instead of 0": chain.fundamental.at(7, 7),
         },
     )
@@ -118,15 +121,19 @@ def over_in_three() -> Key:
 
 
 @exercise("5.1")
-def best_snake_from_29() -> Key:
+def best_snake_from_29() -> Callable[[Any], Verdict]:
     effects = jump_effects(CLASSIC)
-    snakes = sorted(range(29), key=lambda end: effects[29, end])
-    resting = [end for end in snakes if end not in CLASSIC.board.jumps]
-    mistakes = {
-        "you take the snake that lengthens the game most": resting[-1],
-        "you take the first snake that helps, not the one that helps most": 27,
-    }
-    return Key(resting[0], mistakes)
+    ends = {end: effects[29, end] for end in CLASSIC.fewest_turns() if end < 29}
+
+    def judge_end(end: Any) -> Verdict:
+        if not isinstance(end, int | np.integer) or end not in ends:
+            return Verdict("wrong", "Give a square below 29 that has a value painted on it.")
+        if math.isclose(ends[int(end)], min(ends.values())):
+            return Verdict("right", "")
+        does = "helps, but another helps more" if ends[int(end)] < 0 else "lengthens the game"
+        return Verdict("wrong", f"The snake 29→{end} {does}.")
+
+    return judge_end
 
 
 @exercise("5.2")
@@ -232,3 +239,61 @@ def longest_of_ten_billion() -> Key:
     level = 0.5 ** (1 / 10**10)
     mistakes = {"there is one player, not two": Chain(CLASSIC).game_length().quantile(level)}
     return Key(Race(CLASSIC).game_length().quantile(level), mistakes, tolerance=0.02)
+
+
+@exercise("9.1")
+def one_more_sweep() -> Key:
+    def sweeps(count: int, choose: Callable[..., float]) -> float:
+        game, left = Game(Board(6, jumps={1: 3, 2: 6}), die=2), [0.0] * 7
+        for _ in range(count):
+            landings = [[s if a < 0 else a for a in game.landings[s]] for s in range(6)]
+            options = [
+                [(left[a], left[game.board.jumps.get(a, a)]) for a in row] for row in landings
+            ]
+            left = [1 + sum(map(choose, row)) / 2 for row in options] + [0]
+        return left[0]
+
+    mistakes = {
+        "the ladder is always climbed": sweeps(4, lambda pair: pair[1]),
+        "you stop a sweep early": sweeps(3, min),
+        "you give the final value, not the fourth sweep": sweeps(200, min),
+    }
+    return Key(sweeps(4, min), mistakes)
+
+
+@exercise("9.2")
+def hand_of_four() -> Key:
+    mistakes = {"the hand has three cards": best_play(CLASSIC, cards=3).expected_turns}
+    return Key(best_play(CLASSIC, cards=4).expected_turns, mistakes)
+
+
+@exercise("9.3")
+def the_card_to_play() -> Key:
+    mistakes = {"you take the ladder to 91, and so pass the better one at 80": 1}
+    return Key(best_play(CLASSIC, cards=2).best_card(70, [1, 4]), mistakes)
+
+
+@exercise("10.1")
+def a_snake_that_helps() -> Callable[[Any], Verdict]:
+    def judge_board(board: Any) -> Verdict:
+        if not isinstance(board, Board) or board.last > 30 or Game(board).traps():
+            return Verdict("wrong", "Give an sl.Board of up to 30 squares whose game must end.")
+        mean = Chain(Game(board), exact=True).expected_turns()
+        for a, b in board.jumps.items():
+            if b < a and Chain(Game(board.without_jump(a)), exact=True).expected_turns() > mean:
+                return Verdict("right", f"The game is longer without the snake {a}→{b}.")
+        return Verdict("wrong", "No snake on this board shortens the game.")
+
+    return judge_board
+
+
+@exercise("10.2")
+def an_endless_game() -> Callable[[Any], Verdict]:
+    def judge_board(board: Any) -> Verdict:
+        if not isinstance(board, Board):
+            return Verdict("wrong", "Give a board, such as sl.Board(20, jumps={5: 1}).")
+        chance = Chain(Game(board), exact=True).visit_probability(board.last)
+        words = f"A game on it ends with probability {chance}."
+        return Verdict("right" if 0 < chance < 1 else "wrong", words)
+
+    return judge_board

@@ -14,6 +14,7 @@ from typing import Any
 
 from ..rules.game import Game
 from ..rules.inputs import listed, shown
+from ..simulator.play import turn_in_words
 from .mistakes import Move, wrong_moves, wrong_starts
 from .verdict import UNANSWERED, Verdict
 
@@ -43,7 +44,7 @@ def check_move(function: Any, game: Game) -> Verdict:
                 for note, move in wrong_moves(game).items()
                 if all(_same(got[case], move(*case)) for case in cases)
             ]
-            words = f"{_told(game, square, roll)} Your function {_did(result)}."
+            words = f"{turn_in_words(game, square, roll)} Your function {_did(result)}."
             return Verdict("wrong", words + _suspicion(suspects))
     return Verdict("right", f"All {len(cases)} pairs of square and roll lead where they should.")
 
@@ -64,7 +65,9 @@ def check_game(function: Any, game: Game, start: int) -> Verdict:
         return Verdict("right", f"All {len(scripts)} scripted games went as they should.")
     script, (turn, words) = next(iter(failed.items()))
     turns = {s: list(zip(_path(game, game.move, start, s), s, strict=False)) for s in scripts}
-    story = [f"Turn {n}: {_told(game, *case)}" for n, case in enumerate(turns[script][:turn], 1)]
+    story = [
+        f"Turn {n}: {turn_in_words(game, *case)}" for n, case in enumerate(turns[script][:turn], 1)
+    ]
 
     # A bare count does not show where the piece went, but the games that passed narrow it down.
     sound = {case for s in scripts if s not in failed for case in turns[s]}
@@ -206,17 +209,6 @@ def _did(result: Any) -> str:
     if result is None:
         return "returned nothing. Hand the result back with return, not with print"
     return f"returned {shown(result)}"
-
-
-def _told(game: Game, square: int, roll: int) -> str:
-    """One turn in words."""
-    landed, rests = game.landings[square, roll - 1], game.move(square, roll)
-    what = f"lands on {landed}"
-    if square + roll > game.board.last:
-        what = f"overshoots, so the piece {what if landed >= 0 else f'stays on {square}'}"
-    if landed not in (-1, rests):
-        what += f" and takes the {'ladder' if rests > landed else 'snake'} to {rests}"
-    return f"From {square}, a roll of {roll} {what}."
 
 
 def _suspicion(notes: list[str]) -> str:

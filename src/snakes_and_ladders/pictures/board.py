@@ -114,11 +114,23 @@ def board_alone(
 
 def draw_path(played: Playthrough) -> Picture:
     """A played game: an arrow for each roll, and the turns that ended on each square."""
+    rolls = listed(played.rolls, 40) or "none"
+    return svg.captioned(
+        board_alone(played.game, overlay=path_overlay(played)),
+        f"This game took {played.turns} turn{'s' * (played.turns != 1)}",
+        f"Rolls: {rolls}. A gold tag lists the turns that ended on its square.",
+    )
+
+
+def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
+    """The arrows, jumps and tags of some turns, to lay over a board."""
     game = played.game
     layout = layout_for(game.board.start, game.board.last)
     arrows, jumps, ended_on = {}, {}, defaultdict(list)
-    for turn, (square, roll) in enumerate(zip(played.squares, played.rolls, strict=False), 1):
-        landed, rests = int(game.landings[square, roll - 1]), played.squares[turn]
+    for turn, (square, roll) in enumerate(
+        zip(played.squares, played.rolls, strict=False), first_turn
+    ):
+        landed, rests = int(game.landings[square, roll - 1]), game.move(square, roll)
         ended_on[rests].append(turn)
         if landed not in (-1, square):
             tail, tip = layout.middle(square), layout.middle(landed)
@@ -132,13 +144,7 @@ def draw_path(played: Playthrough) -> Picture:
         _badge(word + listed(turns, most), layout.middle(square) + 22j * layout.small, size)
         for square, turns in ended_on.items()
     ]
-    overlay = "".join([*jumps.values(), *arrows.values(), *badges])
-    rolls = listed(played.rolls, 40) or "none"
-    return svg.captioned(
-        board_alone(game, overlay=overlay),
-        f"This game took {played.turns} turn{'s' * (played.turns != 1)}",
-        f"Rolls: {rolls}. A gold tag lists the turns that ended on its square.",
-    )
+    return "".join([*jumps.values(), *arrows.values(), *badges])
 
 
 def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
@@ -169,8 +175,8 @@ def _shades(values: Mapping[int, Any]) -> dict[int, str] | None:
 
 
 def _written(value: Any, form: str) -> str:
-    if value == math.inf:
-        return "∞"
+    if value in (math.inf, -math.inf):
+        return "∞" if value > 0 else "−∞"
     if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):
         return str(value)
     return format(value if isinstance(value, int) else float(value), form).replace("-", "−")

@@ -20,6 +20,7 @@ def histogram(
     *,
     title: str = "The length of a game",
     log: bool = False,
+    up_to: int | None = None,
 ) -> Chart:
     """Simulated lengths (a run, a list or None) as bars, under one or several exact curves.
 
@@ -28,7 +29,7 @@ def histogram(
     curves = exact if isinstance(exact, Mapping) else {"exact": exact}
     unit = next(iter(curves.values())).unit
     axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
-    top = max(length._worth_drawing() for length in curves.values())
+    top = up_to or max(length._worth_drawing() for length in curves.values())
     described = f"Exact curves of the length in {unit}: " + ", ".join(
         f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items()
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from ..rules.game import Game
@@ -89,7 +90,11 @@ def explore_view(game: Game, original: Game) -> Picture:
 
 def spread_view(game: Game, turns: int) -> Picture:
     """Where a piece may be after some turns: a row of Tⁿ, painted on the board."""
-    chances = (Chain(game).matrix ** turns).row(game.board.start)
+    T, where = Chain(game)._T, np.zeros(game.board.last + 1)
+    where[game.board.start] = 1
+    for _ in range(turns):
+        where = where @ T
+    chances = dict(enumerate(where.tolist()))
     percents = {square: 100 * chance for square, chance in chances.items() if chance}
     board = board_alone(game, values=percents, form=".1f")
     likeliest = max(percents, key=lambda square: round(percents[square], 9))

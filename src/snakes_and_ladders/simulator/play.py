@@ -52,3 +52,14 @@ def play(
         rolled.append(roll)
         squares.append(square)
     return Playthrough(game, tuple(rolled), tuple(squares))
+
+
+def turn_in_words(game: Game, square: int, roll: int) -> str:
+    """What one roll does, as a sentence."""
+    landed, rests = game.landings[square, roll - 1], game.move(square, roll)
+    what = f"lands on {landed}"
+    if square + roll > game.board.last:
+        what = f"overshoots, so the piece {what if landed >= 0 else f'stays on {square}'}"
+    if landed not in (-1, rests):
+        what += f" and takes the {'ladder' if rests > landed else 'snake'} to {rests}"
+    return f"From {square}, a roll of {roll} {what}."

@@ -1,7 +1,6 @@
 """The controls for a game: its die, its overshoot rule and its jumps."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +22,12 @@ def row(*controls: w.Widget) -> w.HBox:
 def slider(label: str, value: int, least: int, most: int) -> w.IntSlider:
     """A labelled slider for a whole number."""
     return w.IntSlider(value, min=least, max=most, description=label, style=LABEL)
+
+
+def reveal(wanted: bool, *controls: w.Widget) -> None:
+    """Show or hide some controls."""
+    for control in controls:
+        control.layout.display = None if wanted else "none"
 
 
 def menu(label: str, options: Any, **settings: Any) -> w.Dropdown:
@@ -92,17 +97,9 @@ class GameControls(w.VBox):
             self.message.say()
             self.show(replace(self.value, **changes))
 
-    @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """Turn a refusal into a message beside the controls."""
-        try:
-            yield
-        except ValueError as refusal:
-            self.message.say(refusal)
-
     def _add(self) -> None:
         """Add what is typed. Going to the button leaves the box, which may have done it already."""
-        with self.explaining():
+        with self.message.explaining():
             board, jumps = self.value.board, parse_jumps(self.new_jump.value)
             for source, target in jumps.items():
                 board = board.with_jump(source, target)

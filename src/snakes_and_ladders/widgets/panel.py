@@ -1,6 +1,7 @@
 """What every widget shares: controls above, one picture below, and a still for when it is off."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -13,9 +14,20 @@ from ..pictures.svg import Picture
 class Message(w.HTML):
     """A line beside a control that says why a change was refused."""
 
-    def say(self, words: object = "") -> None:
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Show any refusal from the code inside, and otherwise clear the line."""
+        try:
+            yield
+        except ValueError as refusal:
+            self.say(refusal)
+        else:
+            self.say()
+
+    def say(self, words: object = "", *, good: bool = False) -> None:
         """Show some words as plain text, or clear the line."""
-        style = "border-left:4px solid #D55E00;padding:2px 8px;line-height:1.4"
+        colour = svg.GREEN if good else svg.ORANGE
+        style = f"border-left:4px solid {colour};padding:2px 8px;line-height:1.4"
         self.value = (
             f'<div role="alert" style="{style}">{escape(str(words))}</div>' if words else ""
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..pictures.live import race_view
 from ..pictures.svg import Picture
 from ..rules.game import Game, seats
-from .controls import GameControls, row, slider
+from .controls import GameControls, reveal, row, slider
 from .panel import Panel
 
 
@@ -22,7 +22,7 @@ def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
 
     def draw() -> Picture:
         for seat, piece in enumerate(pieces):
-            piece.layout.display = None if seat < players.value else "none"
+            reveal(seat < players.value, piece)
         return race_view(controls.value, [piece.value for piece in pieces[: players.value]])
 
     panel = Panel("move the pieces and change the game", [controls, row(players, *pieces)], draw)
