@@ -1,6 +1,6 @@
 """Run notebooks in fresh kernels and save their outputs, in the form that is committed.
 
-python start.py save                               all of them
+python start.py save                               all of them, with the assignments made afresh
 python start.py save notebooks/01*.ipynb           some of them
 """
 
@@ -17,10 +17,13 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
+from snakes_and_ladders.course.assignments.papers import published
+from snakes_and_ladders.course.assignments.source import KERNEL
+
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 IMAGE = re.compile(r'src="data:image/(png|svg\+xml);base64,([^"]+)"')
 METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "kernelspec": KERNEL,
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 
@@ -63,6 +66,9 @@ def save(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    if not sys.argv[1:]:
+        for name, text in published().items():  # these are generated, so edit their sources
+            (NOTEBOOKS / "assignments" / name).write_text(text, encoding="utf-8", newline="\n")
     every = [path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
     for path in [Path(name) for name in sys.argv[1:]] or sorted(every):
         try:

@@ -21,6 +21,7 @@ from .verdict import Key, Verdict
 
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)
+SECOND_ASSIGNMENT = Game(Board(25, jumps={8: 25, 11: 18, 15: 4, 17: 10, 22: 13}))
 
 # An exercise makes its key when asked or, if many answers are right, a function that judges them.
 Maker = Callable[[], Key | Callable[[Any], Verdict]]
@@ -154,7 +155,11 @@ def best_die_with_bounce() -> Key:
 
 @exercise("6.1")
 def first_on_the_small_board() -> Key:
-    first, second = Race(MASTERS).win_probabilities()
+    return _first_player(MASTERS)
+
+
+def _first_player(game: Game) -> Key:
+    first, second = Race(game).win_probabilities()
     mistakes = {
         "you find the second player's chance, or give the first player no ties": second,
         "you find the chance of a tie": first - second,
@@ -297,3 +302,23 @@ def an_endless_game() -> Callable[[Any], Verdict]:
         return Verdict("right" if 0 < chance < 1 else "wrong", words)
 
     return judge_board
+
+
+@exercise("A2.1")
+def a_ladder_that_hurts() -> Callable[[Any], Verdict]:
+    effects, jumps = jump_effects(SECOND_ASSIGNMENT), SECOND_ASSIGNMENT.board.jumps
+
+    def judge_ladder(pair: Any) -> Verdict:
+        ladder = tuple(pair) if isinstance(pair, list | tuple) else ()
+        if ladder not in effects or ladder[1] < ladder[0] or ladder[1] in jumps:
+            return Verdict("wrong", "Give a pair of free squares, the lower one first.")
+        if effects[ladder] > 0:
+            return Verdict("right", "")
+        return Verdict("wrong", "That ladder does no harm. Compare the turns left at its two ends.")
+
+    return judge_ladder
+
+
+@exercise("A2.2")
+def first_in_the_second_assignment() -> Key:
+    return _first_player(SECOND_ASSIGNMENT)

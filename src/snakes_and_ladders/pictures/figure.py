@@ -20,6 +20,11 @@ class Chart:
 
     figure: Figure
     alt: str
+    scale: float = 1
+
+    def scaled(self, scale: float) -> "Chart":
+        """The same chart at another size."""
+        return Chart(self.figure, self.alt, self.scale * scale)
 
     def __repr__(self) -> str:
         return f"<Chart: {self.alt}>"
@@ -27,7 +32,9 @@ class Chart:
     def _repr_html_(self) -> str:
         png = io.BytesIO()
         self.figure.savefig(png, format="png", dpi=130, facecolor="white")
-        return image_html(png.getvalue(), "png", self.alt, 92 * self.figure.get_figwidth())
+        return image_html(
+            png.getvalue(), "png", self.alt, 92 * self.scale * self.figure.get_figwidth()
+        )
 
 
 def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -> Axes:

@@ -85,4 +85,5 @@ def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> Picture:
     played = Playthrough(game, (choice,), (square, game.move(square, choice)))
     overlay = path_overlay(played, first_turn=choice)  # so that the tag shows the card
     board = board_alone(game, overlay=overlay, pieces=[square])
-    return live.view(board, live.headline(f"Play the {choice}"), *lines)
+    equals = [str(card) for card in options if math.isclose(options[card], options[choice])]
+    return live.view(board, live.headline(f"Play the {' or the '.join(equals)}"), *lines)

@@ -73,7 +73,7 @@ class BoardEditor(w.VBox):
             board = game.board
             self.named.value = next((n for n, named in NAMED.items() if named.board == board), OWN)
             self.last.value, self.start.value = board.last, board.start
-            self.text.value = ", ".join(f"{a}->{b}" for a, b in board.jumps.items())
+            self.text.value = ", ".join(f"{a}→{b}" for a, b in board.jumps.items())
             self.message.say()
         if die_too:
             self.weights.value = "" if isinstance(game.die, int) else " ".join(map(str, game.die))
@@ -128,7 +128,9 @@ class TakeAway(w.VBox):
         self._write()
 
     def _write(self, _change: object = None) -> None:
-        style = "white-space:pre-wrap;user-select:all;line-height:1.4;margin:4px 0"
+        style = (
+            "white-space:pre-wrap;word-break:normal;user-select:all;line-height:1.4;margin:4px 0"
+        )
         self.code.value = f'<pre style="{style}">{escape(as_python(self._controls.value))}</pre>'
 
     def _save(self) -> None:

@@ -1,0 +1,67 @@
+"""Turning an assignment's source into a student's notebook, or into its key.
+
+In a source, `{{name}}` is filled in, and a line `%% kind id marks` begins a cell. The kinds are:
+
+    text    Markdown for everybody
+    given   code for everybody, which nbgrader locks
+    code    code to be written; the key has the SOLUTION block, and the student the `#> ` lines
+    check   a self-check, which the key also asserts, for nbgrader's automatic marks
+    words   an answer in words, marked by a person; only the key has its text
+
+The key is a source notebook for nbgrader, and the student's copy has the matching metadata.
+"""
+
+import re
+from collections.abc import Mapping
+from importlib.resources import files
+
+import nbformat
+from nbformat import NotebookNode, v4
+
+SOLUTION = re.compile(r"^ *### BEGIN SOLUTION\n.*?### END SOLUTION\n?", re.DOTALL | re.MULTILINE)
+STUB = re.compile(r"^( *)#> (.*\n)", re.MULTILINE)
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def filled(name: str, values: Mapping[str, object]) -> str:
+    """One of this folder's sources, with its blanks filled in."""
+    source = (files(__package__) / name).read_text(encoding="utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda blank: str(values[blank[1]]), source)
+
+
+def notebook(name: str, values: Mapping[str, object], *, key: bool) -> str:
+    """The text of the notebook file."""
+    parts = re.split(r"^%% (.*)\n", filled(name, values), flags=re.MULTILINE)[1:]
+    cells = [
+        _cell(body, key, *head.split()) for head, body in zip(parts[::2], parts[1::2], strict=True)
+    ]
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # not random, so that the same seed gives the same file
+    return (
+        str(nbformat.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))) + "\n"
+    )
+
+
+def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> NotebookNode:
+    if kind == "code":
+        body = STUB.sub("", body) if key else STUB.sub(r"\1\2", SOLUTION.sub("", body))
+    elif kind == "words" and not key:
+        body = "*Double-click here, and type your answer.*"
+    elif kind == "check" and key:
+        # At 4,000 games the margin is wider than the student's own check, so luck costs no marks.
+        graded = body.strip().replace("games=10_000", "games=4_000")
+        body = f"### BEGIN HIDDEN TESTS\nassert {graded}\n### END HIDDEN TESTS\n{body}"
+    body = body.strip("\n")
+    cell: NotebookNode = (
+        v4.new_markdown_cell(body) if kind in ("text", "words") else v4.new_code_cell(body)
+    )
+    if name:
+        cell.metadata["nbgrader"] = {
+            "schema_version": 3,
+            "grade_id": name,
+            "grade": bool(marks),
+            "solution": kind in ("code", "words"),
+            "locked": kind in ("given", "check"),
+            "task": False,
+        } | ({"points": int(marks)} if marks else {})
+    return cell

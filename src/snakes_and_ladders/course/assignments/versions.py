@@ -1,0 +1,92 @@
+"""Equally hard boards for the first assignment.
+
+A seed must give the same boards on any machine and in every later release. So nothing here is
+random, and all of it is exact: the candidates are sorted by a hash, and the first to qualify are
+taken. Changing the candidates, the hash or the conditions would break that promise.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice, permutations, product
+
+from ...rules.board import Board
+from ...rules.game import Game
+from ...rules.inputs import whole
+from ...solver.chain import Chain, undecided
+from ..mistakes import HOMEWORK
+
+MOST_VERSIONS = 100
+UNKNOWNS_A, UNKNOWNS_B, LARGEST_DENOMINATOR = 6, 3, 32
+
+
+@dataclass(frozen=True)
+class Version:
+    """A game, and part (b): from the square `loki`, the chance of resting on `visit`."""
+
+    game: Game
+    loki: int
+    visit: int
+
+
+#: The version in notebooks/assignments, whose key is public.
+PUBLISHED = Version(Game(Board(9, jumps={2: 8, 6: 1, 7: 3}), die=4), 5, 3)
+
+
+def versions(count: int, seed: int) -> list[Version]:
+    """The first `count` versions for a seed, each on its own board."""
+    count = whole(count, "The number of versions", 1, MOST_VERSIONS)
+    seed = whole(seed, "The seed", 0)
+    return list(islice(_qualifying(seed), count))
+
+
+def questions_b(game: Game) -> Iterator[Version]:
+    """Every part (b) whose answer is neither 0 nor 1, with those that need a snake first."""
+    chain, squares = Chain(game, exact=True), list(game.fewest_turns())[:-1]
+    pairs = sorted(
+        permutations(squares, 2), key=lambda pair: (pair[0] < pair[1], -pair[0], pair[1])
+    )
+    for loki, visit in pairs:
+        if 0 < chain.visit_probability(visit, start=loki) < 1:
+            yield Version(game, loki, visit)
+
+
+def _qualifying(seed: int) -> Iterator[Version]:
+    def shuffled(jumps: dict[int, int]) -> bytes:
+        pairs = " ".join(f"{a}>{b}" for a, b in jumps.items())
+        return hashlib.sha256(f"{seed} {pairs}".encode()).digest()
+
+    # No two versions share an answer to (a), with each other or with a published board.
+    means = {Chain(game).working().answer for game in (HOMEWORK, PUBLISHED.game)}
+    for jumps in sorted(_candidates(), key=shuffled):
+        game = Game(Board(9, jumps=jumps), die=4)
+        if not _part_a_is_fair(game) or (mean := Chain(game).working().answer) in means:
+            continue
+        if version := next(filter(_part_b_is_fair, questions_b(game)), None):
+            means.add(mean)
+            yield version
+
+
+def _candidates() -> Iterator[dict[int, int]]:
+    """Three jumps on nine squares, of both kinds, with no jump onto another's start."""
+    for sources in combinations(range(1, 9), 3):
+        for targets in product([s for s in range(1, 10) if s not in sources], repeat=3):
+            if len({b > a for a, b in zip(sources, targets, strict=True)}) == 2:
+                yield dict(zip(sources, targets, strict=True))
+
+
+def _part_a_is_fair(game: Game) -> bool:
+    if game.traps() or len(game.fewest_turns()) != UNKNOWNS_A + 1:
+        return False
+    values = Chain(game).working().values
+    return values[0] <= 20 and all(v.denominator <= LARGEST_DENOMINATOR for v in values.values())
+
+
+def _part_b_is_fair(version: Version) -> bool:
+    game, loki, visit = version.game, version.loki, version.visit
+    if visit > loki or len(undecided(game, visit, loki)) != UNKNOWNS_B:
+        return False
+    chain = Chain(game, exact=True)
+    values = chain.working(visit=visit, start=loki).values
+    can_return = chain.fundamental.at(visit, visit) > 1  # or visits and games would be the same
+    return can_return and all(v.denominator <= LARGEST_DENOMINATOR for v in values.values())
