@@ -16,7 +16,6 @@ NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},  # draw the cells off screen too
     "docmanager-extension/plugin": {"autosave": False},
 }
 expect.set_options(timeout=30_000)
@@ -101,7 +100,27 @@ class Lab:
         )
 
     def widget(self, index=0):
-        return Widget(self.page.locator(".jp-OutputArea-output > .widget-vbox").nth(index))
+        root = self.page.locator(".jp-OutputArea-output > .widget-vbox").nth(index)
+        root.scroll_into_view_if_needed()
+        return Widget(root)
+
+    def slides(self):
+        """Present the open notebook as a speaker would, stopping at each slide once it is whole."""
+        kind = "cell => cell.model.getMetadata('slideshow').slide_type"
+        steps = self.page.evaluate(f"() => {NOTEBOOK}.content.widgets.map({kind})")
+        self.page.locator(".jp-Cell h1").click()
+        self.page.locator("[data-command='deck:toggle']").first.click()
+        for i, (step, following) in enumerate(zip(steps, [*steps[1:], "slide"], strict=True)):
+            if step == "skip":
+                continue
+            self.page.wait_for_function(f"() => {NOTEBOOK}.content.activeCellIndex === {i}")
+            if following != "fragment":
+                yield self.page.locator(".jp-Deck .jp-Cell.jp-deck-mod-onscreen:visible")
+            if i == 0:
+                self.page.locator(".jp-deck-mod-direction-forward").click()
+            else:
+                self.page.locator(".jp-deck-mod-direction-forward").press("Space")
+        self.command("deck:stop")  # or the next notebook would open as a deck too
 
     def errors(self):
         return self.page.evaluate("window.errors ?? []")

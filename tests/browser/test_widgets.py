@@ -88,8 +88,8 @@ def test_a_ladder_taped_on_for_two_players(lab):
 
 def test_hand(lab):
     widget = lab.open("09_adding_choice").run().widget()
-    widget.shows("Play the 2")
-    widget.slide("Square", +1)
+    widget.shows("Play the 2. The 2 lands on 28")
+    widget.slide("Square", -4)
     widget.shows("Play the 6. The 6 lands on 28 and takes the ladder to 84")
     widget.choose("Card 2", "4")
     widget.shows("You keep 4")

@@ -39,6 +39,15 @@ def test_every_picture_has_alt_text_and_a_png(path):
         assert "image/png" in data and re.match('<img alt="[^"]{30,}"', data["text/html"])
 
 
+def test_every_link_leads_somewhere(path):
+    for target in re.findall(r"\]\(([^)]+)\)", markdown(path)):
+        file, _, anchor = target.partition("#")
+        linked = path.parent / file if file else path
+        assert linked.is_file(), target
+        headings = re.findall("^#+ (.*)", markdown(linked), re.M)
+        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings], target
+
+
 def test_headings_nest_in_order(path):
     levels = [len(marks) for marks in re.findall("^(#+) ", markdown(path), re.M)]
     assert levels[0] == 1 and levels.count(1) == 1
