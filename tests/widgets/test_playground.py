@@ -45,7 +45,7 @@ def test_any_game_in_every_view_and_as_python(game):
 
 def test_a_named_board_brings_its_die(ground):
     ground.editor.named.value = "Homework"
-    assert ground.controls.value == HOMEWORK and ground.editor.text.value == "2->7, 5->3, 8->4"
+    assert ground.controls.value == HOMEWORK and ground.editor.text.value == "2→7, 5→3, 8→4"
     ground.controls.remove.click()
     assert ground.editor.named.value == "Your own"
     ground.controls.reset.click()
