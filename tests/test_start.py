@@ -79,6 +79,6 @@ def test_the_pins_are_the_dependencies_and_lie_in_their_ranges():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     ranges = {need.name: need.specifier for need in map(Requirement, project["dependencies"])}
     lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
-    assert pins.keys() == ranges.keys()
-    assert all(version in ranges[name] for name, version in pins.items())
+    pins = [line.partition(";")[0].split("==") for line in lines if not line.startswith("#")]
+    assert {name for name, _ in pins} == ranges.keys()
+    assert all(version in ranges[name] for name, version in pins)

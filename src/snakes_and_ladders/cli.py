@@ -103,6 +103,7 @@ def _assign(options: argparse.Namespace) -> None:
         board = read_board(options.board, last=options.last, start=options.start)
         game = Game(board, die=4 if options.faces is None else options.faces)
         chosen = [papers.own_version(game, options.loki)]
+        print(f"Read this board: {str(board).replace('→', '->')}")  # any console can print that
     files = {name: text.encode() for name, text in papers.class_set(chosen).items()}
     # A sheet from one seed beside a key from another would be worse than no files at all.
     if differing := _differing(options.folder, files):

@@ -75,16 +75,16 @@ def test_no_student_file_leaks_an_answer(hundred):
         assert not re.search(r"\d/\d", text)
         # Without the board and the two squares, every student's files are the same.
         text = text.replace(str(version.game.board), "").replace(f"version {number}", "")
-        text = re.sub(r"JUMPS = {.*}|(square|rests on|visit=|start=) ?\d", "", text)
+        text = re.sub(r"JUMPS = {.*}|(square|rests on|visit=|start=|GAME.move,) ?\d", "", text)
         wordings.add(text)
     assert len(wordings) == 1
 
 
 def test_a_seed_gives_the_same_boards_in_every_release(hundred):
     chosen, files = hundred
-    assert chosen[0] == Version(sl.Game(sl.Board(9, jumps={2: 9, 6: 5, 8: 1}), die=4), 4, 1)
+    assert chosen[0] == Version(sl.Game(sl.Board(9, jumps={2: 6, 3: 1, 8: 1}), die=4), 5, 1)
     listing = repr([(dict(v.game.board.jumps), v.loki, v.visit) for v in chosen])
-    assert hashlib.sha256(listing.encode()).hexdigest()[:16] == "50bd91fe94f5fde9"
+    assert hashlib.sha256(listing.encode()).hexdigest()[:16] == "674e3ab9c4f71f90"
     assert versions(3, seed=1) == chosen[:3] != versions(3, seed=2)
     fewer = class_set(chosen[:3])
     assert all(files[name] == text for name, text in fewer.items() if not name.endswith(".csv"))

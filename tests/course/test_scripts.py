@@ -26,6 +26,13 @@ def test_right_functions_pass_on_any_board(game):
     assert sl.check.play(lambda die: player(game, game.board.start, path=True)(die)[1:], game)
 
 
+def test_a_whole_path_can_be_insisted_on():
+    whole = player(path=True)
+    assert sl.check.play(whole, HOMEWORK, path=True)
+    assert not sl.check.play(player(), HOMEWORK, path=True)
+    assert not sl.check.play(lambda die: whole(die)[1:], HOMEWORK, path=True)
+
+
 def test_an_empty_function_is_unanswered():
     def blank(*arguments):
         """To be written."""

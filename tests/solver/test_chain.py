@@ -77,7 +77,7 @@ def test_only_the_call_that_floats_cannot_answer_is_refused():
     chain = sl.Chain(cruel(200))
     with pytest.raises(ValueError, match="exact=True"):
         chain.expected_turns()
-    assert chain.matrix.at(0, 6) == close(1 / 6)
+    assert chain.matrix.at(0, 6) == close(1 / 6) and chain.visit_probability(1200) == 1
     assert sl.Chain(cruel(200), exact=True).expected_turns() == (6**201 - 6) // 5
 
 

@@ -35,7 +35,9 @@ def by_recursion(game, cards, turns):
 @given(games(largest=7), st.integers(1, 3))
 def test_best_play_matches_a_naive_search(game, cards):
     assume(game.faces <= 4 and all(naive.mean(game, s) < 6 for s in game.fewest_turns()))
-    assert sl.best_play(game, cards=cards).expected_turns == approx(by_recursion(game, cards, 120))
+    assert sl.best_play(game, cards=cards).expected_turns() == approx(
+        by_recursion(game, cards, 120)
+    )
 
 
 def test_a_hand_of_one_is_a_die():
@@ -46,7 +48,7 @@ def test_the_options_average_to_the_mean():
     best = sl.best_play(CLASSIC)
     hands = list(product(range(1, 7), repeat=2))
     values = [best.options(0, hand)[best.best_card(0, hand)] for hand in hands]
-    assert sum(values) / 36 == approx(best.expected_turns)
+    assert sum(values) / 36 == approx(best.expected_turns())
     assert best.options(73, [6, 1]) == {1: 2, 6: 2}
 
 

@@ -81,6 +81,10 @@ def test_far_tails_keep_their_digits():
     assert length_of(MASTERS).survival(2000) == approx((5 / 6) ** 2000, rel=1e-9, abs=0)
 
 
+def test_a_tail_too_small_for_floats_reaches_zero():
+    assert length_of(MASTERS).survival(4200) == 0
+
+
 def test_a_cruel_board_answers_what_it_can():
     length = length_of(cruel(15))
     assert length.variance == approx(float(naive.variance(cruel(15), 0)), rel=1e-9)

@@ -175,8 +175,8 @@ def test_the_long_games_and_the_bug():
 
 
 def test_a_hand_of_cards():
-    holds("15.683831", sl.best_play(CLASSIC, cards=2).expected_turns)
-    holds("10.659662", sl.best_play(CLASSIC, cards=3).expected_turns)
+    holds("15.683831", sl.best_play(CLASSIC, cards=2).expected_turns())
+    holds("10.659662", sl.best_play(CLASSIC, cards=3).expected_turns())
 
 
 def test_declining_ladders():

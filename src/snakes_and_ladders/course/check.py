@@ -45,12 +45,13 @@ def move(function: Any, game: Game) -> Verdict:
     return check_move(function, legal_game(game))
 
 
-def play(function: Any, game: Game, *, start: int | None = None) -> Verdict:
+def play(function: Any, game: Game, *, start: int | None = None, path: bool = False) -> Verdict:
     """Check `function(roll_die)`, which plays one game and calls `roll_die()` for each roll.
 
-    It may return its number of turns, or the list of squares where the piece rested.
+    It may return its number of turns, or the list of squares where the piece rested. With `path`,
+    it must return that list, beginning with the start.
     """
-    return check_game(function, game, legal_game(game).starting(start))
+    return check_game(function, game, legal_game(game).starting(start), path)
 
 
 def exercise(name: str, answer: Any) -> Verdict:

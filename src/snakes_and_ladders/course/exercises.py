@@ -24,13 +24,21 @@ CLASSIC = Game(boards.CLASSIC)
 SECOND_ASSIGNMENT = Game(Board(25, jumps={8: 25, 11: 18, 15: 4, 17: 10, 22: 13}))
 
 # An exercise makes its key when asked or, if many answers are right, a function that judges them.
-Maker = Callable[[], Key | Callable[[Any], Verdict]]
+Judge = Callable[[Any], Verdict]
+Maker = Callable[[], Key | Judge]
 EXERCISES: dict[str, Maker] = {}
 
 
 def exercise(name: str) -> Callable[[Maker], Maker]:
     """File a key under its exercise's name: the notebook's number, a dot, and its own."""
     return lambda key: EXERCISES.setdefault(name, key)
+
+
+NO_JUMP = "Give a pair such as (3, 6), whose first square has no jump yet."
+
+
+def _pair(answer: Any) -> tuple[Any, ...]:
+    return tuple(answer) if isinstance(answer, list | tuple | np.ndarray) else ()
 
 
 @exercise("0.1")
@@ -122,13 +130,13 @@ def over_in_three() -> Key:
 
 
 @exercise("5.1")
-def best_snake_from_29() -> Callable[[Any], Verdict]:
+def best_snake_from_29() -> Judge:
     effects = jump_effects(CLASSIC)
     ends = {end: effects[29, end] for end in CLASSIC.fewest_turns() if end < 29}
 
     def judge_end(end: Any) -> Verdict:
         if not isinstance(end, int | np.integer) or end not in ends:
-            return Verdict("wrong", "Give a square below 29 that has a value painted on it.")
+            return Verdict("wrong", "Give just the snake's end: one painted square below 29.")
         if math.isclose(ends[int(end)], min(ends.values())):
             return Verdict("right", "")
         does = "helps, but another helps more" if ends[int(end)] < 0 else "lengthens the game"
@@ -141,16 +149,25 @@ def best_snake_from_29() -> Callable[[Any], Verdict]:
 def times_taken() -> Key:
     left = Chain(CLASSIC).turns_left()
     taken = jump_effects(CLASSIC)[81, 74] / (left[74] - left[81])
-    return Key(taken, {"the fraction is upside down": 1 / taken}, tolerance=0.02)
+    mistakes = {
+        "the fraction is upside down": 1 / taken,
+        "a sign is lost (the change and the difference are both negative)": -taken,
+        "you count the old game's visits to 81, which the snake then adds to": (
+            Chain(CLASSIC).fundamental.at(0, 81)
+        ),
+    }
+    return Key(taken, mistakes, tolerance=0.02)
 
 
 @exercise("5.3")
 def best_die_with_bounce() -> Key:
-    def best(rule: str) -> int:
-        games = [replace(CLASSIC, die=faces, overshoot=rule) for faces in range(2, 31)]
-        return min(games, key=lambda game: Chain(game).expected_turns()).faces
+    def best(rule: str) -> tuple[float, int]:
+        games = [replace(CLASSIC, die=faces, overshoot=rule) for faces in range(2, 51)]
+        return min((float(Chain(game).expected_turns()), game.faces) for game in games)
 
-    return Key(best("bounce"), {f'the rule is "{rule}"': best(rule) for rule in ("stay", "win")})
+    mean, faces = best("bounce")
+    mistakes = {f'the rule is "{rule}"': best(rule)[1] for rule in ("stay", "win")}
+    return Key(faces, {"you give the mean, not the number of faces": mean, **mistakes})
 
 
 @exercise("6.1")
@@ -169,11 +186,19 @@ def _first_player(game: Game) -> Key:
 
 
 @exercise("6.2")
-def fairest_head_start() -> Key:
-    def unfairness(square: int) -> float:
-        return abs(Race(CLASSIC, starts=[0, square]).win_probabilities()[0] - 0.5)
+def fairest_head_start() -> Judge:
+    squares = [square for square in CLASSIC.fewest_turns() if square <= 20]
+    edge = {s: Race(CLASSIC, starts=[0, s]).win_probabilities()[0] - 0.5 for s in squares}
 
-    return Key(min((s for s in CLASSIC.fewest_turns() if s <= 20), key=unfairness))
+    def judge_square(square: Any) -> Verdict:
+        if not isinstance(square, int | np.integer) or square not in edge:
+            return Verdict("wrong", "Give one square, up to 20, where a piece can rest.")
+        if abs(edge[int(square)]) == min(map(abs, edge.values())):
+            return Verdict("right", "")
+        favourite = "A" if edge[int(square)] > 0 else "B"
+        return Verdict("wrong", f"That favours {favourite}, and another square is fairer.")
+
+    return judge_square
 
 
 @exercise("6.3")
@@ -193,6 +218,7 @@ def bedtime() -> Key:
         "you use one player's turns, not two players' rounds": Chain(CLASSIC)
         .game_length()
         .survival(40),
+        "you find the chance that it is over": Race(CLASSIC).game_length().cdf(40),
         "you count spins, not rounds": Race(CLASSIC).game_length().survival(20),
     }
     return Key(Race(CLASSIC).game_length().survival(40), mistakes, probability=True)
@@ -207,15 +233,26 @@ def busiest_snake() -> Key:
 
 
 @exercise("7.3")
-def best_ladder_keeping_seven() -> Key:
-    ladders = (jump for jump, _ in jump_effects(CLASSIC).best(400))
-    games = {jump: Game(CLASSIC.board.with_jump(*jump)) for jump in ladders}
+def best_ladder_keeping_seven() -> Judge:
+    effects = jump_effects(CLASSIC)
+    games = {jump: Game(CLASSIC.board.with_jump(*jump)) for jump, _ in effects.best(400)}
     slow_enough = [jump for jump, game in games.items() if game.fewest_turns()[100] >= 7]
-    return Key(min(slow_enough, key=lambda jump: Race(games[jump]).game_length().mean))
+    best = min(slow_enough, key=lambda jump: Race(games[jump]).game_length().mean)
+
+    def judge_ladder(pair: Any) -> Verdict:
+        if (ladder := _pair(pair)) not in effects:
+            return Verdict("wrong", NO_JUMP)
+        if ladder == best:
+            return Verdict("right", "")
+        if Game(CLASSIC.board.with_jump(*ladder)).fewest_turns()[100] < 7:
+            return Verdict("wrong", "That ladder allows a game of fewer than seven rounds.")
+        return Verdict("wrong", "That keeps the record, but another ladder gives a lower mean.")
+
+    return judge_ladder
 
 
 @exercise("8.0")
-def bug_hunt() -> Callable[[Any], Verdict]:
+def bug_hunt() -> Judge:
     def judge_suspect(suspect: Any) -> Verdict:
         if not isinstance(suspect, Game):
             return Verdict("wrong", "Give a whole game, such as sl.Game(game.board, die=8).")
@@ -230,7 +267,8 @@ def bug_hunt() -> Callable[[Any], Verdict]:
 @exercise("8.1")
 def fewest_with_four_faces() -> Key:
     fewest = Chain(replace(CLASSIC, die=4)).game_length().shortest
-    return Key(fewest, {"the start counts as a turn": fewest + 1})
+    six_faces = Chain(CLASSIC).game_length().shortest
+    return Key(fewest, {"the die has six faces": six_faces, "the start is a turn": fewest + 1})
 
 
 @exercise("8.2")
@@ -268,8 +306,8 @@ def one_more_sweep() -> Key:
 
 @exercise("9.2")
 def hand_of_four() -> Key:
-    mistakes = {"the hand has three cards": best_play(CLASSIC, cards=3).expected_turns}
-    return Key(best_play(CLASSIC, cards=4).expected_turns, mistakes)
+    mistakes = {"the hand has three cards": best_play(CLASSIC, cards=3).expected_turns()}
+    return Key(best_play(CLASSIC, cards=4).expected_turns(), mistakes)
 
 
 @exercise("9.3")
@@ -279,8 +317,9 @@ def the_card_to_play() -> Key:
 
 
 @exercise("10.1")
-def a_snake_that_helps() -> Callable[[Any], Verdict]:
+def a_snake_that_helps() -> Judge:
     def judge_board(board: Any) -> Verdict:
+        board = getattr(board, "board", board)  # a whole game will do
         if not isinstance(board, Board) or board.last > 30 or Game(board).traps():
             return Verdict("wrong", "Give an sl.Board of up to 30 squares whose game must end.")
         mean = Chain(Game(board), exact=True).expected_turns()
@@ -293,9 +332,9 @@ def a_snake_that_helps() -> Callable[[Any], Verdict]:
 
 
 @exercise("10.2")
-def an_endless_game() -> Callable[[Any], Verdict]:
+def an_endless_game() -> Judge:
     def judge_board(board: Any) -> Verdict:
-        if not isinstance(board, Board):
+        if not isinstance(board := getattr(board, "board", board), Board):
             return Verdict("wrong", "Give a board, such as sl.Board(20, jumps={5: 1}).")
         chance = Chain(Game(board), exact=True).visit_probability(board.last)
         words = f"A game on it ends with probability {chance}."
@@ -305,13 +344,16 @@ def an_endless_game() -> Callable[[Any], Verdict]:
 
 
 @exercise("A2.1")
-def a_ladder_that_hurts() -> Callable[[Any], Verdict]:
+def a_ladder_that_hurts() -> Judge:
     effects, jumps = jump_effects(SECOND_ASSIGNMENT), SECOND_ASSIGNMENT.board.jumps
 
     def judge_ladder(pair: Any) -> Verdict:
-        ladder = tuple(pair) if isinstance(pair, list | tuple) else ()
-        if ladder not in effects or ladder[1] < ladder[0] or ladder[1] in jumps:
-            return Verdict("wrong", "Give a pair of free squares, the lower one first.")
+        if (ladder := _pair(pair)) not in effects:
+            return Verdict("wrong", NO_JUMP)
+        if ladder[1] < ladder[0] or ladder[1] in jumps:
+            return Verdict(
+                "wrong", "A ladder goes up, and this one must not end on a jump's start."
+            )
         if effects[ladder] > 0:
             return Verdict("right", "")
         return Verdict("wrong", "That ladder does no harm. Compare the turns left at its two ends.")

@@ -86,7 +86,7 @@ def mean_mistakes(game: Game, start: int) -> dict[str, Number]:
     chain = solver_for(game)
     right, last = chain.expected_turns(start=start), game.board.last
     mean_roll = sum(face * chance for face, chance in enumerate(game.chances, 1))
-    found: dict[str, Number] = {
+    miscounts: dict[str, Number] = {
         "the start counts as a turn (count rolls, not squares)": right + 1,
         "the last turn is not counted": right - 1,
         'the "1 +" for the turn itself is missing from each equation': Fraction(0),
@@ -95,11 +95,14 @@ def mean_mistakes(game: Game, start: int) -> dict[str, Number]:
         ),
     }
     if not chain.exact or game.traps(start):
-        return _apart_from(right, found)
+        return _apart_from(right, miscounts)
     found = {
         note: solver_for(other).expected_turns(start=square)
         for note, (other, square) in wrong_starts(game, start).items()
-    } | found
+    }
+    for a, b in game.board.jumps.items() if len(game.board.jumps) <= 6 else ():
+        without = solver_for(replace(game, board=game.board.without_jump(a)))
+        found[f"the jump {a}→{b} is left out"] = without.expected_turns(start=start)
     for note, rows in _wrong_rows(game).items():
         with suppress(ZeroDivisionError):  # the mistake makes the game endless
             found[note] = _total(rows, start, dict.fromkeys(rows, 1), last)
@@ -116,7 +119,7 @@ def mean_mistakes(game: Game, start: int) -> dict[str, Number]:
         if length.survival(cap) > 0.01:
             note = f"games are cut off after about {cap} turns"
             found[note] = sum(length.survival(n) for n in range(cap))
-    return _apart_from(right, found)
+    return _apart_from(right, found | miscounts)  # a miscount fits by chance, so it comes last
 
 
 def visit_mistakes(game: Game, square: int, start: int) -> dict[str, Number]:

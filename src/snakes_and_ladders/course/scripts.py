@@ -49,7 +49,7 @@ def check_move(function: Any, game: Game) -> Verdict:
     return Verdict("right", f"All {len(cases)} pairs of square and roll lead where they should.")
 
 
-def check_game(function: Any, game: Game, start: int) -> Verdict:
+def check_game(function: Any, game: Game, start: int, whole_path: bool) -> Verdict:
     """Try `function(roll_die)`, which returns its number of turns or its list of squares."""
     game.require_an_end(start, "a function that plays it cannot be checked")
     scripts = sorted(set(_scripts(game, start)), key=lambda script: (len(script), script))
@@ -62,6 +62,10 @@ def check_game(function: Any, game: Game, start: int) -> Verdict:
         return {script: fault for script, fault in found.items() if fault}
 
     if not (failed := faults(game.move, start)):
+        lists = (isinstance(r, list | tuple) and len(r) == used + 1 for r, used in got.values())
+        if whole_path and not all(lists):
+            words = "The turns are right, but return the list of squares, beginning with the start."
+            return Verdict("wrong", words)
         return Verdict("right", f"All {len(scripts)} scripted games went as they should.")
     script, (turn, words) = next(iter(failed.items()))
     turns = {s: list(zip(_path(game, game.move, start, s), s, strict=False)) for s in scripts}

@@ -56,11 +56,9 @@ class Key:
 
 
 def judge(answer: Any, key: Key) -> Verdict:
-    """Compare an answer with its key: a number, or else a set or a tuple of squares."""
+    """Compare an answer with its key."""
     if answer is None or answer is ...:
         return UNANSWERED
-    if isinstance(key.right, set | tuple):
-        return _judge_squares(answer, key)
     try:
         value, rounding = _read(answer)
     except (ValueError, ZeroDivisionError, InvalidOperation, OverflowError):
@@ -92,8 +90,8 @@ def judge(answer: Any, key: Key) -> Verdict:
     if not notes and rounding and math.isclose(value, key.right, rel_tol=0.03):
         return Verdict(
             "wrong",
-            "This check wants the exact value. Keep fractions until the last step: rounding early "
-            "changes the digits, and a simulation never matches them all.",
+            "This check wants the exact value. Rounding early or stopping a sum too soon changes "
+            "the digits, and a simulation never matches them all.",
         )
     return _wrong(notes)
 
@@ -133,21 +131,7 @@ def _judge_estimate(value: float, key: Key) -> Verdict:
     return Verdict("wrong", f"{words} {verdict.message}")
 
 
-def _judge_squares(answer: Any, key: Key) -> Verdict:
-    kind = type(key.right)
-    try:
-        given = kind(map(int, answer)) if not isinstance(answer, str) else None
-    except (TypeError, ValueError):
-        given = None
-    if given is None:
-        example = "{3, 6}" if kind is set else "(3, 6)"
-        return Verdict("wrong", f"Give squares in the form {example}, not {shown(answer)}.")
-    if given == key.right:
-        return Verdict("right", "")
-    return _wrong([note for note, wrong in key.mistakes.items() if given == wrong])
-
-
 def _wrong(notes: list[str]) -> Verdict:
     if not notes:
         return Verdict("wrong", "It matches none of the usual mistakes, so go over each step.")
-    return Verdict("wrong", f"That is what you get if {'; or if '.join(notes[:3])}.")
+    return Verdict("wrong", f"That is what you get if {'; or if '.join(notes[:2])}.")

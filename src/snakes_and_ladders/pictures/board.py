@@ -149,7 +149,14 @@ def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
 
 def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
     shape, usual = (ladder, BLUE) if target > source else (snake, ORANGE)
-    return shape(layout.middle(source), layout.middle(target), colour or usual)
+    begins, ends = layout.middle(source), layout.middle(target)
+    if begins.imag != ends.imag:
+        return shape(begins, ends, colour or usual)
+    # Along a row, a jump keeps low to clear the squares between, and a ladder needs an arrow.
+    begins, ends, ahead = begins + 22j, ends + 22j, (ends - begins) / abs(ends - begins)
+    tip = svg.xy(ends + 20 * ahead, ends + 15j, ends - 15j)
+    arrow = svg.tag("polygon", points=tip, fill=colour or usual) if target > source else ""
+    return shape(begins, ends, colour or usual) + arrow
 
 
 def _squares(layout: Layout, board: Board, shades: dict[int, str] | None) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from .svg import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, image_html
 
@@ -39,7 +40,7 @@ class Chart:
 
 def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -> Axes:
     """Axes with type large enough for a projector. They leave pyplot's own state alone."""
-    axes = Figure(figsize=size, layout="constrained").add_subplot()
+    axes = Figure(size, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1)).add_subplot()
     heading = textwrap.fill(title, int(7.4 * size[0]))
     axes.set_title(heading, fontsize=14, fontweight="bold", color=INK, pad=10, parse_math=False)
     axes.set_xlabel(x, fontsize=13, parse_math=False)

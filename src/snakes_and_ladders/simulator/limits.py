@@ -14,7 +14,7 @@ MOST_TURNS_A_RUN = 100_000_000_000
 def require_playable(game: Game, starts: tuple[int, ...], games: int) -> float:
     """Refuse a hopeless run. Otherwise return a ceiling on its expected number of turns."""
     typical, worst = min((_forecast(game, start) for start in set(starts)), key=lambda f: f[1])
-    if worst > MOST_TURNS_A_GAME:
+    if worst > MOST_TURNS_A_GAME + 1:  # the forecast is not exact
         for start in starts:
             game.require_an_end(start, "it cannot be simulated")
         raise ValueError(

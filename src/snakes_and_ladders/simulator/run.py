@@ -35,6 +35,8 @@ class Share(float):
         if games is None:
             if np.asarray(hits).dtype != bool:
                 raise ValueError(f"A share needs a True or False for each game, not {shown(hits)}.")
+            if not np.size(hits):
+                raise ValueError("No games were selected, so there is no share. Check the test.")
             hits, games = np.sum(hits), np.size(hits)
         games = whole(games, "The number of games", 1)
         hits = whole(hits, "The count", 0, games)

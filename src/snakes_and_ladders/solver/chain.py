@@ -80,6 +80,8 @@ class Chain:
         unknowns = undecided(self.game, square, start)
         if not unknowns:
             return self._number(int(start == square))
+        if {square, *unknowns} == self.game.fewest_turns(start, stop=square).keys():
+            return self._number(1)  # there is no way to miss it
         one_turn = [
             transitions(self.game, s).get(square, 0) if self.exact else self._T.item(s, square)
             for s in unknowns

@@ -25,7 +25,6 @@ class BestPlay:
     cards: int
     _left: dict[Hand, list[float]]  # turns left from each square, with these cards and one to draw
 
-    @property
     def expected_turns(self) -> float:
         """The mean length of a game, before any card is dealt."""
         return self.turns_left()[self.game.board.start]
@@ -59,7 +58,7 @@ class BestPlay:
         return next(card for card, turns in options.items() if turns < min(options.values()) + 1e-9)
 
     def __repr__(self) -> str:
-        return f"<Best play from {self.cards} cards: {self.expected_turns:.3f} turns>"
+        return f"<Best play from {self.cards} cards: {self.expected_turns():.3f} turns>"
 
 
 def best_play(game: Game, *, cards: int = 2) -> BestPlay:
@@ -67,7 +66,7 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
 
     Cards are drawn with replacement, with the chances of the die's faces.
 
-    >>> round(best_play(sl.Game(sl.boards.CLASSIC), cards=2).expected_turns, 6)
+    >>> round(best_play(sl.Game(sl.boards.CLASSIC), cards=2).expected_turns(), 6)
     15.683831
     """
     legal_game(game).require_an_end(None, "best play is not worked out for it")
@@ -95,7 +94,7 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
             return BestPlay(game, cards, dict(zip(kept, left.T.tolist(), strict=True)))
     raise ValueError(
         f"Value iteration has not settled after {MOST_SWEEPS:,} sweeps, because this game is so "
-        "long. Try a board with fewer snakes."
+        "long. Use a board or die with a mean under about 150 turns."
     )
 
 

@@ -199,18 +199,18 @@ class GameLength:
         return self._known[n]
 
     def _walk(self, *, to_the_end: bool = False) -> Iterator[Round]:
-        """Every round in turn. A walk `to_the_end` gives up once it is sure not to get there."""
+        """Every round in turn. A walk `to_the_end` gives up if games end too slowly for it."""
         for n in itertools.count():
             now = self._round(n)
             yield now
-            if to_the_end and self._sure and now.going - now.ceiling * (self._horizon - n) > 0.5:
+            if to_the_end and self._sure and now.ceiling * self._horizon < 10 * now.going:
                 raise self._too_long()
 
     def _chance(self, value: Any) -> Number:
         return Fraction(value) if self._chain.exact else min(float(value), 1.0)
 
     def _too_long(self) -> ValueError:
-        kind = "exact fractions" if self._chain.exact else "floats"
+        kind = "exact fractions (which also settle near ties)" if self._chain.exact else "floats"
         return ValueError(
             f"This needs the game followed past {self._horizon:,} turns, the limit for this board "
             f"and die in {kind}. Ask about fewer turns or a quicker game, or for one player's "

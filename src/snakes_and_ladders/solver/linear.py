@@ -29,7 +29,8 @@ def float_fundamental(R: Floats, leave: Floats) -> Floats:
     if not np.all(N < LARGEST_FLOAT_ANSWER):
         raise ValueError(
             f"A piece can spend over {LARGEST_FLOAT_ANSWER:g} turns on this board, which is more "
-            "than floats can follow. Use Chain(game, exact=True)."
+            f"than floats can follow. With up to {MOST_EXACT_SQUARES} squares to rest on, use "
+            "Chain(game, exact=True). With more, take away some snakes."
         )
     return N
 

@@ -70,10 +70,10 @@ class Matrix:
         return bool(self._entries.dtype == object)
 
     def _require_small(self, power: int) -> None:
-        if max(len(self.squares), 27) ** 3 * power > MOST_EXACT_WORK:
+        if power > (most := min(1000, MOST_EXACT_WORK // len(self.squares) ** 3)):
             raise ValueError(
-                f"Multiplying {power:,} matrices of {len(self.squares)} squares would take too "
-                "long in fractions. Use floats (exact=False)."
+                f"In fractions, a matrix of {len(self.squares)} squares can be raised to at most "
+                f"the power {most:,}, not {power:,}. Use floats (exact=False)."
             )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

@@ -67,3 +67,5 @@ def rounds(game: Game, starts: tuple[int, ...], exact: bool) -> Iterator[Round]:
         yield Round(wins, over, math.prod(unfinished), hopes, ceiling)
         chances = chances.take(game.moves, axis=1) @ weights
         chances[0, last] = 0  # a finished piece does not finish again
+        if not exact:
+            chances[chances < 1e-312] = 0  # down here rounding would stop them shrinking

@@ -14,6 +14,7 @@ from ...rules.board import Board
 from ...rules.game import Game
 from ...rules.inputs import whole
 from ...solver.chain import Chain, undecided
+from ...solver.working import Working
 from ..mistakes import HOMEWORK
 
 MOST_VERSIONS = 100
@@ -30,7 +31,7 @@ class Version:
 
 
 #: The version in notebooks/assignments, whose key is public.
-PUBLISHED = Version(Game(Board(9, jumps={2: 8, 6: 1, 7: 3}), die=4), 5, 3)
+PUBLISHED = Version(Game(Board(9, jumps={4: 8, 5: 1, 7: 2}), die=4), 6, 1)
 
 
 def versions(count: int, seed: int) -> list[Version]:
@@ -78,8 +79,8 @@ def _candidates() -> Iterator[dict[int, int]]:
 def _part_a_is_fair(game: Game) -> bool:
     if game.traps() or len(game.fewest_turns()) != UNKNOWNS_A + 1:
         return False
-    values = Chain(game).working().values
-    return values[0] <= 20 and all(v.denominator <= LARGEST_DENOMINATOR for v in values.values())
+    working = Chain(game).working()
+    return working.answer <= 20 and _is_tidy(working)
 
 
 def _part_b_is_fair(version: Version) -> bool:
@@ -87,6 +88,12 @@ def _part_b_is_fair(version: Version) -> bool:
     if visit > loki or len(undecided(game, visit, loki)) != UNKNOWNS_B:
         return False
     chain = Chain(game, exact=True)
-    values = chain.working(visit=visit, start=loki).values
     can_return = chain.fundamental.at(visit, visit) > 1  # or visits and games would be the same
-    return can_return and all(v.denominator <= LARGEST_DENOMINATOR for v in values.values())
+    return can_return and _is_tidy(chain.working(visit=visit, start=loki))
+
+
+def _is_tidy(working: Working) -> bool:
+    """Whether every fraction on the way to the answer is a comfortable one."""
+    lines = [line for step in working.steps for line in step]
+    numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
+    return all(n.denominator <= LARGEST_DENOMINATOR for n in [*numbers, *working.values.values()])

@@ -14,9 +14,10 @@ FORMAT_VERSION = 1
 
 _VOCABULARY = {
     "from": "from start starts begin begins source src origin head heads mouth foot bottom base",
-    "to": "to end ends target destination dest dst tail tails top",
+    "to": "to end ends finish target destination dest dst tail tails top",
     "snake": "snake snakes chute chutes slide slides head heads mouth tail tails",
-    "ladder": "ladder ladders foot bottom base top",
+    "ladder": "ladder ladders",
+    "upright": "foot bottom base top",  # which end is the start depends on the kind of jump
     "last": "last size squares cells",
     "version": "version",
     "jumps": "jump jumps board moves portals teleports transitions",
@@ -32,6 +33,9 @@ def meanings(words: str) -> frozenset[str]:
     (['from', 'snake'], ['ladder', 'unknown'])
     """
     found: set[str] = set()
+    words = re.sub(
+        r"(?<![\w'’])[SL](?![\w'’])", lambda c: {"S": "snake", "L": "ladder"}[c[0]], words
+    )
     for word in re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", words).lower()):
         found |= {m for m, known in _VOCABULARY.items() if word in known.split()} or {"unknown"}
     return frozenset(found - {"filler"})
@@ -73,8 +77,15 @@ class Findings:
     settings: dict[str, int] = field(default_factory=dict)
     lines: dict[int, int] = field(default_factory=dict)  # where each jump was found
 
-    def add_jump(self, source: int, target: int, kind: str, line: int) -> None:
-        """Record a jump, which the text calls a "snake", a "ladder" or neither."""
+    def add_jump(self, source: int, target: int, kind: str, line: int, upright: bool) -> None:
+        """Record a jump, which the text calls a "snake", a "ladder" or neither.
+
+        An `upright` jump is given as its bottom and its top.
+        """
+        if upright and not kind:
+            refuse(line, "a top and a bottom could be a snake or a ladder. Say which it is.")
+        if upright and kind == "snake":
+            source, target = target, source
         jump = f"{source}→{target}"
         if source == target:
             refuse(line, f"{jump} goes nowhere. If it is a size or a count, delete it.")

@@ -8,7 +8,7 @@ from .findings import meanings, only, refuse
 
 MOST_TOKENS = 100_000  # 2,000 jumps as JSON records take half of this
 TOKEN = re.compile(
-    r"""(?P<skip>(?:\#(?![A-Z][A-Z/]|[¡\#]*[,;\t]|¡)|//).*      # a comment, but not Excel's #N/A
+    r"""(?P<skip>(?:^\#\d|\#(?![A-Z][A-Z/]|\#*[,;\t]|[¡\d])|//).*  # a comment, but not #N/A or #1
               |^[ \t]*(?:[-*•]|\d{1,3}[.)])[ ])                 # a bullet
       |(?P<number>(?:(?<![\d"'-])[-−])?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)
       |(?P<word>[^\W\d]\w*)
@@ -16,6 +16,9 @@ TOKEN = re.compile(
       |(?P<open>[(\[{]) |(?P<close>[)\]}]) |(?P<line>\n(?:[ \t,;]*+\n)*+)
       |(?P<gap>(?:[ \t,;|&"'“”‘’`、\ufe0f]|\.(?!\d))++) |(?P<other>.)""",
     re.VERBOSE | re.MULTILINE,
+)
+NUMBERING = re.compile(  # as in "Snake #1: 17-7", "Ladder 2: 4 to 14" or "Snakes (2): 17-7, 54-34"
+    r"(?i)((?:snake|ladder|chute)s?) ?(?:#? ?\d+:|\(\d+\):?|#\d+)(?= *(?:from )?\d+ *(?:[-→]|to))"
 )
 TEXT_FIELD = re.compile(
     r"""["'](\w{1,40})["'][ \t]*:[ \t]*("(?:[^"\\\n]|\\.){0,500}"|'[^'\n]{0,500}')"""
@@ -57,7 +60,7 @@ class Group:
     def plain(self) -> bool:
         """Whether the numbers stand in a bare row, with nothing to show how they pair up."""
         marked = any(number.arrow or number.words for number in self.numbers)
-        named = meanings(self.name) & {"snake", "ladder"}
+        named = only(meanings(self.name), "snake", "ladder")
         return not marked and not named and len({number.gap for number in self.numbers[1:]}) < 2
 
 
@@ -71,7 +74,8 @@ def _without_title(text: str) -> str:
             break
         if re.search(r"\d", line) and not (wordy and len(cells) == 1 and "unknown" in said):
             continue
-        if len(cells) > 1 and not re.search(r", |^\s*(#|//)", line):
+        paired = re.search(r"\d *[-→]", "".join(lines[i + 1 : i + 2]))  # each cell is a whole jump
+        if len(cells) > 1 and not paired and not re.search(r", |^\s*(#|//)", line):
             refuse(i + 1, f"the columns {shown(line.strip())} are unclear. Name them from and to.")
         if "unknown" in said and any(re.search(r"\d", rest) for rest in lines[i + 1 : i + 100]):
             lines[i] = only(said, "snake", "ladder")
@@ -92,7 +96,7 @@ def _without_remarks(field: re.Match[str]) -> str:
 
 def groups_in(text: str) -> list[Group]:
     """The text's groups, in the order in which they open."""
-    text = TEXT_FIELD.sub(_without_remarks, _without_title(text))
+    text = TEXT_FIELD.sub(_without_remarks, _without_title(NUMBERING.sub(r"\1 ", text)))
     text = re.sub(r"(?i)\((snake|ladder|chute)\)", r" \1 ", text)
     groups = [group := Group()]
     line, depth, gap, arrow, after_number = 1, 0, "", False, False

@@ -6,7 +6,7 @@ pair up in reading order. The words before a number say what it is, and an arrow
 
 import re
 
-from ..inputs import shown
+from ..inputs import listed, shown
 from .findings import Findings, meanings, only, refuse, whole_number
 from .groups import Group, groups_in
 
@@ -23,7 +23,8 @@ def read_loose(text: str, found: Findings) -> None:
     filled = [group for group in groups if group.numbers]
     one_to_a_line = all(len(group.numbers) == 1 and not group.parent for group in filled)
     if filled and one_to_a_line and not re.search(r"\d[,;\t]|[,;\t]\d", text):  # no lost column
-        filled[0].numbers = [group.numbers.pop() for group in filled]
+        for one, other in zip(filled[::2], filled[1::2], strict=False):
+            one.numbers.append(other.numbers.pop())
     _refuse_lookalikes([group for group in groups if group.numbers], text)
 
     heading = ""
@@ -82,12 +83,20 @@ def _refuse_lookalikes(groups: list[Group], text: str) -> None:
     if comma := re.search(r"(?m)^ *\d+,0+[;\t] *\d+,0+\b", text):  # decimal commas?
         line = text.count("\n", 0, comma.start()) + 1
         refuse(line, f"{shown(comma[0])} could be one jump or two. Write a jump as 2->7.")
+    for group in groups:
+        first, label = group.numbers[0], f"{group.name} {group.numbers[0].words}".lower()
+        titled = "board" in label or ("ladder" in label and meanings(label) >= {"snake"})
+        sized = first.written in ("0", "1") or (group.plain and len(groups) > 1)
+        if titled and sized and len(group.numbers) == 2:  # as in "Snakes and Ladders (1-100)"
+            refuse(first.line, 'this looks like a size. Delete it, or write it as "last: 100".')
     if len(groups) < 2:
         return
     if not all(group.labelled for group in groups):
         for first in (group.numbers[0] for group in groups if not group.parent):
             if "start" in first.words.lower():
-                refuse(first.line, "is this a jump, or the board's ends? Write 2->7, or last: 100.")
+                refuse(
+                    first.line, "is this a jump, or the board's ends? Write 2->7, or 'last: 100'."
+                )
 
     first_group, line = groups[0], groups[0].numbers[0].line
     size = len(first_group.numbers)
@@ -108,8 +117,8 @@ def _take_jumps(group: Group, heading: str, found: Findings) -> None:
             refuse(numbers[0].line, SEPARATE_LISTS)
         refuse(
             numbers[-1].line,
-            f"{numbers[-1].written} has no partner, as the count of numbers here is odd. Complete "
-            "the jump, or delete the number if it is a count. A size is written last: 100.",
+            f"an odd count of numbers ({listed([n.written for n in numbers], 5)}) leaves one with "
+            'no partner. Complete the jump, or delete a count. Write a size as "last: 100".',
         )
     while named.parent and not meanings(named.name) & {"snake", "ladder"}:
         named = named.parent
@@ -121,7 +130,7 @@ def _take_jumps(group: Group, heading: str, found: Findings) -> None:
         roles = one.role, other.role
         if roles == ("from", "") and not other.arrow:
             refuse(one.line, SEPARATE_LISTS)
-        if one.arrow or roles not in PAIRS:
+        if one.arrow or roles not in PAIRS or "and" in other.words.split():
             refuse(one.line, f"the numbers near {one.written} do not pair up. Write each as 2->7.")
         if not group.parent and only(meanings(other.words), "snake", "ladder") and not roles[1]:
             refuse(one.line, f"{one.written} and {other.written} look like counts. Delete them.")
@@ -129,4 +138,4 @@ def _take_jumps(group: Group, heading: str, found: Findings) -> None:
         kind = only(said, "snake", "ladder") if said & {"snake", "ladder"} else kind
         ends = [whole_number(number.written, number.line) for number in (one, other)]
         source, target = reversed(ends) if roles[0] == "to" else ends
-        found.add_jump(source, target, kind, one.line)
+        found.add_jump(source, target, kind, one.line, "upright" in meanings(one.words))

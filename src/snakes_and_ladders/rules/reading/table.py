@@ -12,12 +12,13 @@ from .loose import read_loose
 DELIMITERS = ",;\t| "
 LONGEST_HEADER, MOST_LINES_ABOVE = 1000, 100
 
-Columns = list[tuple[int, int, str]]  # the places of a from and a to, and their kind of jump
+Columns = list[tuple[int, int, frozenset[str]]]  # the places of a from and a to, and their meanings
 
 
 def read_table(text: str, found: Findings) -> bool:
     """Read the text if it has a header row, and say whether it had."""
-    lines = text.split("\n")
+    # A header in a comment, as NumPy writes it, matters if it reverses the reading order.
+    lines = re.sub(r"(?im)^# *(?=(to|end)\W+(from|start)\b)", "", text).split("\n")
     candidates = (
         (top, delimiter)
         for delimiter in DELIMITERS
@@ -57,13 +58,15 @@ def read_table(text: str, found: Findings) -> bool:
 def _read_row(cells: list[str], columns: Columns, heading: str, line: int, found: Findings) -> None:
     kinds = {m for cell in cells if (said := meanings(cell)) <= {"snake", "ladder"} for m in said}
     filled = [column for column in columns if cells[column[0]] or cells[column[1]]]
-    for source, target, kind in filled or columns:
+    for source, target, said in filled or columns:
+        kind = only(said, "snake", "ladder")
         ends = whole_number(cells[source], line), whole_number(cells[target], line)
         if len(kinds | {kind} - {""}) > 1:
             refuse(
                 line, "this jump is called both a snake and a ladder. Name the columns from, to."
             )
-        found.add_jump(*ends, kind or only(kinds, "snake", "ladder") or heading, line)
+        kind = kind or only(kinds, "snake", "ladder") or heading
+        found.add_jump(*ends, kind, line, "upright" in said)
 
 
 def _columns(cells: list[str]) -> Columns:
@@ -71,10 +74,16 @@ def _columns(cells: list[str]) -> Columns:
     said = [frozenset() if re.search(r"\d", cell) else meanings(cell) for cell in cells]
     roles = [only(meaning, "from", "to") for meaning in said]
     sources, targets = ([i for i, r in enumerate(roles) if r == role] for role in ("from", "to"))
-    if len(sources) != len(targets) or any(re.search(r"(^|\W)\d", cell) for cell in cells):
+    if not sources:  # as in "Square, Destination"
+        sources = [i for i, cell in enumerate(cells) if re.match("(?i)square|position|land", cell)]
+    if (
+        set(sources) & set(targets)
+        or len(sources) != len(targets)
+        or any(re.search(r"(^|\W)\d", cell) for cell in cells)
+    ):
         return []
     pairs = zip(sources, targets, strict=True)
-    return [(a, b, only(said[a] | said[b], "snake", "ladder")) for a, b in pairs]
+    return [(a, b, said[a] | said[b]) for a, b in pairs]
 
 
 def _has_board_data(line: str) -> bool:
