@@ -2,6 +2,7 @@
 
 import _thread
 import random
+import signal
 import threading
 import tracemalloc
 from importlib import import_module
@@ -104,10 +105,13 @@ def test_a_long_run_shows_progress(monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("options", [{}, {"visit": 50}])
-def test_an_interrupt_stops_the_run_and_its_threads(options):
+def test_an_interrupt_stops_the_run_and_its_threads(options, request):
+    # A process started in the background ignores interrupts, so make sure that this one listens.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threads, timer = set(threading.enumerate()), threading.Timer(0.3, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()
-        sl.simulate(CLASSIC, games=2 * 10**9, **options)
+        sl.simulate(CLASSIC, games=2 * 10**8, **options)
     timer.join()
     assert set(threading.enumerate()) <= threads

@@ -3,7 +3,6 @@
 An average hides small bugs. A script of rolls does not: there is one right answer at every turn.
 """
 
-import dis
 import itertools
 import math
 import random
@@ -23,7 +22,6 @@ Script = tuple[int, ...]
 LONG_GAME = 150  # turns, to catch a function that gives up
 SPARE_ROLLS = 300
 MOST_STEPS = 50_000  # lines of Python in one call, to get out of an endless loop
-IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
 class _Stopped(BaseException):
@@ -166,7 +164,7 @@ def _fault(result: Any, used: int, path: list[int], game: Game) -> tuple[int, st
 
 def _call(function: Callable[..., Any] | Any, *arguments: Any) -> Any:
     """The function's result, or else the exception that it raised."""
-    if _unwritten(function):
+    if function is None or function is ...:
         return ...
     if not callable(function):
         raise ValueError(
@@ -183,22 +181,25 @@ def _call(function: Callable[..., Any] | Any, *arguments: Any) -> Any:
     debugger = sys.gettrace()
     sys.settrace(count_steps)
     try:
-        return function(*arguments)
+        result = function(*arguments)
     except NotImplementedError:
         return ...
     except (Exception, _Stopped) as error:
         return error
     finally:
         sys.settrace(debugger)
+    return ... if result is None and _unwritten(function) else result
 
 
 def _unwritten(function: Any) -> bool:
-    """Whether the function's body is still just `...` or `pass`."""
-    if code := getattr(function, "__code__", None):
-        return all(
-            step.opname in IDLE and step.argval in (None, 0) for step in dis.get_instructions(code)
-        )
-    return function is None or function is ...
+    """Whether the function's body is as short as `...`, so that it cannot have done anything."""
+
+    def blank() -> None:
+        """A docstring, as a student's function may have."""
+        ...
+
+    code = getattr(function, "__code__", None)
+    return code is not None and len(code.co_code) <= len(blank.__code__.co_code)
 
 
 def _same(result: Any, number: int) -> bool:
