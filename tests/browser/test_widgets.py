@@ -51,7 +51,7 @@ def test_spread(lab):
 
 def test_every_ladder(lab):
     widget = lab.open("04_one_more_ladder").run().widget()
-    widget.shows("6 shorten the game, 21 leave its mean alone and 1 lengthen it")
+    widget.shows("6 would lower the mean, 21 would leave it and 1 would raise it")
     widget.slide("Die faces", +1)
     widget.shows("Mean: 7 turns")
     widget.choose("Overshoot", "win")

@@ -77,8 +77,8 @@ def ladder_table_view(game: Game) -> Picture:
     ladders = {(a, b): change for (a, b), change in JumpEffects(game).items() if b > a}
     signs = [np.sign(change) for change in ladders.values()]
     words = (
-        f"Of {len(ladders)} ladders that could be added, {signs.count(-1)} shorten the game, "
-        f"{signs.count(0)} leave its mean alone and {signs.count(1)} lengthen it."
+        f"Of {len(ladders)} ladders that could be added, {signs.count(-1)} would lower the mean, "
+        f"{signs.count(0)} would leave it and {signs.count(1)} would raise it."
     )
     return live.view(board_alone(game), mean, live.remark(words), _grid(ladders))
 

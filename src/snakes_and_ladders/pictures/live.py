@@ -17,8 +17,8 @@ from . import svg
 from .board import board_alone
 from .svg import GREY, INK, PALE, SKY, Picture
 
-BOARD_WIDTH, BOARD_HEIGHT, SIDE_WIDTH = 440, 400, 440
-LEFT, RIGHT, TOP, BOTTOM = 66, SIDE_WIDTH - 22, 30, 205
+BOARD_WIDTH, SIDE_WIDTH, HEIGHT = 440, 440, 400
+LEFT, RIGHT, TOP, BOTTOM = 76, SIDE_WIDTH - 22, 30, 205
 
 
 @lru_cache(maxsize=16)
@@ -29,11 +29,13 @@ def length_of(game: Game, players: int = 1) -> GameLength:
 
 def view(board: Picture, *side: Picture) -> Picture:
     """A board with things beside it. Its size is fixed, so that a redraw moves nothing else."""
-    board = board.scaled(min(BOARD_WIDTH / board.width, BOARD_HEIGHT / board.height, 1))
-    corner = complex(BOARD_WIDTH - board.width, BOARD_HEIGHT - board.height) / 2
-    frame = Picture(board.placed(corner), BOARD_WIDTH, BOARD_HEIGHT, board.alt)
-    column = svg.stack(*side)
-    return svg.beside(frame, column.scaled(min(1, BOARD_HEIGHT / column.height)))
+    return svg.beside(_fitted(board, BOARD_WIDTH), _fitted(svg.stack(*side), SIDE_WIDTH))
+
+
+def _fitted(picture: Picture, width: float) -> Picture:
+    picture = picture.scaled(min(width / picture.width, HEIGHT / picture.height, 1))
+    corner = complex(width - picture.width, HEIGHT - picture.height) / 2
+    return Picture(picture.placed(corner), width, HEIGHT, picture.alt)
 
 
 def headline(words: str) -> Picture:
