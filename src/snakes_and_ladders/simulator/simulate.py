@@ -20,7 +20,7 @@ from .watched import play_watched, require_room
 
 BATCH = 200_000
 MOST_THREADS = 4  # beyond this they mostly wait for Python's global lock
-QUIET_SECONDS = 2.0  # a run that takes longer shows its progress
+QUIET_SECONDS = 3.0  # a run that takes longer shows its progress
 
 Player = Callable[[int, np.random.Generator, Event], Run]
 
