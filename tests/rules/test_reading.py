@@ -156,6 +156,8 @@ REFUSED = [
     ("__import__('os').getpid()", "Line 1"),
     ("nach;von\n7;2", "Name them from and to"),
     ("2,\n5,\n8,\n32,", "Line 1: an odd count of numbers .*2"),
+    ("2 leads to 7\n5->3", "Line 1"),
+    ("Ladder from two to 7\n5->3", "Line 1"),
     ("NaN,7\n5,3", "Line 1"),
     ("#N/A,7\n5,3", "Line 1"),
     ("from,to\n2,7\n#REF!,3", "Line 3: '#REF!' is not a square"),

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..rules.game import Game, whole_weights
+from .linear import MOST_EXACT_DIGITS
 
 MOST_ROUNDS = 100_000
 MOST_WORK = 2_000_000_000  # rounds × squares × faces
 MOST_EXACT_WORK = 10_000_000
-MOST_EXACT_DIGITS = 4_000
 
 
 class Round(NamedTuple):

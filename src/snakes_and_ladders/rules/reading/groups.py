@@ -69,7 +69,9 @@ def _without_title(text: str) -> str:
     lines = text.split("\n")
     for i, line in enumerate(lines[:100]):
         said, cells = meanings(line), re.findall(r"[^,;\t]*\w[^,;\t]*", line[:1000])
+        # A title may hold one number, such as a year. With two, it could be a jump in words.
         wordy = len(re.findall(r"[^\W\d]{2,}", line)) > 1 or "jumps" in said
+        wordy &= len(re.findall(r"\d+", line)) < 2 and not said >= {"from", "to"}
         if re.search(r"[{\[=>→]|\d\W+(to )?\d", line) and not re.match(r"\s*(#|//)", line):
             break
         if re.search(r"\d", line) and not (wordy and len(cells) == 1 and "unknown" in said):
@@ -85,11 +87,7 @@ def _without_title(text: str) -> str:
 def _without_remarks(field: re.Match[str]) -> str:
     """Drop a field such as "name": "Board 2", but keep "type": "snake" and "from": "2"."""
     key, value = meanings(field[1]), meanings(field[2])
-    if (
-        field[1].isdigit()
-        or key & {"from", "to", "last", "snake", "ladder", "jumps"}
-        and "unknown" not in key
-    ):
+    if field[1].isdigit() or (key - {"version"} and "unknown" not in key):
         return field[0]
     return field[2] if value in ({"snake"}, {"ladder"}) and not re.search(r"\d", field[2]) else ""
 
