@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from numbers import Integral
 from typing import Any
 
-from ..rules.game import Game
+from ..rules.game import Game, possible_rolls
 from ..rules.inputs import listed, shown
 from ..simulator.play import turn_in_words
 from .mistakes import Move, wrong_moves, wrong_starts
@@ -30,7 +30,7 @@ class _Stopped(BaseException):
 
 def check_move(function: Any, game: Game) -> Verdict:
     """Try `function(square, roll)` on every square where a piece rests, with every roll."""
-    cases = [(s, roll) for s in game.fewest_turns() for roll in _rolls(game)]
+    cases = [(s, roll) for s in game.fewest_turns() for roll in possible_rolls(game)]
     cases = [(square, roll) for square, roll in cases if square != game.board.last]
     got = {case: _call(function, *case) for case in cases}
     if all(result is ... for result in got.values()):
@@ -83,10 +83,6 @@ def check_game(function: Any, game: Game, start: int, whole_path: bool) -> Verdi
     return Verdict("wrong", "\n".join([opening, *story[-12:], words + _suspicion(suspects)]))
 
 
-def _rolls(game: Game) -> list[int]:
-    return [roll for roll, chance in enumerate(game.chances, 1) if chance]
-
-
 def _scripts(game: Game, start: int) -> Iterator[Script]:
     """For every square and roll, a short game that includes them. Then one very long game."""
     to_go, last = game.leading_to([game.board.last]), game.board.last
@@ -94,13 +90,13 @@ def _scripts(game: Game, start: int) -> Iterator[Script]:
     def steered(script: Script, choose: Callable[..., tuple[int, int]], most: float) -> Script:
         here = _path(game, game.move, start, script)[-1]
         while here != last and len(script) < most:
-            _, roll = choose((to_go[game.move(here, roll)], roll) for roll in _rolls(game))
+            _, roll = choose((to_go[game.move(here, roll)], roll) for roll in possible_rolls(game))
             here, script = game.move(here, roll), (*script, roll)
         return script
 
     routes: dict[int, Script] = {start: ()}
     for square in (queue := [start]):
-        for roll in _rolls(game) if square != last else ():
+        for roll in possible_rolls(game) if square != last else ():
             script = (*routes[square], roll)
             if (here := game.move(square, roll)) not in routes:
                 routes[here] = script
@@ -123,7 +119,7 @@ def _played(function: Any, game: Game, script: Script) -> tuple[Any, int]:
 
     Past the script it gets some spare rolls, so that it may still finish and report its path.
     """
-    rolls, used = [*script, *random.Random(0).choices(_rolls(game), k=SPARE_ROLLS)], 0
+    rolls, used = [*script, *random.Random(0).choices(possible_rolls(game), k=SPARE_ROLLS)], 0
 
     def roll_die() -> int:
         nonlocal used

@@ -238,11 +238,16 @@ def _badge(words: str, at: Point, size: float, fill: str = "#FFD45E", ink: str =
     return patch + svg.text(words, at, size, font_weight="bold", fill=ink)
 
 
+def seat_letter(seat: int) -> str:
+    """Players are lettered A, B, …, in seat order."""
+    return chr(ord("A") + seat)
+
+
 def _pieces(layout: Layout, pieces: Sequence[int]) -> str:
-    """Players are lettered A, B, …, and those who share a square share a counter."""
+    """Players who share a square share a counter."""
     letters: dict[int, str] = defaultdict(str)
     for seat, square in enumerate(pieces):
-        letters[square] += chr(ord("A") + seat)
+        letters[square] += seat_letter(seat)
     size = 24 if layout.small else 34
     return "".join(
         _badge(names if len(names) < 3 else f"{names[0]}…", layout.middle(s), size, INK, "white")

@@ -14,7 +14,7 @@ from ..solver.chain import Chain
 from ..solver.length import GameLength
 from ..solver.race import Race
 from . import svg
-from .board import board_alone
+from .board import board_alone, seat_letter
 from .svg import GREY, INK, PALE, SKY, Picture
 
 BOARD_WIDTH, SIDE_WIDTH, HEIGHT = 440, 440, 400
@@ -126,7 +126,7 @@ def seat_bars(starts: Sequence[int], chances: Sequence[float]) -> Picture:
     """A bar for each player's chance."""
     parts, alts = [], []
     for seat, (start, chance) in enumerate(zip(starts, chances, strict=True)):
-        name, at = f"{chr(ord('A') + seat)} on {start}", complex(110, 18 + 32 * seat)
+        name, at = f"{seat_letter(seat)} on {start}", complex(110, 18 + 32 * seat)
         parts.append(svg.text(name, at - 8, 17, "end", font_weight="bold"))
         parts.append(svg.box(at - 11j, 240 + 22j, "white", stroke=PALE))
         parts.append(svg.box(at - 11j, 240 * chance + 22j, svg.BLUE))

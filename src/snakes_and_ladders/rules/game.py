@@ -177,6 +177,20 @@ def _legal_die(die: Any) -> int | tuple[int | Fraction, ...]:
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
 
 
+def possible_rolls(game: Game) -> list[int]:
+    """The faces that can come up, which leaves out any of weight zero."""
+    return [face for face, chance in enumerate(game.chances, 1) if chance]
+
+
+def chance_matrix(game: Game, table: NDArray[np.intp]) -> NDArray[np.float64]:
+    """From `game.moves` or `game.landings`, the chance of each square from each, in floats."""
+    squares = np.arange(len(table))
+    matrix = np.zeros((len(table), len(table) + 1))  # the spare column takes the wasted rolls, -1
+    for targets, chance in zip(table.T, game.chances, strict=True):
+        matrix[squares, targets] += float(chance)
+    return matrix[:, :-1]
+
+
 def whole_weights(game: Game) -> list[int]:
     """The smallest whole numbers that are in proportion to the faces' chances."""
     scale = math.lcm(*(chance.denominator for chance in game.chances))

@@ -10,7 +10,7 @@ from threading import Event
 
 import numpy as np
 
-from ..rules.game import Game
+from ..rules.game import Game, possible_rolls
 from .run import Integers, Run
 
 TABLE_ENTRIES = 700_000
@@ -28,7 +28,7 @@ class Table:
         self.game, self.starts = game, starts
         last = game.board.last
         squares = sorted({s for start in set(starts) for s in game.fewest_turns(start)} - {last})
-        faces = [face for face, chance in enumerate(game.chances) if chance]
+        faces = [roll - 1 for roll in possible_rolls(game)]
         chances = [float(game.chances[face]) for face in faces]
 
         room = min(TABLE_ENTRIES, 4 * games)  # a short run would not repay a big table

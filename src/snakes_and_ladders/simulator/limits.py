@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..rules.game import Game
+from ..rules.game import Game, chance_matrix
 
 MOST_TURNS_A_GAME = 100_000  # expected, from the worst square that a piece can reach
 MOST_TURNS_A_RUN = 100_000_000_000
@@ -37,9 +37,7 @@ def _forecast(game: Game, start: int) -> tuple[float, float]:
     squares = list(game.fewest_turns(start))[:-1]
     if not squares:
         return 0.0, 0.0
-    system = np.identity(game.board.last + 1)
-    for targets, chance in zip(game.moves.T, game.chances, strict=True):
-        system[np.arange(len(system)), targets] -= float(chance)
+    system = np.identity(game.board.last + 1) - chance_matrix(game, game.moves)
     try:
         turns = np.abs(np.linalg.solve(system[np.ix_(squares, squares)], np.ones(len(squares))))
     except np.linalg.LinAlgError:  # so close to endless that floats cannot tell

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.game import Game, legal_game
+from ..rules.game import Game, chance_matrix, legal_game
 from ..rules.inputs import shown
 from .linear import Floats, Row, exact_solve, float_fundamental, require_exact_size
 from .matrix import Matrix
@@ -112,12 +112,9 @@ class Chain:
 
     @cached_property
     def _T(self) -> Floats:
-        """T in floats, indexed by square: each face adds its chance to where it leads."""
-        squares = np.arange(self.game.board.last + 1)
-        T = np.zeros((len(squares), len(squares)))
-        for targets, chance in zip(self.game.moves.T, self.game.chances, strict=True):
-            T[squares, targets] += float(chance)
-        T[-1, -1] = 1  # the sum above may be a rounding away from it
+        """T in floats, indexed by square."""
+        T = chance_matrix(self.game, self.game.moves)
+        T[-1, -1] = 1  # the sum of the faces' chances may be a rounding away from it
         return T
 
     def _part_of_T(self, squares: list[int]) -> Matrix:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rules.game import Game, legal_game
+from ..rules.game import Game, chance_matrix, legal_game
 from ..rules.inputs import shown, whole
 from .chain import Chain
 from .differences import turn_differences
@@ -36,12 +36,10 @@ class JumpEffects(Mapping[Jump, float]):
         self._safe = safe = [s for s in board.squares[:-1] if s not in risky]
 
         T = Chain(game)._T
-        self._lands = np.zeros((len(T), len(T) + 1))  # the spare column takes the wasted rolls
-        for targets, chance in zip(game.landings.T, game.chances, strict=True):
-            self._lands[np.arange(len(T)), targets] += float(chance)
+        self._lands = chance_matrix(game, game.landings)
         N = float_fundamental(T[np.ix_(safe, safe)], T[safe, -1])
         M = np.zeros_like(T)
-        M[safe] = N @ self._lands[safe, :-1]
+        M[safe] = N @ self._lands[safe]
 
         self._T, self._landed, self._returns = T, M[board.start], 1 + np.diag(M)
         self._change = turn_differences(game, safe, N)

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 
-from ..rules.game import Game, legal_game
+from ..rules.game import Game, legal_game, possible_rolls
 from ..rules.inputs import shown, whole
 
 MOST_CARDS = 4
@@ -35,7 +35,7 @@ class BestPlay:
         left = sum(
             math.prod(chances[card - 1] for card in kept)
             * np.array(self._left[tuple(sorted(kept))])
-            for kept in product(_values(self.game), repeat=self.cards - 1)
+            for kept in product(possible_rolls(self.game), repeat=self.cards - 1)
         )
         return {square: float(np.take(left, square)) for square in self.game.fewest_turns()}
 
@@ -70,7 +70,7 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     15.683831
     """
     legal_game(game).require_an_end(None, "best play is not worked out for it")
-    cards, values = whole(cards, "The number of cards", 1, MOST_CARDS), _values(game)
+    cards, values = whole(cards, "The number of cards", 1, MOST_CARDS), possible_rolls(game)
     squares = list(game.fewest_turns())[:-1]
     if len(squares) * math.comb(len(values) + cards - 1, cards) * cards > MOST_CHOICES:
         raise ValueError(
@@ -96,7 +96,3 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
         f"Value iteration has not settled after {MOST_SWEEPS:,} sweeps, because this game is so "
         "long. Use a board or die with a mean under about 150 turns."
     )
-
-
-def _values(game: Game) -> list[int]:
-    return [face for face, chance in enumerate(game.chances, 1) if chance]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..pictures.board import seat_letter
 from ..pictures.live import race_view
 from ..pictures.svg import Picture
 from ..rules.game import Game, seats
@@ -16,7 +17,7 @@ def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
     players = slider("Players", len(given), 1, max(6, len(given)))
     squares = given + (board.start,) * (players.max - len(given))
     pieces = [
-        slider(f"{chr(ord('A') + seat)} on square", square, board.start, board.last)
+        slider(f"{seat_letter(seat)} on square", square, board.start, board.last)
         for seat, square in enumerate(squares)
     ]
 
