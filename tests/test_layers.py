@@ -13,11 +13,12 @@ PACKAGE = Path(sl.__file__).parent
 CORE = {"rules", "solver", "simulator", "numpy"}
 MAY_IMPORT = {
     "rules": {"numpy"},
+    "reading": {"rules"},
     "solver": {"rules", "numpy"},
     "simulator": {"rules", "numpy"},
     "pictures": CORE | {"matplotlib"},
-    "widgets": CORE | {"pictures", "ipywidgets", "traitlets"},
-    "course": CORE | {"pictures", "widgets", "nbformat"},
+    "widgets": CORE | {"reading", "pictures", "ipywidgets", "traitlets"},
+    "course": CORE | {"pictures", "widgets", "nbformat", "jupyterlab"},
 }
 
 

@@ -9,10 +9,10 @@ Fraction(69, 8)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .reading import parse_jumps, read_board
 from .rules import boards
 from .rules.board import Board
 from .rules.game import Game
-from .rules.reading import parse_jumps, read_board
 from .simulator.play import play
 from .simulator.run import Share
 from .simulator.simulate import simulate

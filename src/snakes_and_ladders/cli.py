@@ -9,10 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from .course.lab import FIRST_NOTEBOOK, open_lab
+from .reading import read_board
 from .rules.game import Game
-from .rules.reading import read_board
-
-FIRST_NOTEBOOK = "00_start_here.ipynb"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -84,10 +83,8 @@ def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
     if changed:
         print(f"Kept your own {', '.join(changed)}. Rename a file to get a fresh copy.")
     if not copy_only:
-        from jupyterlab.labapp import LabApp
-
         os.chdir(folder)
-        LabApp.launch_instance([FIRST_NOTEBOOK, *jupyter_options])
+        open_lab(jupyter_options)
 
 
 def _assign(options: argparse.Namespace) -> None:

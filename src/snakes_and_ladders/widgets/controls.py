@@ -7,8 +7,8 @@ from typing import Any
 import ipywidgets as w
 import traitlets
 
+from ..reading import parse_jumps
 from ..rules.game import OVERSHOOTS, Game, legal_game
-from ..rules.reading import parse_jumps
 from .panel import Message
 
 LABEL = {"description_width": "initial"}

@@ -8,11 +8,11 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..reading import board_file, read_file, read_text
+from ..reading.findings import Findings
 from ..rules import boards
 from ..rules.game import Game, whole_weights
 from ..rules.inputs import shown
-from ..rules.reading import board_file, read_file, read_text
-from ..rules.reading.findings import Findings
 from ..rules.scatter import scattered
 from .controls import LABEL, GameControls, button, field, menu, row
 from .panel import Message

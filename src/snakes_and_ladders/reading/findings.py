@@ -7,8 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NoReturn
 
-from ..board import MOST_SQUARES, Board
-from ..inputs import shown
+from ..rules.board import MOST_SQUARES, Board
+from ..rules.inputs import shown
 
 FORMAT_VERSION = 1
 

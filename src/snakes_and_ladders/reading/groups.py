@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ..inputs import shown
+from ..rules.inputs import shown
 from .findings import meanings, only, refuse
 
 MOST_TOKENS = 100_000  # 2,000 jumps as JSON records take half of this

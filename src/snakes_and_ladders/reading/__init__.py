@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..board import Board
-from ..inputs import shown
+from ..rules.board import Board
+from ..rules.inputs import shown
 from .findings import FORMAT_VERSION, Findings
 from .loose import read_loose
 from .table import read_table

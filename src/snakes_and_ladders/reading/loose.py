@@ -6,7 +6,7 @@ pair up in reading order. The words before a number say what it is, and an arrow
 
 import re
 
-from ..inputs import listed, shown
+from ..rules.inputs import listed, shown
 from .findings import Findings, meanings, only, refuse, whole_number
 from .groups import Group, groups_in
 

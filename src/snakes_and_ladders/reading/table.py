@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from ..inputs import shown
+from ..rules.inputs import shown
 from .findings import Findings, meanings, only, refuse, whole_number
 from .loose import read_loose
 

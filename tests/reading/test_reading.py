@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.rules.reading import board_file
+from snakes_and_ladders.reading import board_file
 
 JUMPS = {2: 7, 5: 3, 8: 4}
 RECORDS = [{"id": a, "to": b, "from": a, "name": "No. 1, 2"} for a, b in JUMPS.items()]
