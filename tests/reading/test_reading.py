@@ -81,6 +81,23 @@ SAME = [
     "to from\n7 2\n3 5\n4 8",
     "ladder_start,ladder_end,snake_start,snake_end\n2,7,5,3\n,,8,4",
     "Ladders\nfrom,to\n2,7\n\nSnakes\nto,from\n3,5\n4,8",
+    "Ladders\nfrom,to\n2,7\n\nto,from\n3,5\n4,8",
+    "name,from,to\n# 1,2,7\nb,5,3\n#3,8,4",
+    "from,to\n2,7  # lucky\n# 4,9\n5,3\n8,4",
+    "- **Ladders:** 2 → 7\n- **Snakes:** 5 → 3, 8 → 4",
+    "Ladders (up):\n2 7\nSnakes (down):\n5 3\n8 4",
+    "Ladders (bottom to top): 2-7\nSnakes (head, tail):\n5, 3\n8, 4",
+    "ladder from 2 to 7; snakes 5-3 and 8-4",
+    "2 leads to 7\nA snake starts at 5 and ends at 3\n8->4",
+    "Ladder 2 7\n5 3\n8 4",
+    repr(sl.boards.HOMEWORK),
+    "A walk from here to there\nSnakes and Ladders, 3 x 3\nBoard of 9 squares\n" + CSV,
+    "classic_ladders = {2: 7}\nclassic_snakes = {5: 3, 8: 4}",
+    "Land on,Move to\n2,7\n5,3\n8,4",
+    "shortcuts = {2: 7, 5: 3, 8: 4}",
+    "int[][] ladders = {{2, 7}};\nint[][] snakes = {{5, 3}, {8, 4}};",
+    "const jumps = [{from: 2, to: 7}, {from: 5, to: 3}, {to: 4, from: 8}];",
+    "ladders.put(2, 7);\nsnakes.put(5, 3);\nsnakes.put(8, 4);",
 ]
 
 
@@ -96,14 +113,41 @@ def test_no_jumps(text):
 
 REFUSED = [
     ("banana", "Line 1: 'banana' is not a jump"),
+    ("2->7, banana", "Line 1: 'banana' is not a jump"),
+    ("m = [2 7 16 27; 13 22 5 9]", "Line 1: the brackets cannot be read"),
+    ("Start\n4\n9\nEnd\n14\n31", "Line 1: .* separate lists"),
+    ("start, length\n4, 10", "Line 1: the heading 'start, length' is not understood"),
+    ("# start, length\n4, 10", "Line 1: the heading 'start, length' is not understood"),
+    ("4. 14\n9. 31", "Line 1: '4. 14' has a number with no partner"),
+    ("name,from,to\n# Hope,4,14\nb,9,31", "Line 2: '# Hope' could be a comment or a name"),
+    ("name,from,to\nb,4,14\nTotal,9,31", "Line 3: these are not the totals"),
+    ("Ladders,Snakes\n4,17\n9,54", "Line 1: the heading"),
+    ("nach von\n7 2", "Line 1: the heading"),
+    ("start row,start col,end row,end col\n1,4,2,7", "Line 1: the heading"),
+    ("from,to,other start\n4,14,9", "Line 2: 'other start' could be the end of a jump"),
+    ("Ladders\nbottom,top\n2,7\n# Snakes\ntop,bottom\n5,3", "Line 6: .* a snake or a ladder"),
+    ("Ladders (start, length): 4, 10", "Line 1"),
+    ("Ladders: 4, 9, 20, 28", "could be pairs, or one of two separate lists"),
+    ("Ladders (starts): 4, 9\nLadders (ends): 14, 31", "Line 1"),
+    ("Ladders from bottom to top:\n4 14", "Line 1: the heading"),
+    ("Our famous lengths\n4,10\nfrom,to\n9,31", "Line 1: the heading"),
+    ("ladders = [4, 9]", "not a pair of squares"),
+    ("ladder_lengths = {4: 10}", "may not hold jumps"),
+    ("snakes = {5: 3}\nplayers = {1: 6}", "Line 2: .* may not hold jumps"),
+    ("4->14, 1, 2", "do not pair up as the rest do"),
+    ("from 4, from 9", "name the same end"),
+    ("17 -10", "'-10' is not a square"),
+    ("First square: 1\n4->14", "Line 1"),
+    ('{"order": "to,from",\n "jumps": [[14, 4]]}', "Line 1: the key 'order'"),
+    ('{"jumps": {\n"2": 7,\n"5": 5}}', "Line 3: 5→5 goes nowhere"),
     ("2->7\ntwo->seven", "Line 2"),
-    ("2->7, 5", "an odd count of numbers .*5"),
-    ("2 7\n5\n8 4\n3", "Line 2: an odd count of numbers .*5"),
+    ("2->7, 5", "'5' has a number with no partner"),
+    ("2 7\n5\n8 4\n3", "Line 2: '5' has a number with no partner"),
     ("2->", "Line 1"),
-    ("2->, 7", "no square after it"),
-    ("2->7->9, 4", "do not pair up"),
-    ("2 7->5 3", "do not pair up"),
-    ("7<-2", "cannot be read"),
+    ("2->, 7", "'2->, 7' is not a jump"),
+    ("2->7->9, 4", "'->9, 4' is not a jump"),
+    ("2 7->5 3", "'->5 3' is not a jump"),
+    ("7<-2", "'7<-2' is not a jump"),
     ("2, -7", "'-7' is not a square"),
     ("2->7.5", "'7.5' is not a square"),
     ("2->7²", "Line 1"),
@@ -124,11 +168,11 @@ REFUSED = [
     ("Type,From,To\nS,3,5", "goes up"),
     ("Snakes and Ladders (1-100)\nLadders: 4-14", "looks like a size"),
     ("Board 1 to 30", "looks like a size"),
-    ('{"board": [5, 6], "snakes": {"5": 3}}', "looks like a size"),
-    ("Ladders at 4 and 9", "do not pair up"),
-    ("2->7 #1: 5->3", "cannot be read"),
-    ("3\n2 7\n5 3\n8 4", "Line 1: an odd count of numbers .*3"),
-    ("100\n3\n2 7\n5 3\n8 4", "Line 1: an odd count of numbers .*100"),
+    ('{"board": [5, 6], "snakes": {"5": 3}}', "not a pair of squares"),
+    ("Ladders at 4 and 9", "'4 and 9' is not a jump"),
+    ("2->7 #1: 5->3", "'#1: 5->3' is not a jump"),
+    ("3\n2 7\n5 3\n8 4", "Line 1: '3' has a number with no partner"),
+    ("100\n3\n2 7\n5 3\n8 4", "Line 1: '100' has a number with no partner"),
     ("1 2\n2 7\n5 3\n8 4", "size or counts"),
     ("100 3\n2 7\n5 3\n8 4", "size or counts"),
     ("9 3\n2 7\n5 3\n8 4", "size or counts"),
@@ -136,33 +180,34 @@ REFUSED = [
     ("10x10\n2 7", "Line 1"),
     ("size 10 12\n2 7", "Line 1"),
     ("1 ladder, 2 snakes\n2 7", "Line 1"),
-    ("Ladders: 1, Snakes: 2\n2 7", "look like counts"),
-    ("start 1, end 100\n2->7", "the board's ends"),
+    ("Ladders: 1, Snakes: 2\n2 7", "no partner.*delete a count"),
+    ("start 1, end 100\n2->7", "looks like a size"),
     ("starts = [2, 5]\nends = [7, 3]", "separate lists"),
     ('{"from": [2, 5, 8], "to": [7, 3, 4]}', "separate lists"),
     ("from: 2 5\nto: 7 3", "separate lists"),
     ("start,2,5,8\nend,7,3,4", "separate lists"),
-    ("[2, 5, 8, 1], [7, 3, 4, 6]", "separate lists"),
+    ("[2, 5, 8, 1], [7, 3, 4, 6]", "not a pair of squares"),
     ("2 5 8 1\n7 3 4 6", "separate lists"),
-    ("a = [2, 5]\nb = [7, 3]", "not clear"),
-    ('{"jumps": {"2": 7}, "dice": [1, 6]}', "not clear that 'dice'"),
+    ("a = [2, 5]\nb = [7, 3]", "not a pair of squares"),
+    ('{"jumps": {"2": 7}, "dice": [1, 6]}', "the key 'dice' is not understood"),
     ('{"a": 2, "b": 7}', "not understood"),
-    ("{1: [2, 7], 2: [5, 3]}", "cannot be read"),
-    ('{"2": null, "5": 3}', "cannot be read"),
-    ('[{"from": 2}, {"from": 5}]', "no partner"),
+    ("{1: [2, 7], 2: [5, 3]}", r"'\[2, 7\]' is not a square"),
+    ('{"2": null, "5": 3}', "'null' is not a square"),
+    ('[{"from": 2}, {"from": 5}]', "the key 'from' is not understood"),
     ("{2: 7, 5: 3", "never closed"),
-    ("[" * 50_000, "too deep"),
+    ("[" * 50_000, "never closed"),
+    ("[" * 50_000 + "]" * 50_000, "cannot be read"),
     ("{2: 3 + 4}", "cannot be read"),
     ("__import__('os').getpid()", "Line 1"),
-    ("nach;von\n7;2", "Name them from and to"),
-    ("2,\n5,\n8,\n32,", "Line 1: an odd count of numbers .*2"),
-    ("2 leads to 7\n5->3", "Line 1"),
+    ("nach;von\n7;2", "Name columns from and to"),
+    ("2,\n5,\n8,\n32,", "Line 1: '2,' has a number with no partner"),
+    ("2 climbs to 7\n5->3", "Line 1"),
     ("Ladder from two to 7\n5->3", "Line 1"),
     ("NaN,7\n5,3", "Line 1"),
     ("#N/A,7\n5,3", "Line 1"),
     ("from,to\n2,7\n#REF!,3", "Line 3: '#REF!' is not a square"),
     ("from,to\n2,\n5,3", "Line 2: an empty cell"),
-    ("from,to\n2,7,5,3", "more cells than the header"),
+    ("from,to\n2,7,5,3", "Line 2: .* does not fit the header"),
     ('from,to,note\n2,7,"oops\n5,3,', "quotes"),
     ("last: 9\nlast: 10", "both 9 and 10"),
     ('{"format_version": 2, "last": 9}', "newer than this package"),
@@ -174,6 +219,24 @@ REFUSED = [
 @pytest.mark.parametrize(("text", "message"), REFUSED, ids=lambda value: repr(value)[:40])
 def test_what_is_unclear_is_refused_with_its_place_and_cause(text, message):
     with pytest.raises(ValueError, match=message):
+        sl.parse_jumps(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "untrue"),
+    [("end[2] = 13", "separate lists"), ("1 1", "1->1"), ("1 1\n2 7\n5 3", "1->1")],
+)
+def test_a_refusal_says_nothing_untrue(text, untrue):
+    with pytest.raises(ValueError, match="^Line 1: ") as refusal:
+        sl.parse_jumps(text)
+    assert untrue not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text", ["starts = [2, 5]\nends = [7, 3]", "starts <- c(2, 5)", "[[2, 5, 8], [7, 3, 4]]"]
+)
+def test_parallel_lists_are_shown_the_python_that_pairs_them(text):
+    with pytest.raises(ValueError, match=r"dict\(zip\(starts, ends\)\)"):
         sl.parse_jumps(text)
 
 
@@ -217,9 +280,10 @@ def test_a_version_1_file_opens():
 
 
 @given(games(largest=40))
-def test_a_saved_board_reads_back(tmp_path, game):
-    (tmp_path / "board.json").write_text(board_file(game.board))
-    assert sl.read_board(tmp_path / "board.json") == game.board
+def test_a_saved_board_and_a_boards_repr_read_back(tmp_path, game):
+    for text in board_file(game.board), repr(game.board):
+        (tmp_path / "board").write_text(text)
+        assert sl.read_board(tmp_path / "board") == game.board
 
 
 PIECES = [

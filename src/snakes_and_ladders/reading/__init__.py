@@ -1,7 +1,7 @@
 """Boards from text and files, as people write them. Nothing is ever run as code.
 
-Text is either a table with named columns (table.py) or else loose numbers that pair up in reading
-order (loose.py). Both report what they find to a `Findings`, which refuses contradictions.
+A text is a title, then typed pairs (typed.py) with any Python or JSON among them (data.py), then a
+table with named columns (table.py). Any part may be missing. What fits none of them is refused.
 """
 
 import codecs
@@ -16,8 +16,9 @@ from pathlib import Path
 from ..rules.board import Board
 from ..rules.inputs import shown
 from .findings import FORMAT_VERSION, Findings
-from .loose import read_loose
-from .table import read_table
+from .table import COMMENTED_HEADER, find_header, read_table
+from .title import without_title
+from .typed import read_typed
 
 MOST_BYTES = 1_000_000
 
@@ -84,9 +85,12 @@ def read_text(text: str) -> Findings:
     text = re.sub(r"[\ufeff\u200b-\u200f\u202a-\u202e\x1a]|(?m:^[ \t]*(```.*|sep=.)$)", "", text)
     # Full-width digits become plain ones, but ² and ½ stay as they are, to be refused.
     text = re.sub(r"[\uff01-\uff5e\s]", lambda c: unicodedata.normalize("NFKC", c[0]), text)
+    lines = COMMENTED_HEADER.sub("", text).split("\n")
+    top, delimiter = find_header(lines)
     found = Findings()
-    if not read_table(text, found):
-        read_loose(text, found)
+    kind = read_typed(without_title(lines, top), found)
+    if delimiter:
+        read_table(lines, top, delimiter, kind, found)
     return found
 
 

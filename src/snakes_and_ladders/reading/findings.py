@@ -1,50 +1,65 @@
 """What a text says about a board, and the words and numbers in which it may say it."""
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache
 from typing import NoReturn
 
 from ..rules.board import MOST_SQUARES, Board
 from ..rules.inputs import shown
 
 FORMAT_VERSION = 1
-
-_VOCABULARY = {
+VOCABULARY = {
     "from": "from start starts begin begins source src origin head heads mouth foot bottom base",
-    "to": "to end ends finish target destination dest dst tail tails top",
+    "to": "to end ends finish target destination dest dst tail tails top tops",
     "snake": "snake snakes chute chutes slide slides head heads mouth tail tails",
     "ladder": "ladder ladders",
-    "upright": "foot bottom base top",  # which end is the start depends on the kind of jump
+    "upright": "foot bottom base top tops",  # which end is the start depends on the kind of jump
+    "square": "square position positions pos cell space tile land",
+    "distance": "length lengths offset offsets distance delta steps",  # easily taken for an end
     "last": "last size squares cells",
-    "version": "version",
-    "jumps": "jump jumps board moves portals teleports transitions",
-    "filler": "a an and the at on is goes up down square type kind format const let var dict",
+    "version": "format",
+    "jumps": "jump jumps board move moves portals teleports transitions",
+    "filler": "a an and the my our of at on is are go goes leads up down type kind game version "
+    "number no const let var int dict map list table data pairs np array put self sl",
 }
+MEANINGS = {
+    word: {meaning for meaning, words in VOCABULARY.items() if word in words.split()}
+    for word in " ".join(VOCABULARY.values()).split()
+} | {"S": {"snake"}, "L": {"ladder"}}
+PAIR_THEM = "Write each jump as 2->7. In Python, dict(zip(starts, ends)) pairs two lists."
 
 
-@lru_cache(maxsize=1000)
-def meanings(words: str) -> frozenset[str]:
+def meanings(words: str) -> set[str]:
     """What some words mean here. Any word outside the vocabulary adds "unknown".
 
-    >>> sorted(meanings("SnakeStarts")), sorted(meanings("my_ladders"))
+    >>> sorted(meanings("SnakeStarts")), sorted(meanings("lucky_ladders"))
     (['from', 'snake'], ['ladder', 'unknown'])
     """
     found: set[str] = set()
-    words = re.sub(
-        r"(?<![\w'’])[SL](?![\w'’])", lambda c: {"S": "snake", "L": "ladder"}[c[0]], words
-    )
-    for word in re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", words).lower()):
-        found |= {m for m, known in _VOCABULARY.items() if word in known.split()} or {"unknown"}
-    return frozenset(found - {"filler"})
+    for word in re.findall(r"[^\W\d_]+(?:['’]\w+)?", re.sub("(?<=[a-z])(?=[A-Z])", " ", words)):
+        found |= MEANINGS.get(word) or MEANINGS.get(word.lower(), {"unknown"})
+    return found - {"filler"}
 
 
-def only(found: Set[str], *choices: str) -> str:
-    """The one of `choices` that was found, or "" if none or several were."""
-    among = [choice for choice in choices if choice in found]
-    return among[0] if len(among) == 1 else ""
+def only(words: str, *choices: str) -> str:
+    """The one of `choices` that the words mean, or "" if they mean none or several."""
+    among = meanings(words).intersection(choices)
+    return among.pop() if len(among) == 1 else ""
+
+
+def kind_of(words: str) -> str:
+    """Whether the words speak of a "snake", of a "ladder", or of neither alone."""
+    return only(words, "snake", "ladder")
+
+
+def any_word(*wanted: str) -> str:
+    """A pattern for any word that has one of these meanings."""
+    words = " ".join(VOCABULARY[meaning] for meaning in wanted).split()
+    return rf"(?:{'|'.join(words)})(?![a-z])"
+
+
+SETTING = rf"(?:board[ _]?)?(?:start|format|{any_word('last')})(?:[ _]?(?:square|version))?"
 
 
 def refuse(line: int, problem: str) -> NoReturn:
@@ -77,15 +92,9 @@ class Findings:
     settings: dict[str, int] = field(default_factory=dict)
     lines: dict[int, int] = field(default_factory=dict)  # where each jump was found
 
-    def add_jump(self, source: int, target: int, kind: str, line: int, upright: bool) -> None:
-        """Record a jump, which the text calls a "snake", a "ladder" or neither.
-
-        An `upright` jump is given as its bottom and its top.
-        """
-        if upright and not kind:
-            refuse(line, "a top and a bottom could be a snake or a ladder. Say which it is.")
-        if upright and kind == "snake":
-            source, target = target, source
+    def add_jump(self, start: str, end: str, kind: str, line: int) -> None:
+        """Record a jump, which the text calls a "snake", a "ladder" or neither."""
+        source, target = whole_number(start, line), whole_number(end, line)
         jump = f"{source}→{target}"
         if source == target:
             refuse(line, f"{jump} goes nowhere. If it is a size or a count, delete it.")
@@ -97,8 +106,10 @@ class Findings:
             refuse(line, f"the {kind} {jump} goes {way}. Swap its ends, or call it a {really}.")
         self.jumps[source], self.lines[source] = target, line
 
-    def add_setting(self, name: str, value: int, line: int) -> None:
+    def add_setting(self, words: str, written: str, line: int) -> None:
         """Record the board's "last" or "start" square, or the file's "version"."""
+        name = "start" if "start" in words.lower() else only(words, "version") or "last"
+        value = whole_number(written, line)
         if name == "version" and value > FORMAT_VERSION:
             refuse(line, f"format version {value} is newer than this package. Update the package.")
         if self.settings.setdefault(name, value) != value:

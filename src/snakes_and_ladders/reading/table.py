@@ -1,110 +1,121 @@
-"""Text with a header row that names its from and to columns."""
+"""Squares whose names say which end they are: the columns of a table, or the keys of a record."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 
 from ..rules.inputs import shown
-from .findings import Findings, meanings, only, refuse, whole_number
-from .loose import read_loose
+from .findings import Findings, any_word, kind_of, meanings, only, refuse
+from .title import COMMENT
 
-DELIMITERS = ",;\t| "
 LONGEST_HEADER, MOST_LINES_ABOVE = 1000, 100
+GAP = rf"(?:[^\w\n]|_|{any_word('square')})*+"
+# NumPy writes its header as a comment. That matters when it overrules the reading order.
+COMMENTED_HEADER = re.compile(
+    rf"(?im)^(?:#|//) *+(?={GAP}(?:{any_word('to')}{GAP}{any_word('from')}"
+    rf"|{any_word('from', 'to')}{GAP}{any_word('distance')}){GAP}$)"
+)
+NO_HEADER = r"(?i)^\s*(#+ ?\w|//)|[{}=]|^\W*(snake|ladder|chute)s?\W*\([^()]*\)\W*$"
 
-Columns = list[tuple[int, int, frozenset[str]]]  # the places of a from and a to, and their meanings
+
+def end_columns(names: list[str]) -> list[tuple[int, int]]:
+    """The place of each from and its to, or nothing unless the names pair up.
+
+    >>> end_columns(["id", "End", "Start"]), end_columns(["start", "length"])
+    ([(2, 1)], [])
+    """
+    known = {i: name for i, name in enumerate(names) if not meanings(name) & {"unknown", "last"}}
+    starts = [i for i, name in known.items() if only(name, "from", "to", "distance") == "from"]
+    ends = [i for i, name in known.items() if only(name, "from", "to", "distance") == "to"]
+    starts = starts or [i for i, name in known.items() if meanings(name) == {"square"}]
+    return list(zip(starts, ends, strict=True)) if len(starts) == len(ends) else []
 
 
-def read_table(text: str, found: Findings) -> bool:
-    """Read the text if it has a header row, and say whether it had."""
-    # A header in a comment, as NumPy writes it, matters if it reverses the reading order.
-    lines = re.sub(r"(?im)^# *(?=(to|end)\W+(from|start)\b)", "", text).split("\n")
-    candidates = (
-        (top, delimiter)
-        for delimiter in DELIMITERS
-        for top, line in enumerate(lines[:MOST_LINES_ABOVE])
-        if len(line) < LONGEST_HEADER and not re.search(r"^\s*(# |//)|[{}]", line)
-        if _columns(next(csv.reader([_spaced(line, delimiter)], delimiter=delimiter)))
-        if delimiter != " " or len(line.split()) <= 4  # a longer line is a sentence
-    )
-    if not (header := next(candidates, None)):
-        return False
-    top, delimiter = header
-    # Above the header are titles, which are skipped, and perhaps a size or stray jumps.
-    telling = [line if _has_board_data(line) else "" for line in lines[:top]]
-    read_loose("\n".join(telling), found)
+def read_record(names: list[str], cells: list[str], kind: str, line: int, found: Findings) -> None:
+    """Add the jumps of one row, whose `names` have end columns."""
+    columns = end_columns(names)
+    for i, (name, cell) in enumerate(zip(names, cells, strict=True)):
+        if cell.isdigit() and meanings(name) & {"from", "to"} and i not in sum(columns, ()):
+            refuse(line, f"{shown(name)} could be the end of a jump. Rename it, or remove it.")
+    types = [cell for cell in cells if meanings(cell) in ({"snake"}, {"ladder"})]
+    for start, end in [(a, b) for a, b in columns if cells[a] or cells[b]] or columns:
+        words = " ".join([names[start], names[end], *types])
+        called, upright = kind_of(words) or kind, "upright" in meanings(words)
+        if meanings(words) >= {"snake", "ladder"}:
+            refuse(line, "this jump is called both a snake and a ladder. Name its ends from, to.")
+        if upright and not called:
+            refuse(line, "a top and a bottom could be a snake or a ladder. Say which it is.")
+        if upright and called == "snake":
+            start, end = end, start
+        found.add_jump(cells[start], cells[end], called, line)
 
-    columns: Columns = []
-    heading = only(meanings(" ".join(lines[:top][-2:])), "snake", "ladder")
-    for line, cells in _rows(lines[top:], top, delimiter):
-        if not any(cells) or cells[0].lower() in ("total", "totals", "sum"):
+
+def find_header(lines: list[str]) -> tuple[int, str]:
+    """Where the first header row is, and its delimiter. With none, the end of the text and ""."""
+    for row, line in enumerate(lines[:MOST_LINES_ABOVE]):
+        if len(line) < LONGEST_HEADER and "to" in meanings(line) and not re.search(NO_HEADER, line):
+            for delimiter in ",;\t|:" + " " * (len(line.split()) <= 4):  # more is a sentence
+                if _is_header(next(csv.reader([_tidy(line, delimiter)], delimiter=delimiter))):
+                    return row, delimiter
+    return len(lines), ""
+
+
+def read_table(lines: list[str], top: int, delimiter: str, heading: str, found: Findings) -> None:
+    """Add the jumps of the table whose header is `lines[top]`, and of any tables below it."""
+    names: list[str] = []
+    kind = ""
+    for line, cells in _rows(lines, top, delimiter):
+        row = " ".join(cells).strip()
+        if not re.search(r"[^\s:=+—–-]", row) or _is_comment(names, cells, line):
             continue
-        if named := _columns(cells):
-            columns, width = named, len(cells)
-        elif re.match(r"#\s|//", cells[0]) or not re.search(r"[^\s:—–-]", "".join(cells)):
-            continue  # a comment or a ruled line
-        elif not re.search(r"\d", row := " ".join(cells)) and meanings(row) in (
-            {"snake"},
-            {"ladder"},
-        ):
-            heading = only(meanings(row), "snake", "ladder")
-        elif any(cells[width:]):
-            refuse(line, f"{shown(cells)} has more cells than the header. Give one jump a row.")
-        else:
-            _read_row(cells + [""] * (width - len(cells)), columns, heading, line, found)
+        if _is_header(cells):
+            names, kind, heading = cells, heading, ""
+        elif re.fullmatch(r"(?i)\W*(snake|ladder|chute)s?\W*(\(\D*\)\W*)?", row):
+            kind = heading = kind_of(row.partition("(")[0])
+        elif any(cells[len(names) :]) or (delimiter == " " and len(cells) < len(names)):
+            refuse(line, f"{shown(row)} does not fit the header. Give one cell for each column.")
+        elif not _is_total(cells, line, found):
+            read_record(names, (cells + [""] * len(names))[: len(names)], kind, line, found)
+            heading = ""
+
+
+def _is_header(cells: list[str]) -> bool:
+    ends = [cells[i] for pair in end_columns(cells) for i in pair]
+    numbers = any(re.match(r"\W*\d", cell) for cell in cells) or re.search(r"\b\d", " ".join(ends))
+    return bool(ends) and not numbers and len(cells) < LONGEST_HEADER
+
+
+def _is_comment(names: list[str], cells: list[str], line: int) -> bool:
+    """Whether a row is a comment. Under a first column of names, "# 1" is a name."""
+    if not re.match(COMMENT, cells[0]) or not names:
+        return False
+    places = sum(end_columns(names), ())
+    if 0 in places or not any(cell.isdigit() for i, cell in enumerate(cells) if i in places):
+        return True
+    if not re.fullmatch(r"# *\d*", cells[0]):
+        refuse(line, f"{shown(cells[0])} could be a comment or a name. Delete the row, or the #.")
+    return False
+
+
+def _is_total(cells: list[str], line: int, found: Findings) -> bool:
+    """Whether this is a spreadsheet's row of totals. One that does not add up could be a jump."""
+    if cells[0].lower() not in ("total", "totals", "sum"):
+        return False
+    if not {str(sum(found.jumps)), str(sum(found.jumps.values()))} <= set(cells):
+        refuse(line, "these are not the totals of both ends. Delete the row, or rename it.")
     return True
 
 
-def _read_row(cells: list[str], columns: Columns, heading: str, line: int, found: Findings) -> None:
-    kinds = {m for cell in cells if (said := meanings(cell)) <= {"snake", "ladder"} for m in said}
-    filled = [column for column in columns if cells[column[0]] or cells[column[1]]]
-    for source, target, said in filled or columns:
-        kind = only(said, "snake", "ladder")
-        ends = whole_number(cells[source], line), whole_number(cells[target], line)
-        if len(kinds | {kind} - {""}) > 1:
-            refuse(
-                line, "this jump is called both a snake and a ladder. Name the columns from, to."
-            )
-        kind = kind or only(kinds, "snake", "ladder") or heading
-        found.add_jump(*ends, kind, line, "upright" in said)
-
-
-def _columns(cells: list[str]) -> Columns:
-    """Where a header row puts each from and each to, or nothing if it is no header."""
-    said = [frozenset() if re.search(r"\d", cell) else meanings(cell) for cell in cells]
-    roles = [only(meaning, "from", "to") for meaning in said]
-    sources, targets = ([i for i, r in enumerate(roles) if r == role] for role in ("from", "to"))
-    if not sources:  # as in "Square, Destination"
-        sources = [i for i, cell in enumerate(cells) if re.match("(?i)square|position|land", cell)]
-    if (
-        set(sources) & set(targets)
-        or len(sources) != len(targets)
-        or any(re.search(r"(^|\W)\d", cell) for cell in cells)
-    ):
-        return []
-    pairs = zip(sources, targets, strict=True)
-    return [(a, b, said[a] | said[b]) for a, b in pairs]
-
-
-def _has_board_data(line: str) -> bool:
-    if not re.search(r"\d", line):
-        return False
-    return "unknown" not in (said := meanings(line)) and (
-        bool(said & {"last", "from", "to"})
-        or bool(re.search(r"\d\W+\d", line))
-        and not re.search(r"\d+[-./]\d+[-./]\d", line)  # a date
-    )
-
-
-def _spaced(line: str, delimiter: str) -> str:
-    return " ".join(re.sub("->|→", " ", line).split()) if delimiter == " " else line
+def _tidy(line: str, delimiter: str) -> str:
+    line = re.sub(r"(?<=\d) +(#|//) .*", "", line)
+    return " ".join(re.sub("->|→", " ", line).split()) if delimiter == " " else line.rstrip(" ")
 
 
 def _rows(lines: list[str], top: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    stream = io.StringIO("\n".join(_spaced(line, delimiter).rstrip(" ") for line in lines))
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows = (_tidy(line, delimiter) + "\n" for line in lines[top:])
+    reader = csv.reader(rows, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            yield top + reader.line_num, [cell.strip() for cell in cells] or [""]
+            yield top + reader.line_num, [cell.strip() for cell in cells]
     except csv.Error as problem:
         refuse(top + reader.line_num, f"this is not a sound table ({problem}). Check its quotes.")
