@@ -1,13 +1,18 @@
+import errno
 import os
+import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from snakes_and_ladders import cli
 from snakes_and_ladders.cli import main
 
 ROOT = Path(__file__).parent.parent
+RELEASED = ROOT / "tests/course/assigned_by_92dff3d.zip"  # assign FOLDER --versions 1 --seed 1
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +22,20 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def refusal(capsys, *words):
+    with pytest.raises(SystemExit) as stop:
+        main(words)
+    [line] = capsys.readouterr().err.splitlines()
+    assert stop.value.code
+    return line
+
+
+def in_a_new_python(words, before="", **environment):
+    program = f"from snakes_and_ladders.cli import main\n{before}\nmain()"
+    command = [sys.executable, "-B", "-c", program, *words]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("option", ["--help", "--version"])
@@ -42,27 +61,198 @@ def test_help_and_version(option, capsys):
         ("assign out --board board.txt --last 9 --faces 1", "may never end"),
         ("assign out --board board.txt --last 99", "unknowns"),
         ("assign out --board board.txt --last 9 --loki 6 5", "Choose other squares"),
+        ("lab one two", "unknown arguments: two"),
+        ("lab --port 8888 one two", "unknown arguments: two"),
+        ("lab --copy-only --port 8888", "unknown arguments: --port"),
         ("assign board.txt", "board.txt"),
         ("lab board.txt --copy-only", "board.txt"),
     ],
 )
 def test_an_error_is_one_line_and_writes_nothing(command, message, capsys):
     Path("board.txt").write_text("2->7, 5->3, 8->4")
-    with pytest.raises(SystemExit) as stop:
-        main(command.split())
-    [line] = capsys.readouterr().err.splitlines()
-    assert stop.value.code and message in line and os.listdir() == ["board.txt"]
+    assert message in refusal(capsys, *command.split()) and os.listdir() == ["board.txt"]
 
 
 def test_more_versions_leave_the_earlier_ones_alone():
     main(["assign", "out", "--versions", "2"])
     before = contents("out")
     main(["assign", "out", "--versions", "3"])
-    assert len(before) == 7 and before.items() < contents("out").items()
+    assert len(before) == 9 and before.items() < contents("out").items()
     after = contents("out")
     with pytest.raises(SystemExit):
         main(["assign", "out", "--versions", "4", "--seed", "2"])
     assert contents("out") == after
+
+
+def test_a_folder_from_the_first_release_takes_more_versions_of_its_own_seed(capsys):
+    zipfile.ZipFile(RELEASED).extractall("out")
+    before = contents("out")
+    assert "Nothing was written" in refusal(capsys, "assign", "out", "--versions=2", "--seed=2")
+    assert contents("out") == before
+    main(["assign", "out", "--versions", "2", "--seed", "1"])
+    main(["assign", "fresh", "--versions", "1", "--seed", "1"])
+    assert before.items() < contents("out").items()
+    assert Path("out/keys/version_002/assignment.ipynb").is_file()
+    assert all(Path("fresh", *path.parts[1:]).is_file() for path in before)  # the same paths
+
+
+@pytest.mark.parametrize("name", ["keys/version_001", "students/version_001"])
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("Work on paper", "Work in ink", True),
+        ("\n ", "\r\n   ", True),
+        ("JUMPS = {2: 6", "JUMPS = {2: 7", False),
+        ("FACES = 0, 9, 4", "FACES = 0, 9, 6", False),
+        ("visit=1, start=5", "visit=1, start=6", False),
+        ('"nbformat_minor"', "", False),
+    ],
+)
+def test_a_version_is_known_by_its_question(name, old, new, is_same, capsys):
+    main(["assign", "out"])
+    path = Path("out", name, "assignment.ipynb")
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    before = contents("out")
+    if is_same:
+        main(["assign", "out", "--versions", "2"])
+        assert before.items() < contents("out").items()
+    else:
+        assert str(path) in refusal(capsys, "assign", "out", "--versions", "2")
+        assert contents("out") == before
+
+
+@pytest.mark.parametrize("text", [b"", b"mine", b"[]", b"{}", b'{"nbformat": 4}', b"\xff"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "keys/version_001/assignment.ipynb",
+        "students/version_001/sheet.html",
+        "keys/answers_001_to_001.csv",
+    ],
+)
+def test_a_strange_file_in_a_versions_place_is_refused(name, text, capsys):
+    path = Path("out", name)
+    path.parent.mkdir(parents=True)
+    path.write_bytes(text)
+    assert str(path) in refusal(capsys, "assign", "out") and contents("out") == {path: text}
+
+
+def test_an_instructors_own_settings_are_kept(capsys):
+    Path("nbgrader_config.py").write_text("mine")
+    main(["assign", "."])
+    assert Path("nbgrader_config.py").read_text() == "mine" and Path("keys").is_dir()
+    assert "Kept your own nbgrader_config.py" in capsys.readouterr().out
+
+
+def test_many_versions_are_counted_as_they_are_made(capsys, monkeypatch):
+    from snakes_and_ladders.course.assignments import versions
+
+    def searched(count, seed):
+        yield from [versions.PUBLISHED] * 10
+        assert "Made 10 versions" in capsys.readouterr().out
+        yield versions.PUBLISHED
+
+    monkeypatch.setattr(versions, "versions", searched)
+    main(["assign", "out", "--versions", "11"])
+    assert Path("out/keys/version_011").is_dir()
+
+
+def test_assign_needs_no_nbgrader():
+    done = in_a_new_python(["assign", "out"], "import sys; sys.modules['nbgrader'] = None")
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "folder", "passed_on"),
+    [
+        ("--port 8888", "markov-course", "--port 8888"),
+        ("--port 8888 mine", "mine", "--port 8888"),
+        ("--port 8888 8888", "8888", "--port 8888"),
+        ("mine --port 8888", "mine", "--port 8888"),
+        ("--port=8888 mine", "mine", "--port=8888"),
+        ("--no-browser mine", "mine", "--no-browser"),
+        ("-y mine --debug", "mine", "-y --debug"),
+        ("--browser firefox --allow-root", "markov-course", "--browser firefox --allow-root"),
+        ("--ServerApp.port 8888", "markov-course", "--ServerApp.port 8888"),
+    ],
+)
+def test_an_options_value_is_not_the_folder(command, folder, passed_on, tmp_path, monkeypatch):
+    launched = []
+    monkeypatch.setattr(cli, "open_lab", launched.append)
+    main(["lab", *command.split()])
+    assert launched == [passed_on.split()] and os.listdir(tmp_path) == [folder]
+
+
+@pytest.mark.parametrize("command", ["lab new/out --copy-only", "assign new/out"])
+def test_a_write_that_fails_halfway_leaves_nothing(command):
+    pytest.importorskip("resource")
+    # A limit on a file's size lets the small files through, and cuts a notebook short.
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (15_000, 15_000))"
+    done = in_a_new_python(command.split(), limit)
+    [line] = done.stderr.splitlines()
+    assert done.returncode and ".ipynb" in line and os.strerror(errno.EFBIG) in line
+    assert os.listdir() == []
+
+
+def test_an_interruption_removes_only_what_this_run_wrote(monkeypatch):
+    main(["assign", "out"])
+    before, replace = (contents("out"), set(Path("out").rglob("*"))), Path.replace
+
+    def interrupted(draft, path):
+        if path.suffix == ".csv":
+            raise KeyboardInterrupt
+        replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(SystemExit, match="interrupted"):
+        main(["assign", "out", "--versions", "2"])
+    assert (contents("out"), set(Path("out").rglob("*"))) == before
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(home))
+    (home / "board.txt").write_text("2->7, 5->3, 8->4")
+    main(["lab", "~/x", "--copy-only"])
+    main(["assign", "~/y", "--board=~/board.txt", "--last", "9"])
+    assert os.listdir() == ["home"] and {"x", "y"} < set(os.listdir(home))
+
+
+@pytest.mark.parametrize("name", ["last=9.txt", "my start=1.txt", "two  spaces", "Al's last=9"])
+def test_a_message_gives_a_files_name_as_it_is(name, capsys):
+    assert name in refusal(capsys, "assign", "out", "--board", name)
+    Path(name).write_text("2->7, 5->3, 8->4")
+    line = refusal(capsys, "assign", "out", "--board", name)
+    assert name in line and "--last" in line
+    assert name in refusal(capsys, "assign", name)
+    assert name in refusal(capsys, "lab", name, "--copy-only")
+
+
+@pytest.mark.parametrize("command", ["lab Ζ蛇 --copy-only", "assign Ζ蛇"])
+def test_a_name_that_the_console_cannot_print(command):
+    done = in_a_new_python(command.split(), PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stderr) == (0, "") and r"\u0396\u86c7" in done.stdout
+    assert contents("Ζ蛇")
+
+
+def test_lab_copies_the_course_but_nothing_else_that_lies_in_it(tmp_path, monkeypatch):
+    course = {"00_start_here.ipynb", "slides/1_homework.ipynb", "assignments/keys/1_a.ipynb"}
+    strays = {"Untitled.ipynb", "homework/keys/version_001/assignment.ipynb"}
+    for name in course | strays:
+        (path := Path("package/notebooks", name)).parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    monkeypatch.setattr(cli, "__file__", str(tmp_path / "package/cli.py"))
+    main(["lab", "out", "--copy-only"])
+    assert set(contents("out")) == {Path("out", name) for name in course}
+
+
+def test_lab_copies_every_notebook_and_sheet_that_the_course_links_to():
+    main(["lab", "out", "--copy-only"])
+    pages = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", ROOT / "docs/teaching.md"])
+    linked = re.findall(r"notebooks/([\w/]+\.(?:ipynb|html))", pages)
+    assert linked and [name for name in linked if not Path("out", name).is_file()] == []
 
 
 def test_an_instructors_own_board():
@@ -77,9 +267,9 @@ def test_lab_never_overwrites_a_changed_notebook(capsys, monkeypatch):
     mine.write_text("my work")
     lost.unlink()
     launched = []
-    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.append)
+    monkeypatch.setattr(cli, "open_lab", launched.append)
     main(["lab", "my course", "--no-browser"])
-    assert launched == [["00_start_here.ipynb", "--no-browser"]] and Path.cwd().name == "my course"
+    assert launched == [["--no-browser"]] and Path.cwd().name == "my course"
     assert Path(mine.name).read_text() == "my work" and Path("slides/3_blog.ipynb").is_file()
     assert f"Kept your own {mine.name}" in capsys.readouterr().out
 

@@ -1,22 +1,32 @@
 """The snakes-and-ladders command."""
 
 import argparse
+import io
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
+from .course.folders import differing, write_new
 from .course.lab import FIRST_NOTEBOOK, open_lab
 from .reading import read_board
 from .rules.game import Game
 
+T = TypeVar("T")
+COURSE = "[0-9][0-9]_*.ipynb", "slides/[0-9]_*", "assignments/[0-9]_*", "assignments/keys/[0-9]_*"
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"snakes-and-ladders: {' '.join(message.split())}\n")
+        self.exit(2, f"snakes-and-ladders: {' '.join(message.splitlines())}\n")
+
+
+def _path(word: str) -> Path:
+    return Path(os.path.expanduser(word))  # no shell expands a ~ in quotes, and cmd.exe never does
 
 
 def _parser() -> _Parser:
@@ -27,18 +37,18 @@ def _parser() -> _Parser:
     about = "copy the course into a folder, and open it in JupyterLab"
     more = "Files that are there already are kept. Other options are passed on to JupyterLab."
     lab = commands.add_parser("lab", help=about, description=about, epilog=more)
-    lab.add_argument("folder", nargs="?", type=Path, default="markov-course", help="(%(default)s)")
+    lab.add_argument("folder", nargs="?", type=_path, default="markov-course", help="(%(default)s)")
     lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
 
     about = "write versions of the first assignment, with their sheets and keys"
     assign = commands.add_parser("assign", help=about, description=about)
-    assign.add_argument("folder", type=Path, help="where to write; no file is ever overwritten")
+    assign.add_argument("folder", type=_path, help="where to write; no file is ever overwritten")
     assign.add_argument("--versions", type=int, default=1, help="how many, up to 100 (1)")
     assign.add_argument(
         "--seed", type=int, default=1, help="the same seed gives the same boards (1)"
     )
     own = assign.add_argument_group("one version, on a board of your own")
-    own.add_argument("--board", type=Path, metavar="FILE", help="its jumps, as text, CSV or JSON")
+    own.add_argument("--board", type=_path, metavar="FILE", help="its jumps, as text, CSV or JSON")
     own.add_argument("--last", type=int, help="its last square, unless the file gives it")
     own.add_argument("--start", type=int, help="its start square (0)")
     own.add_argument("--faces", type=int, help="the faces on the die (4)")
@@ -50,20 +60,39 @@ def _parser() -> _Parser:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. Any failure is one line, and a non-zero exit."""
-    parser = _parser()
-    options, others = parser.parse_known_args(arguments)
-    if others and (options.command != "lab" or options.copy_only):
-        parser.error(f"unknown arguments: {' '.join(others)}. See --help.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console can print every name
+    parser, words = _parser(), sys.argv[1:] if arguments is None else arguments
+    options, unknown = parser.parse_known_args(words)
+    for_jupyter: list[str] = []
+    if unknown and options.command == "lab" and not options.copy_only:
+        words, for_jupyter = _divided(words, unknown)
+        options, unknown = parser.parse_known_args(words)
+    if unknown:
+        parser.error(f"unknown arguments: {' '.join(unknown)}. See --help.")
     try:
         if options.command == "assign":
             _assign(options)
         else:
-            _lab(options.folder, options.copy_only, others)
+            _lab(options.folder, options.copy_only, for_jupyter)
     except (ValueError, OSError) as problem:
-        # The package's messages name its arguments, which here are options: last=100 is --last 100.
-        parser.error(re.sub(r"\b(last|start)=", r"--\1 ", str(problem)))
+        parser.error(str(problem))
     except KeyboardInterrupt:
         sys.exit("snakes-and-ladders: interrupted")
+
+
+def _divided(words: Sequence[str], unknown: list[str]) -> tuple[list[str], list[str]]:
+    """Our words and JupyterLab's. Only it knows that --port takes a value, and --debug does not."""
+    from jupyterlab.labapp import LabApp
+
+    ours, theirs, rest = [], [], iter(words)
+    for word in rest:
+        if word in unknown and word.startswith("-"):
+            is_whole = "=" in word or word.lstrip("-") in LabApp.flags
+            theirs += [word, *islice(rest, 0 if is_whole else 1)]
+        else:
+            ours.append(word)
+    return ours, theirs
 
 
 def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
@@ -71,15 +100,12 @@ def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
     course = package / "notebooks"
     if not course.is_dir():  # an editable install, where they stay in the checkout
         course = package.parents[1] / "notebooks"
-    files = {
-        str(path.relative_to(course)): path.read_bytes()
-        for path in sorted(course.rglob("*"))
-        if path.suffix in (".ipynb", ".html") and path.parent.name != ".ipynb_checkpoints"
-    }
+    paths = sorted(path for pattern in COURSE for path in course.glob(pattern) if path.is_file())
+    files = {str(path.relative_to(course)): path.read_bytes() for path in paths}
     if FIRST_NOTEBOOK not in files:
         raise ValueError("The notebooks are missing from this install. Install the package again.")
-    changed = _differing(folder, files)
-    print(f"Copied {_write_new(folder, files)} files to {folder}.")
+    changed = differing(folder, files)
+    print(f"Copied {write_new(folder, files)} files to {folder}.")
     if changed:
         print(f"Kept your own {', '.join(changed)}. Rename a file to get a fresh copy.")
     if not copy_only:
@@ -93,35 +119,39 @@ def _assign(options: argparse.Namespace) -> None:
     if options.board is None:
         if (options.last, options.start, options.faces, options.loki) != (None,) * 4:
             raise ValueError("--last, --start, --faces and --loki only go with --board FILE.")
-        chosen = versions.versions(options.versions, options.seed)
+        texts = papers.class_set(_counted(versions.versions(options.versions, options.seed)))
     elif options.versions != 1:
         raise ValueError("--board gives one version. Leave out --versions, or leave out --board.")
     else:
-        board = read_board(options.board, last=options.last, start=options.start)
-        game = Game(board, die=4 if options.faces is None else options.faces)
-        chosen = [papers.own_version(game, options.loki)]
-        print(f"Read this board: {str(board).replace('→', '->')}")  # any console can print that
-    files = {name: text.encode() for name, text in papers.class_set(chosen).items()}
+        texts = papers.class_set([papers.own_version(_own_game(options), options.loki)])
+    folder, files = options.folder, {name: text.encode() for name, text in texts.items()}
+    changed = differing(folder, files)
     # A sheet from one seed beside a key from another would be worse than no files at all.
-    if differing := _differing(options.folder, files):
-        raise ValueError(
-            f"{options.folder / differing[0]} exists, with other contents. "
-            "Nothing was written. Use another folder."
-        )
-    print(f"Wrote {_write_new(options.folder, files)} files to {options.folder}.")
+    for name in changed:
+        if name not in papers.SETTINGS and not papers.is_same_version(folder, name, files):
+            raise ValueError(
+                f"{folder / name} exists, with other contents. "
+                "Nothing was written. Use another folder, or the seed that made this one."
+            )
+    print(f"Wrote {write_new(folder, files)} files to {folder}.")
+    for name in sorted(set(changed).intersection(papers.SETTINGS)):
+        print(f"Kept your own {name}. Rename it to get the one that the manual expects.")
     print("Give each student one folder from students/, and keep keys/ to yourself.")
 
 
-def _differing(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    there = [name for name in files if os.path.lexists(folder / name)]
-    return [n for n in there if not (folder / n).is_file() or (folder / n).read_bytes() != files[n]]
+def _own_game(options: argparse.Namespace) -> Game:
+    try:
+        board = read_board(options.board, last=options.last, start=options.start)
+    except ValueError as problem:
+        # The closing advice names an argument, which here is an option: last=100 is --last 100.
+        # The file's name and contents come before it, in quotes, and must stay as they are.
+        raise ValueError(re.sub(r"\b(last|start)=(?!.*['\"])", r"--\1 ", str(problem))) from None
+    print(f"Read this board: {str(board).replace('→', '->')}")  # any console can print that
+    return Game(board, die=4 if options.faces is None else options.faces)
 
 
-def _write_new(folder: Path, files: Mapping[str, bytes]) -> int:
-    """Write the files that are not there yet, and count them."""
-    missing = [name for name in files if not os.path.lexists(folder / name)]
-    for name in missing:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("xb") as file:
-            file.write(files[name])
-    return len(missing)
+def _counted(versions: Iterable[T]) -> Iterator[T]:
+    for number, made in enumerate(versions, 1):
+        yield made
+        if number % 10 == 0:
+            print(f"Made {number} versions...", flush=True)

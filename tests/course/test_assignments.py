@@ -1,10 +1,7 @@
 import csv
 import hashlib
 import io
-import os
 import re
-import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -21,7 +18,7 @@ COMMITTED = Path(__file__).parents[2] / "notebooks" / "assignments"
 
 @pytest.fixture(scope="module")
 def hundred():
-    chosen = versions(100, seed=1)
+    chosen = list(versions(100, seed=1))
     return chosen, class_set(chosen)
 
 
@@ -85,16 +82,17 @@ def test_a_seed_gives_the_same_boards_in_every_release(hundred):
     assert chosen[0] == Version(sl.Game(sl.Board(9, jumps={2: 6, 3: 1, 8: 1}), die=4), 5, 1)
     listing = repr([(dict(v.game.board.jumps), v.loki, v.visit) for v in chosen])
     assert hashlib.sha256(listing.encode()).hexdigest()[:16] == "674e3ab9c4f71f90"
-    assert versions(3, seed=1) == chosen[:3] != versions(3, seed=2)
+    assert list(versions(3, seed=1)) == chosen[:3] != list(versions(3, seed=2))
     fewer = class_set(chosen[:3])
     assert all(files[name] == text for name, text in fewer.items() if not name.endswith(".csv"))
 
 
-def test_a_key_for_a_board_of_ones_own_passes_its_checks():
+def test_a_key_for_a_board_of_ones_own_passes_its_checks(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
     game = sl.Game(sl.Board(16, jumps={3: 11, 6: 14, 11: 2, 15: 7}, start=1), die=6)
     version = own_version(game, None)
     key = class_set([version])["keys/version_001/assignment.ipynb"]
-    names = run(key)  # which asserts every check
+    names = run(key)  # in which a failed check now raises
     assert Fraction(names["answer_1a"]) == naive.mean(game, 1)
     friend = float(re.search(r"which here is ([\d.]+\d)", key)[1])
     assert friend == pytest.approx(sum(names["lengths"]) / len(names["lengths"]), rel=0.05)
@@ -113,65 +111,29 @@ def test_a_committed_student_copy_has_its_marks_and_no_answers(name, total):
     parts = graded((COMMITTED / f"{name}.ipynb").read_text(encoding="utf-8")).values()
     assert sum(cell.metadata.nbgrader.get("points", 0) for cell in parts) == total
     for cell in parts:
-        if cell.metadata.nbgrader.solution:
+        if cell.metadata.nbgrader.grade_id == "friend":
+            assert "mend" not in cell.source
+        elif cell.metadata.nbgrader.solution:
             assert cell.source.endswith(("...", "type your answer.*")) and not cell.get("outputs")
         elif cell.metadata.nbgrader.grade:
             assert cell.outputs[0].data["text/plain"].startswith("Not answered yet")
 
 
-def test_the_round_trip_with_nbgrader(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for alembic
+@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race"])
+def test_a_committed_key_passes_every_check(name):
+    parts = graded((COMMITTED / "keys" / f"{name}.ipynb").read_text(encoding="utf-8")).values()
+    checks = [c for c in parts if c.cell_type == "code" and c.metadata.nbgrader.grade]
+    assert checks and all(c.outputs[0].data["text/plain"].startswith("Right") for c in checks)
 
-    def nbgrader(*arguments):
-        done = subprocess.run(
-            [sys.executable, "-m", "nbgrader", *arguments],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stderr
 
-    def put(place, text):
-        (tmp_path / place).mkdir(parents=True)
-        (tmp_path / place / "assignment.ipynb").write_text(text, encoding="utf-8")
+@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race"])
+def test_only_a_key_says_that_it_is_one(name):
+    copy, key = (cells(published()[f"{side}{name}.ipynb"])[0].source for side in ("", "keys/"))
+    assert copy.startswith("# Assignment") and key.startswith("# Key to assignment")
 
-    def filled_in(blank, key, *slips):
-        """The student's own copy, with the key's answers typed into it."""
-        notebook, answers = nbformat.reads(blank, as_version=4), graded(key)
-        for cell in notebook.cells:
-            if cell.metadata.get("nbgrader", {}).get("solution"):
-                cell.source = answers[cell.metadata.nbgrader.grade_id].source
-                for right, wrong in slips:
-                    cell.source = cell.source.replace(right, wrong)
-        return nbformat.writes(notebook)
 
-    [version] = versions(1, seed=1)
-    files, second = class_set([version]), published()
-    blank, key = (files[f"{side}/version_001/assignment.ipynb"] for side in ("students", "keys"))
-    (tmp_path / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'markov'")
-    put("source/first", key)
-    put("submitted/key/first", filled_in(blank, key))
-    put("submitted/blank/first", blank)
-    put("submitted/overshoot/first", filled_in(blank, key, ("return square", "return LAST")))
-    blank, key = second["2_paradox_and_race.ipynb"], second["keys/2_paradox_and_race.ipynb"]
-    put("source/second", key)
-    put("submitted/key/second", filled_in(blank, key))
-    put("submitted/blank/second", blank)
-    for assignment in "first", "second":
-        nbgrader("generate_assignment", assignment)
-        nbgrader("autograde", assignment)
-
-    def marks(student, assignment="first"):
-        from nbgrader.api import Gradebook
-
-        with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
-            [notebook] = book.find_submission(assignment, student).notebooks
-            return {grade.name: grade.auto_score for grade in notebook.grades if grade.auto_score}
-
-    kept = {"q1a": 2, "q1b": 2, "q2b": 4}
-    assert marks("key") == kept | {"q2a": 4, "q2c_mean": 4, "q2c_share": 4}
-    assert marks("overshoot") == kept
-    assert marks("key", "second") == {"q1a": 4, "q1b": 4, "q2a": 4}
-    assert marks("blank") == marks("blank", "second") == {}
-    released = (tmp_path / "release/first/assignment.ipynb").read_text(encoding="utf-8")
-    assert str(naive.mean(version.game, 0)) not in released and "Rubric" not in released
+@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race"])
+def test_a_student_can_delete_no_cell_and_edit_only_the_answers(name):
+    for cell in cells(published()[f"{name}.ipynb"]):
+        is_answer = cell.metadata.get("nbgrader", {}).get("solution", False)
+        assert (cell.metadata.deletable, cell.metadata.editable) == (False, is_answer)

@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from html import escape
+from pathlib import Path
 
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
@@ -14,10 +15,11 @@ from ...solver.chain import Chain, Number
 from ...solver.working import MOST_UNKNOWNS
 from ..exercises import SECOND_ASSIGNMENT
 from ..mistakes import mean_mistakes, visit_mistakes
-from .source import filled, notebook
+from .source import filled, notebook, question
 from .versions import PUBLISHED, Version, questions_b
 
 FIRST, SECOND = "1_another_board", "2_paradox_and_race"
+SETTINGS = ".gitignore", "nbgrader_config.py"
 LONGEST_MEAN = 200  # the students' 10,000 games are played in plain Python
 
 
@@ -49,9 +51,10 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     return Version(game, loki, visit)
 
 
-def class_set(versions: Sequence[Version]) -> dict[str, str]:
+def class_set(versions: Iterable[Version]) -> dict[str, str]:
     """The text of each file, by its place in the instructor's folder."""
-    files, table = {}, io.StringIO()
+    files = {name: filled(f"{name.lstrip('.')}.txt", {}) for name in SETTINGS}
+    table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["version", "jumps", "1(a)", "Loki starts on", "Loki visits", "1(b)"])
     for number, version in enumerate(versions, 1):
@@ -65,7 +68,18 @@ def class_set(versions: Sequence[Version]) -> dict[str, str]:
         )
         jumps = " ".join(f"{a}->{b}" for a, b in version.game.board.jumps.items())
         rows.writerow([number, jumps, mean, version.loki, version.visit, chance])
-    return files | {f"keys/answers_001_to_{len(versions):03}.csv": table.getvalue()}
+    return files | {f"keys/answers_001_to_{number:03}.csv": table.getvalue()}
+
+
+def is_same_version(folder: Path, name: str, files: Mapping[str, bytes]) -> bool:
+    """Whether the folder's file `name` sets the same question as ours, perhaps in other words.
+
+    A sheet, or the table of answers, is judged by the notebooks that were written with it.
+    """
+    version = "version_001" if name.endswith(".csv") else Path(name).parent.name
+    pair = [f"{side}/{version}/assignment.ipynb" for side in ("keys", "students")]
+    there = [n for n in ([name] if name in pair else pair) if (folder / n).is_file()]
+    return any(question((folder / n).read_bytes()) == question(files[n]) for n in there)
 
 
 def published() -> dict[str, str]:

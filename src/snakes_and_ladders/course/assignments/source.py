@@ -5,7 +5,7 @@ In a source, `{{name}}` is filled in, and a line `%% kind id marks` begins a cel
     text    Markdown for everybody
     given   code for everybody, which nbgrader locks
     code    code to be written; the key has the SOLUTION block, and the student the `#> ` lines
-    check   a self-check, which the key also asserts, for nbgrader's automatic marks
+    check   a self-check, which also gives nbgrader's automatic marks
     words   an answer in words, marked by a person; only the key has its text
 
 The key is a source notebook for nbgrader, and the student's copy has the matching metadata.
@@ -20,6 +20,8 @@ from nbformat import NotebookNode, v4
 
 SOLUTION = re.compile(r"^ *### BEGIN SOLUTION\n.*?### END SOLUTION\n?", re.DOTALL | re.MULTILINE)
 STUB = re.compile(r"^( *)#> (.*\n)", re.MULTILINE)
+QUESTION = re.compile(r"^(?:JUMPS|START, LAST, FACES) = .*|visit=\d+, start=\d+", re.MULTILINE)
+KEY_HEADING = r"# Key to assignment \1\n\n**This copy has the answers. Do not hand it out.**"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -31,7 +33,10 @@ def filled(name: str, values: Mapping[str, object]) -> str:
 
 def notebook(name: str, values: Mapping[str, object], *, key: bool) -> str:
     """The text of the notebook file."""
-    parts = re.split(r"^%% (.*)\n", filled(name, values), flags=re.MULTILINE)[1:]
+    text = filled(name, values)
+    if key:
+        text = re.sub(r"# Assignment (.*)", KEY_HEADING, text, count=1)
+    parts = re.split(r"^%% (.*)\n", text, flags=re.MULTILINE)[1:]
     cells = [
         _cell(body, key, *head.split()) for head, body in zip(parts[::2], parts[1::2], strict=True)
     ]
@@ -42,19 +47,37 @@ def notebook(name: str, values: Mapping[str, object], *, key: bool) -> str:
     )
 
 
+def cell_name(cell: NotebookNode) -> str:
+    """What nbgrader calls a cell, or else its id."""
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", cell.get("id")))
+
+
+def question(file: bytes) -> set[str]:
+    """The board, die and squares in the code of a copy or key, whatever its wording."""
+    try:
+        code = {cell_name(c): c.source for c in nbformat.reads(file.decode(), as_version=4).cells}
+        return set(QUESTION.findall(f"{code['setup']}\n{code['q1b']}"))
+    except (ValueError, KeyError, AttributeError, nbformat.ValidationError):  # some other file
+        return set()
+
+
 def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> NotebookNode:
     if kind == "code":
         body = STUB.sub("", body) if key else STUB.sub(r"\1\2", SOLUTION.sub("", body))
     elif kind == "words" and not key:
-        body = "*Double-click here, and type your answer.*"
-    elif kind == "check" and key:
+        body = "*Click here, press Enter, and type your answer.*"
+    elif kind == "check":
+        body = f"verdict = {body}"
         # At 4,000 games the margin is wider than the student's own check, so luck costs no marks.
-        graded = body.strip().replace("games=10_000", "games=4_000")
-        body = f"### BEGIN HIDDEN TESTS\nassert {graded}\n### END HIDDEN TESTS\n{body}"
+        if key and (wider := body.replace("games=10_000", "games=4_000")) != body:
+            body += f"### BEGIN HIDDEN TESTS\n{wider}### END HIDDEN TESTS\n"
+        body += "graded(verdict)"
     body = body.strip("\n")
     cell: NotebookNode = (
         v4.new_markdown_cell(body) if kind in ("text", "words") else v4.new_code_cell(body)
     )
+    if not key:  # JupyterLab obeys these, so a stray key press cannot cut or change a question
+        cell.metadata.update(deletable=False, editable=kind in ("code", "words"))
     if name:
         cell.metadata["nbgrader"] = {
             "schema_version": 3,

@@ -34,11 +34,11 @@ class Version:
 PUBLISHED = Version(Game(Board(9, jumps={4: 8, 5: 1, 7: 2}), die=4), 6, 1)
 
 
-def versions(count: int, seed: int) -> list[Version]:
+def versions(count: int, seed: int) -> Iterator[Version]:
     """The first `count` versions for a seed, each on its own board."""
     count = whole(count, "The number of versions", 1, MOST_VERSIONS)
     seed = whole(seed, "The seed", 0)
-    return list(islice(_qualifying(seed), count))
+    return islice(_qualifying(seed), count)
 
 
 def questions_b(game: Game) -> Iterator[Version]:
