@@ -226,6 +226,9 @@ def test_a_message_gives_a_files_name_as_it_is(name, capsys):
     Path(name).write_text("2->7, 5->3, 8->4")
     line = refusal(capsys, "assign", "out", "--board", name)
     assert name in line and "--last" in line
+    Path(name).write_text("last=9; 2->7, 5->3, 8->4")
+    line = refusal(capsys, "assign", "out", "--board", name, "--last", "12")
+    assert name in line and "Leave out --last," in line
     assert name in refusal(capsys, "assign", name)
     assert name in refusal(capsys, "lab", name, "--copy-only")
 

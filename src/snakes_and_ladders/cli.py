@@ -145,7 +145,9 @@ def _own_game(options: argparse.Namespace) -> Game:
     except ValueError as problem:
         # The closing advice names an argument, which here is an option: last=100 is --last 100.
         # The file's name and contents come before it, in quotes, and must stay as they are.
-        raise ValueError(re.sub(r"\b(last|start)=(?!.*['\"])", r"--\1 ", str(problem))) from None
+        argument = re.compile(r"\b(last|start)=(\d*)(?!.*['\"])")
+        message = argument.sub(lambda found: f"--{found[1]} {found[2]}".strip(), str(problem))
+        raise ValueError(message) from None
     print(f"Read this board: {str(board).replace('→', '->')}")  # any console can print that
     return Game(board, die=4 if options.faces is None else options.faces)
 
