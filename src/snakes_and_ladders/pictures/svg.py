@@ -2,10 +2,13 @@
 
 import base64
 import math
+import os
 import textwrap
 from dataclasses import dataclass
 from html import escape
 from typing import Any
+
+from .saving import png_from, save_picture
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, PURPLE, GOLD, SKY = (
@@ -115,6 +118,10 @@ class Picture:
     def scaled(self, scale: float) -> "Picture":
         """The same drawing at another size."""
         return Picture(self.placed(0j, scale), self.width * scale, self.height * scale, self.alt)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a file whose name ends in .png or .svg."""
+        save_picture(path, lambda kind: png_from(self.svg) if kind == "png" else self.svg.encode())
 
     def __repr__(self) -> str:
         return f"<Picture: {self.alt}>"
