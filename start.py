@@ -84,7 +84,8 @@ def main(arguments):
     elif task == "save":
         commands = [["tools.save_notebooks"] + rest]
     else:
-        commands = [["jupyterlab", os.path.join("notebooks", "00_start_here.ipynb")] + rest]
+        first = os.path.join("notebooks", "00_start_here.ipynb")
+        commands = [["snakes_and_ladders.course.lab", first] + rest]
     results = [succeeds(PYTHON, "-m", *command) for command in commands]
     return 0 if all(results) else 1
 

@@ -1,14 +1,18 @@
 """Driving JupyterLab as a reader would."""
 
+import html
 import json
 import os
 import re
 import secrets
+import struct
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 
+import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 120  # seconds; a limit for a hung test, not a measure of speed
@@ -16,8 +20,11 @@ NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "docmanager-extension/plugin": {"autosave": False},
+    # Autosave is on, as readers have it, but comes often enough to fall inside every test.
+    "docmanager-extension/plugin": {"autosaveInterval": 5},
 }
+COURSE_LAB = [sys.executable, "-m", "snakes_and_ladders.course.lab"]  # what start.py runs
+PLAIN_LAB = [sys.executable, "-m", "jupyterlab"]
 expect.set_options(timeout=30_000)
 
 
@@ -28,18 +35,20 @@ def chromium(path):
 
 
 @contextmanager
-def jupyter_server(root, home):
+def jupyter_server(root, home, launcher=COURSE_LAB):
     """A server for `root` on the loopback address, with all its own files under `home`."""
     for name, settings in SETTINGS.items():
         file = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(settings))
     token = secrets.token_hex()
-    folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"]
+    folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
     environment = os.environ | dict.fromkeys(folders, str(home))
+    for name in "JUPYTER_PATH", "JUPYTER_CONFIG_PATH":  # only the launcher may add settings
+        environment.pop(name, None)
     environment["JUPYTERLAB_SETTINGS_DIR"] = str(home / "settings")
     environment["JUPYTERLAB_WORKSPACES_DIR"] = str(home / "workspaces")
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0"]
+    command = [*launcher, "--no-browser", "--ip=127.0.0.1", "--port=0"]
     command += ["--expose-app-in-browser", f"--IdentityProvider.token={token}"]
     command += ["--LabApp.extension_manager=readonly"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
@@ -58,25 +67,118 @@ def jupyter_server(root, home):
         process.wait(PATIENCE)
 
 
-class Lab:
-    """One browser tab."""
+def unpacked(frame):
+    """The type and content of a kernel's message. A frame lists its parts' offsets first."""
+    offsets = struct.unpack_from("<6Q", frame, 8)
+    _channel, header, _parent, _metadata, content = (frame[a:b] for a, b in pairwise(offsets))
+    return json.loads(header)["msg_type"], json.loads(content)
 
-    def __init__(self, page, server):
-        self.page, (self.address, self.token) = page, server
+
+def write_notebook(path, *code):
+    """A reader's own notebook, with a cell for each piece of code."""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in code])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, path)
+
+
+def saved_pictures(path):
+    """The alt text of each picture among a notebook's outputs."""
+    cells = nbformat.read(path, as_version=4).cells
+    shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    markup = "".join(data.get("text/html", "") for data in shown)
+    return [html.unescape(alt) for alt in re.findall('<img alt="([^"]*)"', markup)]
+
+
+def shows_pictures(page, alts):
+    """Wait until the page's outputs show exactly these pictures, each of which must decode."""
+    images = page.locator(".jp-OutputArea-output img:visible")
+    expect(images).to_have_count(len(alts))
+    decoded = "all => Promise.all(all.map(image => image.decode().then(() => image.alt)))"
+    assert images.evaluate_all(decoded) == alts
+
+
+class Lab:
+    """One browser tab, on the notebooks in one of the server's folders."""
+
+    def __init__(self, page, server, folder="."):
+        self.page, (self.address, self.token), self.folder = page, server, folder
+        self._errors = []
         page.set_default_timeout(PATIENCE * 1000)
+        # A callback's exception reaches no cell, so hear all that a kernel sends, from its start.
+        page.on("websocket", self._listen)
+
+    def _listen(self, socket):
+        if "/api/kernels/" in socket.url:
+            socket.on("framereceived", self._hear)
+
+    def _hear(self, frame):
+        kind, content = unpacked(frame)
+        if kind == "error" or content.get("name") == "stderr":
+            self._errors.append(content)
 
     def open(self, name):
-        self.page.goto(f"{self.address}/lab/tree/{name}.ipynb?reset&token={self.token}")
+        path = f"{self.folder}/{name}.ipynb"
+        self.page.goto(f"{self.address}/lab/tree/{path}?reset&token={self.token}")
         self.page.wait_for_function(f"() => {KERNEL}?.connectionStatus === 'connected'")
         self.page.evaluate(f"async () => {{ await {KERNEL}.info }}")
         self.wait_until_idle()
-        # A callback's exception reaches no cell, so listen to everything that the kernel sends.
-        self.page.evaluate(
-            f"""() => {{ window.errors = []; {KERNEL}.iopubMessage.connect((_, message) => {{
-                if (message.header.msg_type === 'error' || message.content.name === 'stderr')
-                    window.errors.push(JSON.stringify(message.content)) }}) }}"""
-        )
         return self
+
+    def reopen_without_kernel(self):
+        """Load the page afresh, and open the same notebook with no kernel at all."""
+        path = self.page.evaluate(f"{NOTEBOOK}.context.path")
+        self.page.goto(f"{self.address}/lab?reset&token={self.token}")
+        self.page.locator(".jp-Launcher").wait_for()
+        self.command("docmanager:open", path=path, kernelPreference={"shouldStart": False})
+        self.page.get_by_role("button", name="No Kernel").first.wait_for()
+
+    def choose(self, *path):
+        """Click through the menu bar."""
+        for label in path:
+            self.page.locator(".lm-MenuBar, .lm-Menu").get_by_text(label, exact=True).click()
+
+    def agree(self):
+        """Accept a dialog as it comes."""
+        self.page.locator(".jp-Dialog .jp-mod-accept").click()
+
+    def restart(self):
+        self.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel() }}")
+        self.wait_until_idle()
+
+    def restart_and_run(self):
+        self.command("notebook:clear-all-cell-outputs")  # so that the last prompt is the new run's
+        self.choose("Kernel", "Restart Kernel and Run All Cells…")
+        self.agree()
+        cells = f"{NOTEBOOK}.content.widgets.filter(cell => cell.model.type === 'code')"
+        self.page.wait_for_function(f"() => {cells}.at(-1).model.executionCount")
+        self.wait_until_idle()
+        return self
+
+    def wait_for_autosave(self):
+        self.page.wait_for_function(f"() => !{NOTEBOOK}.context.model.dirty")
+
+    def lose_kernel(self):
+        self.page.evaluate(f"async () => {{ await {NOTEBOOK}?.sessionContext?.shutdown() }}")
+
+    def export(self, form, folder):
+        """Export through the File menu, changing no setting, and open the file in a new tab."""
+        downloads = []
+        self.page.on("download", lambda download: downloads.append(download))
+        self.page.context.on("page", lambda tab: tab.on("download", lambda d: downloads.append(d)))
+        self.choose("File", "Save and Export Notebook As", form)
+        if form == "HTML":
+            expect(self.page.get_by_label("Sanitize HTML output")).to_be_checked()
+            self.agree()
+        deadline = time.monotonic() + PATIENCE
+        while not downloads:
+            assert time.monotonic() < deadline, "Nothing was downloaded"
+            self.page.wait_for_timeout(100)
+        exported = folder / downloads[0].suggested_filename
+        downloads[0].save_as(exported)
+        tab = self.page.context.new_page()
+        tab.route(re.compile("^https?:"), lambda route: route.abort())  # MathJax, from its CDN
+        tab.goto(exported.as_uri())
+        return tab
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
@@ -123,11 +225,11 @@ class Lab:
         self.command("deck:stop")  # or the next notebook would open as a deck too
 
     def errors(self):
-        return self.page.evaluate("window.errors ?? []")
+        return list(self._errors)
 
     def close(self):
-        self.page.evaluate(f"async () => {{ await {NOTEBOOK}?.sessionContext?.shutdown() }}")
-        self.page.close()
+        self.lose_kernel()
+        self.page.context.close()
 
 
 class Widget:

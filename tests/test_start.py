@@ -1,6 +1,7 @@
 """start.py, with the commands that it would run recorded instead."""
 
 import importlib.util
+import os
 import shutil
 import sys
 import tomllib
@@ -9,7 +10,10 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from snakes_and_ladders.course import lab
+
 ROOT = Path(__file__).parent.parent
+LAB = "snakes_and_ladders.course.lab"
 
 
 @pytest.fixture
@@ -38,17 +42,17 @@ def start(tmp_path):
 
 
 def test_it_installs_once(start):
-    assert start() == (0, ["venv", "pip", "jupyterlab"])
-    assert start() == (0, ["jupyterlab"])
+    assert start() == (0, ["venv", "pip", LAB])
+    assert start() == (0, [LAB])
     assert start("test") == (0, ["pip", "ruff", "ruff", "mypy", "pytest"])
     assert start("test") == (0, ["ruff", "ruff", "mypy", "pytest"])
-    assert start("--no-browser") == (0, ["jupyterlab"])
+    assert start("--no-browser") == (0, [LAB])
 
 
 def test_it_installs_again_when_the_requirements_change(start, tmp_path):
     start()
     (tmp_path / "requirements.txt").write_text("numpy")
-    assert start()[1] == ["venv", "pip", "jupyterlab"]
+    assert start()[1] == ["venv", "pip", LAB]
 
 
 @pytest.mark.parametrize("installed_before", [False, True])
@@ -57,7 +61,7 @@ def test_it_recovers_from_a_half_finished_install(start, installed_before):
         start()
     with pytest.raises(SystemExit, match="run the same command again"):
         start("test", failing="pip")
-    assert start()[1] == ["venv", "pip", "jupyterlab"]
+    assert start()[1] == ["venv", "pip", LAB]
 
 
 @pytest.mark.parametrize("tool", ["ruff", "mypy", "pytest"])
@@ -82,3 +86,13 @@ def test_the_pins_are_the_dependencies_and_lie_in_their_ranges():
     pins = [line.partition(";")[0].split("==") for line in lines if not line.startswith("#")]
     assert {name for name, _ in pins} == ranges.keys()
     assert all(version in ranges[name] for name, version in pins)
+
+
+def test_the_courses_settings_go_in_front_of_the_readers_own(monkeypatch):
+    launched = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.append)
+    monkeypatch.setattr(os, "environ", {"JUPYTER_PATH": "mine"})
+    lab.open_lab(["--no-browser"])
+    assert launched == [["00_start_here.ipynb", "--no-browser"]]
+    assert os.environ["JUPYTER_PATH"].split(os.pathsep) == [str(lab.SETTINGS), "mine"]
+    assert os.environ["JUPYTER_CONFIG_PATH"] == str(lab.SETTINGS)

@@ -2,12 +2,19 @@
 
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
-from lab import Lab, chromium, jupyter_server
+from lab import COURSE_LAB, PLAIN_LAB, Lab, chromium, jupyter_server
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+ROOT = Path(__file__).parents[2]
+LAUNCHERS = {
+    "course": COURSE_LAB,
+    "binder": [ROOT / "binder" / "start", *PLAIN_LAB],
+    "plain": PLAIN_LAB,
+}
 
 
 @pytest.fixture(scope="session")
@@ -21,17 +28,40 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
-    home = tmp_path_factory.mktemp("jupyter")
-    shutil.copytree(NOTEBOOKS, home / "notebooks")
-    with jupyter_server(home / "notebooks", home) as address:
-        yield address
+def served(tmp_path_factory):
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def server(served, tmp_path_factory):
+    """The server that a launcher starts, started when it is first asked for."""
+    with ExitStack() as running:
+
+        @cache
+        def start(launcher):
+            home = tmp_path_factory.mktemp("jupyter")
+            return running.enter_context(jupyter_server(served, home, LAUNCHERS[launcher]))
+
+        yield start
 
 
 @pytest.fixture
-def lab(browser, server):
-    lab = Lab(browser.new_page(viewport={"width": 1280, "height": 720}), server)
+def course(served, tmp_path):
+    """A fresh copy of the notebooks, because autosave changes them."""
+    return shutil.copytree(ROOT / "notebooks", served / tmp_path.name)
+
+
+@pytest.fixture
+def launcher():
+    return "course"
+
+
+@pytest.fixture
+def lab(browser, server, launcher, course):
+    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    lab = Lab(page, server(launcher), course.name)
     yield lab
     errors = lab.errors()
     lab.close()
-    assert errors == []
+    # A plain kernel complains as it starts, for the reason that course/lab.py gives.
+    assert errors == [] or launcher == "plain"
