@@ -12,16 +12,18 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-import resvg_py
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from PIL import Image
 
 from snakes_and_ladders.course.assignments.papers import published
 from snakes_and_ladders.course.assignments.source import KERNEL
+from snakes_and_ladders.pictures.saving import png_from
+from snakes_and_ladders.widgets.panel import VIEW
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 IMAGE = re.compile(r'src="data:image/(png|svg\+xml);base64,([^"]+)"')
+STILL = re.compile(r'<div data-still="\w+"><style>.*?</style>(<img [^>]*>)</div>')
 METADATA = {
     "kernelspec": KERNEL,
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -36,18 +38,19 @@ def small_png(data: bytes) -> str:
     return base64.b64encode(packed.getvalue()).decode()
 
 
+def as_png(image: re.Match[str]) -> str:
+    """The source of an <img>, as a PNG. Filters that refuse SVG, which can hold code, pass that."""
+    data = base64.b64decode(image[2])
+    png = data if image[1] == "png" else png_from(data.decode(), zoom=1.5)
+    return f'src="data:image/png;base64,{small_png(png)}"'
+
+
 def tidy(output: dict[str, Any]) -> None:
-    """Make one output fit to be shown without a kernel."""
-    # A saved widget has no model behind it, and would show an error in place of its still.
-    output.pop("application/vnd.jupyter.widget-view+json", None)
-    # GitHub filters HTML, so every picture gets a plain PNG form as well.
-    if image := IMAGE.search(output.get("text/html", "")):
-        data = base64.b64decode(image[2])
-        if image[1] == "png":
-            output["image/png"] = small_png(data)
-            output["text/html"] = output["text/html"].replace(image[2], output["image/png"])
-        else:
-            output["image/png"] = small_png(resvg_py.svg_to_bytes(svg_string=data.decode()))
+    """Make one output fit to be shown without a kernel, with each picture in it once."""
+    # A saved widget has no model behind it. Its still stays, without the means of hiding it.
+    output.pop(VIEW, None)
+    if "text/html" in output:
+        output["text/html"] = IMAGE.sub(as_png, STILL.sub(r"\1", output["text/html"]))
 
 
 def save(path: Path) -> None:

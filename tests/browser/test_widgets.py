@@ -8,7 +8,7 @@ def test_a_still_picture_stands_in_until_the_notebook_is_run(lab):
     still = lab.page.get_by_alt_text("A still picture")
     expect(still).to_be_visible()
     lab.run().widget().shows("Mean: 39.598 turns")
-    expect(still).to_have_count(0)
+    expect(still).to_be_hidden()
 
 
 def test_explore(lab):

@@ -29,14 +29,13 @@ def test_it_was_saved_by_the_tool_from_one_clean_run(path):
     assert not [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
 
 
-def test_every_picture_has_alt_text_and_a_png(path):
+def test_every_picture_is_saved_once_as_a_png_with_alt_text(path):
     shown = [out.get("data", {}) for cell in cells(path, "code") for out in cell.outputs]
-    pictures = [
-        data for data in shown if "image/png" in data or "<img" in data.get("text/html", "")
-    ]
+    assert not [form for data in shown for form in data if form.startswith("image/")]
+    pictures = [data["text/html"] for data in shown if "<img" in data.get("text/html", "")]
     assert pictures
-    for data in pictures:
-        assert "image/png" in data and re.match('<img alt="[^"]{30,}"', data["text/html"])
+    for html in pictures:
+        assert re.fullmatch('<img alt="[^"]{30,}"[^>]* src="data:image/png;base64,[^"]+">', html)
 
 
 def test_every_link_leads_somewhere(path):

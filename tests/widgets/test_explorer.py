@@ -2,6 +2,7 @@ import pytest
 from examples import CLASSIC, HOMEWORK, cruel
 
 import snakes_and_ladders as sl
+from snakes_and_ladders.widgets import panel as panel_module
 
 
 @pytest.fixture
@@ -73,6 +74,15 @@ def test_a_still_picture_goes_with_the_widget(panel):
     bundle = panel._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in bundle
     assert bundle["text/html"].startswith('<img alt="A still picture.')
+
+
+def test_the_still_and_the_widget_are_separate_outputs(panel, monkeypatch):
+    shown = []
+    monkeypatch.setattr(panel_module, "display", lambda *bundles, raw: shown.extend(bundles))
+    panel._ipython_display_()
+    still, live = shown
+    assert still.keys() == {"text/html", "text/plain"} and "A still picture." in still["text/html"]
+    assert live[panel_module.VIEW]["model_id"] == panel.model_id and "text/html" not in live
 
 
 def test_the_probability_spreads():

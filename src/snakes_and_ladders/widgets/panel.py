@@ -6,9 +6,14 @@ from html import escape
 from typing import Any
 
 import ipywidgets as w
+from IPython.display import display
 
 from ..pictures import svg
 from ..pictures.svg import Picture
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+#: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.
+DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
 
 
 class Message(w.HTML):
@@ -43,7 +48,12 @@ class Panel(w.VBox):
         self._name, self._draw = name, draw
         self._picture = draw()
         self.display, self.message = w.HTML(self._picture.svg), Message()
-        super().__init__([*controls, self.message, self.display])
+        super().__init__()
+        # This style is on the page only while the widget is, and for that long it hides the still.
+        still = f'[data-still="{self.model_id}"]'
+        rule = f"{still}, .jp-OutputArea-child:has({still}) {{display:none}}"
+        hider = w.HTML(f"<style>{rule}</style>", layout={"display": "none"})
+        self.children = (*controls, self.message, w.VBox([self.display, hider]))
 
     def redraw(self, _change: object = None) -> None:
         """Draw afresh. If the package refuses the state, say why and keep the last picture."""
@@ -64,10 +74,18 @@ class Panel(w.VBox):
     def __repr__(self) -> str:
         return f"<Widget: {self._name}>"
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """Add a still picture, for wherever no kernel is running."""
+    def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
+        """The widget, and a still picture for wherever no kernel is running."""
         words = f"A still picture. Run this cell to {self._name}."
         note = svg.paragraph(words, self._picture.width, 15, fill=svg.GREY, font_style="italic")
         still = svg.stack(note, self._picture)._repr_html_()
-        live = super()._repr_mimebundle_(**options)
-        return {**live, "text/plain": repr(self), "text/html": still}
+        view = {"model_id": self.model_id, "version_major": 2, "version_minor": 0}
+        return {VIEW: view, "text/plain": repr(self), "text/html": still}
+
+    def _ipython_display_(self) -> None:
+        """Show them as two outputs. Given one, JupyterLab picks the widget even when it is dead."""
+        bundle = self._repr_mimebundle_()
+        view, image = bundle.pop(VIEW), bundle["text/html"]
+        style = f"<style>{DEAD_VIEW} {{display:none}}</style>"
+        still = f'<div data-still="{self.model_id}">{style}{image}</div>'
+        display(bundle | {"text/html": still}, {VIEW: view, "text/plain": ""}, raw=True)
