@@ -15,16 +15,18 @@ def chances(game):
     return {roll: Fraction(w) / sum(weights) for roll, w in enumerate(weights, 1) if w}
 
 
-def move(game, square, roll):
+def landing(game, square, roll):
     first, last = game.board.start, game.board.last
-    if square == last:
-        return last
-    landed = square + roll
-    if landed > last:
-        if game.overshoot == "stay":
-            return square
-        landed = last if game.overshoot == "win" else max(first, last - (landed - last))
-    return game.board.jumps.get(landed, landed)
+    if square == last or (square + roll > last and game.overshoot == "stay"):
+        return None
+    if square + roll > last:
+        return last if game.overshoot == "win" else max(first, last - (square + roll - last))
+    return square + roll
+
+
+def move(game, square, roll):
+    landed = landing(game, square, roll)
+    return square if landed is None else game.board.jumps.get(landed, landed)
 
 
 def step(game, where):

@@ -150,10 +150,11 @@ def test_many_versions_are_counted_as_they_are_made(capsys, monkeypatch):
 
     def searched(count, seed):
         yield from [versions.PUBLISHED] * 10
-        assert "Made 10 versions" in capsys.readouterr().out
+        assert "Made 1 of 11 versions" in capsys.readouterr().err
         yield versions.PUBLISHED
 
     monkeypatch.setattr(versions, "versions", searched)
+    monkeypatch.setattr("snakes_and_ladders.basics.progress.QUIET_SECONDS", 0)
     main(["assign", "out", "--versions", "11"])
     assert Path("out/keys/version_011").is_dir()
 

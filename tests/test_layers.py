@@ -1,8 +1,10 @@
-"""Imports point only downward."""
+"""Imports point only downward, with no circles, and never at another module's private names."""
 
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -10,46 +12,85 @@ import pytest
 import snakes_and_ladders as sl
 
 PACKAGE = Path(sl.__file__).parent
-CORE = {"rules", "solver", "simulator", "numpy"}
-MAY_IMPORT = {
-    "rules": {"numpy"},
-    "reading": {"rules"},
-    "solver": {"rules", "numpy"},
-    "simulator": {"rules", "numpy"},
-    "pictures": CORE | {"matplotlib"},
-    "widgets": CORE | {"reading", "pictures", "ipywidgets", "traitlets"},
-    "course": CORE | {"pictures", "widgets", "nbformat", "jupyterlab"},
+MODULES = {
+    ".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p
+    for p in PACKAGE.glob("*/**/*.py")
 }
+BASE = {"basics", "numpy"}
+CORE = BASE | {"markov", "rules", "solver", "simulator"}
+JUPYTER = {"IPython", "jupyterlab", "nbconvert", "nbformat", "nbgrader", "nh3", "traitlets"}
+MAY_IMPORT = {
+    "basics": BASE,
+    "markov": BASE,
+    "rules": BASE,
+    "reading": BASE | {"rules"},
+    "simulator": BASE | {"rules", "markov"},
+    "solver": BASE | {"rules", "markov"},
+    "pictures": CORE | {"matplotlib", "resvg_py"},
+    "widgets": CORE | {"reading", "pictures", "ipywidgets", "IPython", "traitlets"},
+    "course": CORE | JUPYTER | {"pictures", "widgets"},
+}
+each_module = pytest.mark.parametrize("module", sorted(MODULES))
 
 
-def imports(node, depth):
-    """The layers and libraries that some code imports, except in notebook display methods."""
+def tree(module):
+    return ast.parse(MODULES[module].read_text(encoding="utf-8"))
+
+
+def imports(module, node):
+    """The full names of what some code imports, except in notebook display methods."""
     if isinstance(node, ast.FunctionDef) and node.name.startswith("_repr_"):
         return
-    if isinstance(node, ast.Import) or (
-        isinstance(node, ast.ImportFrom) and node.level in (0, depth)
-    ):
-        module = getattr(node, "module", None)
-        yield from ((module or alias.name).split(".")[0] for alias in node.names)
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    if isinstance(node, ast.ImportFrom):
+        source = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+        yield from (f"{source}.{alias.name}" for alias in node.names)
     for child in ast.iter_child_nodes(node):
-        yield from imports(child, depth)
+        yield from imports(module, child)
 
 
-@pytest.mark.parametrize("path", sorted(PACKAGE.glob("*/**/*.py")), ids=lambda path: path.name)
-def test_a_module_imports_only_from_below(path):
-    parts = path.relative_to(PACKAGE).parts
-    found = set(imports(ast.parse(path.read_text(encoding="utf-8")), len(parts)))
-    assert found - sys.stdlib_module_names <= MAY_IMPORT[parts[0]]
+@each_module
+def test_a_module_imports_only_from_below(module):
+    names = imports(module, tree(module))
+    found = {name.removeprefix("snakes_and_ladders.").split(".")[0] for name in names}
+    layer = module.split(".")[1]
+    assert found - sys.stdlib_module_names - {layer} <= MAY_IMPORT[layer]
 
 
-def test_solving_and_simulating_load_no_drawing_library():
+def test_there_are_no_circles():
+    needs = {
+        module: {
+            m for name in imports(module, tree(module)) for m in (name, name.rpartition(".")[0])
+        }
+        for module in MODULES
+    }
+    assert set(TopologicalSorter(needs).static_order()) >= set(MODULES)  # or it raises CycleError
+
+
+@each_module
+def test_a_module_uses_no_private_name_but_its_own(module):
+    nodes = list(ast.walk(tree(module)))
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    used |= {name.rpartition(".")[2] for name in imports(module, tree(module))}
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    stores = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    own |= {getattr(node, "attr", None) or getattr(node, "id", None) for node in stores}
+    assert {n for n in used - own if n[0] == "_" != n[-1]} <= {"_getframe"}  # which is Python's
+
+
+def test_only_a_chart_loads_matplotlib():
     program = (
-        "import sys, snakes_and_ladders as sl; game = sl.Game(sl.boards.CLASSIC);"
-        "sl.Chain(game).expected_turns(); sl.simulate(game); sl.check.expected_turns(1, game);"
-        "print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
+        "import sys, snakes_and_ladders as sl; game = sl.Game(sl.boards.HOMEWORK);"
+        "sl.Chain(game).working()._repr_markdown_(); sl.simulate(game);"
+        "sl.check.expected_turns(1, game); game._repr_html_(); sl.pictures.graph(game);"
+        "print('ipywidgets' in sys.modules); sl.explore(game); print('matplotlib' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["False"] * 2
+    )
 
 
 def test_every_export_exists():
     assert all(getattr(sl, name) for name in sl.__all__)
+    assert all(getattr(sl.pictures, name) for name in sl.pictures.__all__)

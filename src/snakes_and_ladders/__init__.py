@@ -9,6 +9,7 @@ Fraction(69, 8)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .markov.chain import MarkovChain
 from .reading import parse_jumps, read_board
 from .rules import boards
 from .rules.board import Board
@@ -30,6 +31,7 @@ __all__ = [
     "Board",
     "Chain",
     "Game",
+    "MarkovChain",
     "Race",
     "Share",
     "best_play",

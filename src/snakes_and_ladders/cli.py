@@ -5,19 +5,25 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
+from .basics.progress import with_progress
 from .course.folders import differing, write_new
 from .course.lab import FIRST_NOTEBOOK, open_lab
 from .reading import read_board
 from .rules.game import Game
 
-T = TypeVar("T")
-COURSE = "[0-9][0-9]_*.ipynb", "slides/[0-9]_*", "assignments/[0-9]_*", "assignments/keys/[0-9]_*"
+COURSE = (
+    "[0-9][0-9]_*.ipynb",
+    "11b_*.ipynb",
+    "slides/[0-9]_*",
+    "assignments/[0-9]_*",
+    "assignments/keys/[0-9]_*",
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -119,7 +125,8 @@ def _assign(options: argparse.Namespace) -> None:
     if options.board is None:
         if (options.last, options.start, options.faces, options.loki) != (None,) * 4:
             raise ValueError("--last, --start, --faces and --loki only go with --board FILE.")
-        texts = papers.class_set(_counted(versions.versions(options.versions, options.seed)))
+        chosen = versions.versions(options.versions, options.seed)
+        texts = papers.class_set(with_progress(chosen, "Made {} versions", options.versions))
     elif options.versions != 1:
         raise ValueError("--board gives one version. Leave out --versions, or leave out --board.")
     else:
@@ -150,10 +157,3 @@ def _own_game(options: argparse.Namespace) -> Game:
         raise ValueError(message) from None
     print(f"Read this board: {str(board).replace('→', '->')}")  # any console can print that
     return Game(board, die=4 if options.faces is None else options.faces)
-
-
-def _counted(versions: Iterable[T]) -> Iterator[T]:
-    for number, made in enumerate(versions, 1):
-        yield made
-        if number % 10 == 0:
-            print(f"Made {number} versions...", flush=True)

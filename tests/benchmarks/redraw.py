@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout
-from snakes_and_ladders.pictures.live import length_of
+from snakes_and_ladders.pictures.live import length_of, worth_drawing
 
 CLASSIC = sl.Game(sl.boards.CLASSIC)
 BASELINE = sl.Chain(CLASSIC).game_length()
@@ -27,7 +27,7 @@ def usual_recipe(faces):
         ends = np.array([layout.middle(a), layout.middle(b)])
         board.plot(ends.real, ends.imag, linewidth=3)
     board.axis("off")
-    turns = range(length._worth_drawing() + 1)
+    turns = range(worth_drawing(length) + 1)
     chart.bar(turns, [length.pmf(n) for n in turns], label="this game")
     chart.plot(turns, [BASELINE.pmf(n) for n in turns], label="the starting game")
     chart.set(title=f"Mean: {length.mean:.3f} turns", xlabel="Turns", ylabel="Probability")

@@ -5,6 +5,7 @@ DECKS = {
     "1_homework": [("Turns played", "After 2 turns"), ("Die faces", "than the starting game")],
     "2_paradox": [("Die faces", "Mean: 7 turns"), ("Jump to", "without 79→82")],
     "3_blog": [("A on square", "A on 76 wins"), ("Jump to", "without 47→73")],
+    "4_any_chain": [("Stake", "Stakes 2")],
 }
 
 
@@ -14,7 +15,7 @@ def test_every_slide_fits_the_screen_and_its_widget_works(lab, deck):
     for cells in lab.open(f"slides/{deck}").run().slides():
         slides += 1
         if cells.locator(".widget-vbox").count():
-            widget, (slider, words) = lab.widget(2 - len(moves)), moves.pop(0)
+            widget, (slider, words) = lab.widget(len(DECKS[deck]) - len(moves)), moves.pop(0)
             widget.slide(slider, +1)
             widget.shows(words)
         boxes = [cell.bounding_box() for cell in cells.all()]

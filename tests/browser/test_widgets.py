@@ -95,6 +95,14 @@ def test_hand(lab):
     widget.shows("You keep 4")
 
 
+def test_ruin(lab):
+    widget = lab.open("11_any_chain").run().widget()
+    widget.slide("Stake", +9)
+    widget.shows("Reaches 20 with chance 0.45. A game lasts 1 bet")
+    widget.handle("Starts with").press("End")
+    widget.warns("39 coins have reached a target of 20 already")
+
+
 def test_playground(lab):
     widget = lab.open("10_playground").run().widget()
     widget.slide("Die faces", +2)

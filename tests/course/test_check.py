@@ -7,8 +7,27 @@ import numpy as np
 import pytest
 from examples import CLASSIC, HOMEWORK, games_with_squares
 from hypothesis import given, settings
+from said import listed, named
 
 import snakes_and_ladders as sl
+
+BOUNCE = sl.Game(HOMEWORK.board, die=4, overshoot="bounce")
+SEVEN = {"visit": 7, "games": 10_000}
+
+
+def short_games(most):
+    chances = naive.pmf(HOMEWORK, 0, most)
+    return float(sum(n * chance for n, chance in enumerate(chances)) / sum(chances))
+
+
+def bounce_past_snake():
+    """The turns from 7, if a bounce leaves the piece on 8. Rows and columns are 3, 4, 6, 7, 8."""
+    R = [[1, 1, 1, 1, 0], [1, 1, 1, 1, 0], [0, 1, 0, 1, 1], [0, 1, 0, 1, 1], [0, 0, 1, 1, 1]]
+    return np.linalg.solve(np.identity(5) - np.array(R) / 4, np.ones(5))[3]
+
+
+def simulated(ask, square):
+    return np.mean([ask(list(sl.play(HOMEWORK, seed=s).squares), square) for s in range(10_000)])
 
 
 def mean(answer, **options):
@@ -56,11 +75,17 @@ def test_what_is_no_number_is_said_to_be_none(answer):
         (mean(naive.mean(sl.Game(HOMEWORK.board, die=3), 0)), "top face"),
         (mean("221/32"), "rolled again"),
         (mean(8.6), "significant digits"),
-        (mean(8.5713), "a simulation never matches"),
-        (mean(9), "none of the usual"),
-        (mean(8.22, games=10_000), "cut off after about 20"),
+        (mean(8.5713), "within 1% of the exact value"),
+        (mean(9), "With more digits"),
+        (mean(12.3456), "cannot tell why"),
+        (mean(float(sum(1 - p for p in naive.cdf(HOMEWORK, 0, 19)))), "cut off after 20"),
+        (mean(short_games(20)), "over 20 turns are thrown away"),
+        (sl.check.expected_turns(bounce_past_snake(), BOUNCE, start=7), "does not take the jump"),
+        (sl.check.visit_probability(9 / 8, HOMEWORK, visit=6), "fundamental matrix"),
+        (sl.check.visit_probability("7/16", HOMEWORK, visit=6), "does not happen"),
+        (sl.check.visit_probability(simulated(list.count, 7), HOMEWORK, **SEVEN), "visits are"),
+        (sl.check.exercise("2.4", "21/8"), "the row of square"),
         (loki("1/2"), "visits are counted instead of games"),
-        (loki(0.507, games=10_000), "visits are counted instead of games"),
         (loki(2500, games=10_000), "between 0 and 1"),
         (loki(0), "before taking the jump"),
         (loki("75%"), "does not happen"),
@@ -72,7 +97,52 @@ def test_what_is_no_number_is_said_to_be_none(answer):
 )
 def test_a_wrong_answer_is_diagnosed_and_the_right_one_kept_back(verdict, diagnosis):
     assert verdict.status == "wrong" and diagnosis in verdict.message
-    assert not re.search(r"69/8|8\.6|1/4|0\.25|36\.1", verdict.message)
+    assert not re.search(r"69/8|8\.6|1/4|0\.25|36\.1", verdict.message.partition(". ")[2])
+
+
+def test_a_verdict_says_which_value_it_judged():
+    assert repr(mean("69/8")) == "Right. You gave 69/8."
+    assert mean(np.float64(7.25)).message.startswith("You gave 7.25.")
+    assert sl.check.exercise("7.3", (47, 72)).message.startswith("You gave (47, 72).")
+
+
+@pytest.mark.parametrize("answer", [119, 119.0, "119", 119.1])
+def test_three_digits_are_enough_however_python_writes_them(answer):
+    wait = sl.MarkovChain([[1 - 1 / 119.07, 1 / 119.07], [0, 1]])
+    assert sl.check.expected_turns(answer, wait) and not sl.check.expected_turns(120, wait)
+
+
+def test_a_number_that_fits_several_mistakes_is_put_down_to_none():
+    assert not named(mean("225/46")) and len(listed(mean("225/46"))) == 2
+    for verdict in (
+        sl.check.visit_probability(simulated(list.__contains__, 3), HOMEWORK, **SEVEN),
+        mean(8.22, games=10_000),
+        mean(9),
+    ):
+        assert verdict.status == "wrong" and not named(verdict) and not listed(verdict)
+
+
+def test_a_slip_in_one_of_many_jumps_is_not_blamed_on_the_overshoot():
+    board = sl.Board(30, jumps={3: 22, 5: 8, 11: 26, 17: 4, 19: 7, 21: 9, 27: 1})
+    for a, b in board.jumps.items():
+        answer = naive.float_mean(sl.Game(board.without_jump(a)))
+        assert (
+            named(sl.check.expected_turns(answer, sl.Game(board)))
+            == f"the jump {a}→{b} is left out"
+        )
+        assert (
+            "past the last" not in sl.check.expected_turns(round(answer, 1), sl.Game(board)).message
+        )
+    older = naive.float_mean(sl.Game(sl.boards.CLASSIC_OLDER))
+    assert named(sl.check.expected_turns(older, CLASSIC)) == "the jump 48→26 is taken to be 47→26"
+
+
+def test_any_chain_can_be_checked():
+    walk = sl.MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 7 else {}, start=2)
+    assert sl.check.expected_turns(10, walk) and sl.check.expected_turns(6, walk, until={0, 5})
+    assert sl.check.visit_probability("1/4", walk, visit=5, avoid=1)
+    assert "avoided is ignored" in sl.check.visit_probability("2/5", walk, visit=5, avoid=1).message
+    assert "does not happen" in sl.check.visit_probability("5/7", walk, visit=7).message
 
 
 def test_a_simulated_answer_is_judged_by_its_standard_error():

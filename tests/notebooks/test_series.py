@@ -1,19 +1,12 @@
 """Each notebook, run with its solutions filled in. nbval runs them as they are committed."""
 
 import re
-from pathlib import Path
 
 import nbformat
 import prose
 import pytest
+from cells import SERIES, tagged, with_solutions
 from nbclient import NotebookClient
-
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-SERIES = sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("slides/*.ipynb"))
-
-
-def is_exercise(cell):
-    return "exercise" in cell.metadata.get("tags", [])
 
 
 def said(cell):
@@ -24,12 +17,9 @@ def said(cell):
 
 @pytest.fixture(scope="module", params=SERIES, ids=lambda path: path.stem)
 def solved(request):
-    """The cells after a run. Each exercise has its check next, and then its folded solution."""
-    notebook = nbformat.read(request.param, as_version=4)
+    """The cells after a run."""
+    notebook = with_solutions(request.param)
     cells = list(notebook.cells)
-    for i, cell in enumerate(cells):
-        if is_exercise(cell):
-            cell.source = re.search(r"Solution.*?```python\n(.*?)```", cells[i + 2].source, re.S)[1]
     texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
     for number, expression in (claim for text in texts for claim in prose.claims(text)):
         source = f"print(float({expression}))"
@@ -39,7 +29,7 @@ def solved(request):
 
 
 def test_solutions_pass_and_the_prose_agrees_with_the_code(solved):
-    checks = [solved[i + 1] for i, cell in enumerate(solved) if is_exercise(cell)]
+    checks = [solved[i + 1] for i, cell in enumerate(solved) if tagged(cell, "exercise")]
     assert [check.source for check in checks if not said(check).startswith("Right.")] == []
 
     claims = [cell for cell in solved if "holds" in cell.metadata]

@@ -1,6 +1,8 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
+import pandas as pd
 import pytest
 from examples import CLASSIC, HOMEWORK, TRAPPED, games
 from hypothesis import given, settings
@@ -9,7 +11,8 @@ import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout, draw_path
 from snakes_and_ladders.pictures.live import explore_view, spread_view
 
-NASTY = '<script>$\\bad{$ & "so on"'
+NASTY = '<script>$\\bad{$ & "so on"\x07'
+NAMED = sl.MarkovChain({NASTY: {"$x^$": 1}, "$x^$": {}})
 
 
 def words(picture):
@@ -82,12 +85,60 @@ def test_the_working_is_typeset():
     [
         sl.pictures.board(HOMEWORK, title=NASTY, values={1: NASTY}),
         sl.pictures.table([NASTY], [[NASTY]]),
+        sl.pictures.graph(NAMED),
+        sl.pictures.heat_map(NAMED.matrix, title=NASTY),
+        NAMED.matrix,
+        sl.check.expected_turns(NASTY, HOMEWORK),
+        sl.pictures.lines({"_a": {NASTY: 2, "$x^$": 3}}, title=NASTY, x="", y="", log=True),
+        sl.pictures.scatter({NASTY: ([NASTY], [1])}, labels={NASTY: (0, 1)}, title="", x="", y=""),
         sl.pictures.bars({NASTY: 1}, title=NASTY, x=NASTY, y=NASTY),
         sl.pictures.lines({NASTY: {1: 2}, "b": {1: 3}}, title=NASTY, x=NASTY, y=NASTY),
     ],
     ids=type,
 )
-def test_a_readers_text_stays_text(shown):
+def test_a_readers_text_stays_text(shown, tmp_path):
     html = shown._repr_html_()
     assert "&lt;script&gt;" in html and not re.search('<script|"so on', html)
-    assert "<script" not in getattr(shown, "svg", "")
+    assert "<script" not in getattr(shown, "svg", "") and "\x07" not in html
+    if hasattr(shown, "save"):
+        shown.save(tmp_path / "saved.svg")
+        ElementTree.parse(tmp_path / "saved.svg")
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.Series])
+def test_arrays_and_series_serve_as_lists_and_dicts(kind):
+    length, words = sl.Chain(HOMEWORK).game_length(), {"title": "", "x": "x", "y": "y"}
+
+    def drawn(make, keyed):
+        return [
+            sl.pictures.board(
+                HOMEWORK, values=keyed, highlight=make([2, 5]), pieces=make([0, 4])
+            ).svg,
+            sl.pictures.histogram(make([2.0, 3.0, 3.0]), length).alt,
+            sl.pictures.settling(make([2, 9, 4, 4]), length, title="").alt,
+            sl.pictures.lines({"a": keyed}, **words).alt,
+            sl.pictures.bars(keyed, **words).alt,
+            repr(sl.pictures.table(make(["a", "b"]), [make([1, 2])])),
+        ]
+
+    assert drawn(kind, kind([0.5, 2.0])) == drawn(list, {0: 0.5, 1: 2.0})
+
+
+def test_a_data_frame_serves_as_curves_a_table_and_a_matrix():
+    frame = pd.DataFrame({"a": [1, 2], "b": [3, 4]})
+    assert "b runs between 3 and 4" in sl.pictures.lines(frame, title="", x="", y="").alt
+    assert repr(sl.pictures.table(frame.columns, frame)) == "a | b\n1 | 3\n2 | 4"
+    assert sl.pictures.heat_map(frame).alt == sl.pictures.heat_map(frame.to_numpy()).alt
+
+
+def test_very_long_games_are_gathered_into_wider_bars():
+    lengths = np.arange(1, 50_001)
+    [axes] = sl.pictures.histogram(lengths, sl.Chain(HOMEWORK).game_length(), log=True).figure.axes
+    assert len(axes.patches) <= 600
+    assert sum(bar.get_width() * bar.get_height() for bar in axes.patches) == pytest.approx(1)
+
+
+def test_the_working_shows_each_substitution_and_numbers_awkward_states():
+    markdown = sl.Chain(HOMEWORK).working()._repr_markdown_()
+    assert r"\frac{1}{4} \cdot \Big(2 + \frac{1}{2}\,t_{4}\Big)" in markdown
+    assert "$2$ is ` $x^$ `" in NAMED.working()._repr_markdown_()

@@ -4,11 +4,11 @@ Each JSON file holds one release's code cells, and never changes. An exercise co
 then solved, each time with its check and the `status` that the check gave.
 """
 
-import ast
 import json
 from pathlib import Path
 
 import pytest
+from cells import run
 
 RELEASED = {
     f"{file.stem}/{name}": cells
@@ -17,13 +17,9 @@ RELEASED = {
 }
 
 
-def run(code, names):
-    """Run a cell, and display the value of its last line as a notebook would."""
-    *first, last = ast.parse(code).body
-    if not isinstance(last, ast.Expr):
-        return exec(code, names)
-    exec(compile(ast.Module(first, []), "cell", "exec"), names)
-    value = eval(compile(ast.Expression(last.value), "cell", "eval"), names)
+def shown(code, names):
+    """Run a cell, and display its value as a notebook would."""
+    value = run(code, names)
     for method in "__repr__", "_repr_html_", "_repr_markdown_", "_repr_mimebundle_":
         getattr(value, method, str)()
     return value
@@ -33,7 +29,7 @@ def run(code, names):
 def test_a_released_notebook_runs_and_its_solutions_pass(name):
     names = {}
     for cell in RELEASED[name]:
-        value = run(cell["code"], names)
+        value = shown(cell["code"], names)
         if "status" in cell:
             assert value.status == cell["status"], cell["code"]
     assert "sl" in names

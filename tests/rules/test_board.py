@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 
 import pytest
@@ -58,3 +59,11 @@ def test_a_jump_may_end_on_the_start_or_the_last_square():
 
 def test_the_description_points_out_a_jump_onto_a_jump():
     assert "2→5 rests on 5" in str(sl.Board(9, jumps={2: 5, 5: 8}))
+
+
+def test_the_jumps_can_be_stored_like_any_dict():
+    jumps = sl.boards.HOMEWORK.jumps
+    assert pickle.loads(pickle.dumps(jumps)) == copy.deepcopy(jumps) == {2: 7, 5: 3, 8: 4}
+    assert json.dumps(jumps | {1: 6}) == '{"2": 7, "5": 3, "8": 4, "1": 6}'
+    with pytest.raises(TypeError, match="with_jump"):
+        jumps.update({1: 6})

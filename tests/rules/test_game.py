@@ -69,6 +69,8 @@ def test_other_refusals():
         HOMEWORK.move(0, 5)
     with pytest.raises(ValueError, match="from 0 to 9, not -1"):
         HOMEWORK.move(-1, 1)
+    with pytest.raises(ValueError, match="from 0 to 9, not 99"):
+        HOMEWORK.leading_to([99])
     with pytest.raises(ValueError, match="needs a Game"):
         sl.Chain(HOMEWORK.board)
     with pytest.raises(ValueError, match="read-only"):

@@ -14,7 +14,7 @@ import pytest
 from examples import CLASSIC, HOMEWORK, RULES, TRAPPED
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.simulator.fast import Table
+from snakes_and_ladders.simulator.fast import RollTable
 
 batches = import_module("snakes_and_ladders.simulator.simulate")
 
@@ -70,7 +70,7 @@ def test_the_fit_notices_a_slightly_wrong_game():
 
 
 def test_a_spare_random_number_is_drawn_again():
-    table = Table(CLASSIC, (0,), 10**6)
+    table = RollTable(CLASSIC, (0,), 10**6)
     all_ones = SimpleNamespace(random_raw=lambda size: np.full(size, 2**64 - 1, dtype=np.uint64))
     rng = SimpleNamespace(bit_generator=all_ones, integers=np.random.default_rng(1).integers)
     rows = table.roll(rng, 1000)
@@ -99,7 +99,7 @@ def test_memory_does_not_grow_with_the_run():
 
 
 def test_a_long_run_shows_progress(monkeypatch, capsys):
-    monkeypatch.setattr(batches, "QUIET_SECONDS", 0)
+    monkeypatch.setattr("snakes_and_ladders.basics.progress.QUIET_SECONDS", 0)
     sl.simulate(HOMEWORK, games=500_000)
     assert capsys.readouterr().err.endswith("Played 500,000 of 500,000 games (100%)\n")
 

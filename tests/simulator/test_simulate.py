@@ -16,6 +16,7 @@ def plausible(hits, games, chance):
     return abs(hits - games * chance) <= slack
 
 
+@pytest.mark.filterwarnings("ignore:No piece rests")
 @settings(max_examples=150)
 @given(games_with_squares(2))
 def test_runs_agree_with_the_naive_solver(case):

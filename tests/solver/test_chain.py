@@ -1,7 +1,9 @@
 import math
+from collections import Counter
 from fractions import Fraction
 
 import naive
+import naive_chains
 import numpy as np
 import pytest
 from examples import BYPASSED, CLASSIC, HOMEWORK, TRAPPED, cruel, games, games_with_squares
@@ -15,6 +17,7 @@ def close(value):
     return approx(float(value), rel=1e-9, abs=0)
 
 
+@pytest.mark.filterwarnings("ignore:No piece rests")
 @settings(max_examples=300)
 @given(games_with_squares(2))
 def test_means_and_visits_match_the_naive_solver(case):
@@ -110,3 +113,46 @@ def test_matrix_refusals():
         chain.matrix @ chain.reduced
     with pytest.raises(ValueError, match="exact=False"):
         sl.Chain(CLASSIC, exact=True).matrix ** 1000
+
+
+def test_an_exact_power_of_the_classic_matrix():
+    assert (sl.Chain(CLASSIC, exact=True).matrix ** 7).at(0, 100) == Fraction(438, 6**7)
+
+
+@given(games_with_squares(2))
+def test_landings_match_a_naive_count(case):
+    game, start, square = case
+    rows = {s: Counter() for s in game.board.squares} | {"landed": {"landed": 1}}
+    lands = Counter()
+    for s in game.board.squares:
+        for roll, chance in naive.chances(game).items():
+            hit = naive.landing(game, s, roll) == square
+            rows[s]["landed" if hit else naive.move(game, s, roll)] += chance
+            lands[s] += chance * hit
+    first = naive_chains.chance(rows, start, {"landed"})
+    for chain in sl.Chain(game, exact=True), sl.Chain(game):
+        assert chain.landing_probability(square, start=start) == close(first)
+        if not naive.traps(game, start):
+            unknowns = sorted(naive.reachable(game, start) - {game.board.last})
+            count = naive.solve(game, unknowns, lands.get)[start]
+            assert chain.expected_landings(square, start=start) == close(count)
+
+
+def test_a_trapped_piece_lands_on_its_snake_for_ever():
+    chain = sl.Chain(TRAPPED)
+    assert [chain.expected_landings(square) for square in (1, 4)] == [0.5, math.inf]
+
+
+def test_a_visit_to_the_start_of_a_jump_is_zero_with_a_warning():
+    with pytest.warns(UserWarning, match=r"landing_probability\(80\) or expected_landings"):
+        assert sl.Chain(CLASSIC).visit_probability(80) == 0
+    with pytest.warns(UserWarning, match="No piece rests on 80"):
+        assert sl.simulate(CLASSIC, games=10, visit=80).visited == 0
+    assert sl.Chain(sl.Game(CLASSIC.board.with_jump(2, 80))).visit_probability(80) == close(1 / 6)
+
+
+def test_a_games_chain_is_a_markov_chain():
+    chain = sl.Chain(HOMEWORK, exact=True)
+    assert isinstance(chain, sl.MarkovChain) and chain.absorbing == (9,)
+    assert (3, 4, 6, 7) in chain.classes and chain.absorption.at(0, 9) == 1
+    assert chain.stationary()[9] == 1 and chain.matrix == sl.Chain(HOMEWORK).matrix

@@ -79,3 +79,14 @@ def test_a_jump_that_the_board_would_refuse(jump):
 def test_an_endless_game_is_refused():
     with pytest.raises(ValueError, match="may never end"):
         sl.jump_effects(TRAPPED)
+
+
+def test_get_gives_the_default_for_a_jump_that_cannot_be():
+    effects = sl.jump_effects(CLASSIC)
+    assert (effects.get((1, 6)), effects.get(5, 0), effects.get((2, 6))) == (None, 0, effects[2, 6])
+
+
+def test_a_slow_ranking_shows_its_progress(monkeypatch, capsys):
+    monkeypatch.setattr("snakes_and_ladders.basics.progress.QUIET_SECONDS", 0)
+    sl.jump_effects(CLASSIC).best(1)
+    assert capsys.readouterr().err.endswith("from 80 of 80 squares (100%)\n")

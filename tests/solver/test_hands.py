@@ -52,11 +52,22 @@ def test_the_options_average_to_the_mean():
     assert best.options(73, [6, 1]) == {1: 2, 6: 2}
 
 
+def test_a_slow_corner_of_a_quick_game():
+    game = sl.Game(sl.Board(10, jumps={2: 9, 3: 8, 7: 4}, start=1), die=[1000, 1, 1])
+    assert sl.best_play(game, cards=1).turns_left() == approx(sl.Chain(game).turns_left(), rel=1e-9)
+    best = sl.best_play(game, cards=2)
+    assert 2 < best.expected_turns() < sl.Chain(game).expected_turns()
+    for square in set(game.fewest_turns()) - {10}:  # the values satisfy Bellman's equation
+        hands = product(naive.chances(game).items(), repeat=2)
+        mean = sum(p * q * min(best.options(square, [a, b]).values()) for (a, p), (b, q) in hands)
+        assert mean == approx(best.turns_left()[square], rel=1e-12)
+
+
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
         (lambda: sl.best_play(TRAPPED), "may never end"),
-        (lambda: sl.best_play(cruel(10)), "not settled"),
+        (lambda: sl.best_play(cruel(10)), "too long for best play"),
         (lambda: sl.best_play(CLASSIC, cards=5), "from 1 to 4"),
         (lambda: sl.best_play(sl.Game(CLASSIC.board, die=200)), "fewer cards"),
         (lambda: sl.best_play(CLASSIC).options(28, [1, 2]), "from square 28"),

@@ -20,10 +20,10 @@ def test_every_line_of_the_working_is_true(case, about_a_visit):
     values = working.known | working.values
     assert values == {s: truth(s) for s in values}
     for line in working.equations + [line for step in working.steps for line in step]:
-        assert values[line.square] == line.constant + sum(
+        assert values[line.state] == line.constant + sum(
             weight * values[s] for s, weight in line.terms.items()
         )
-    assert all(max(after.terms, default=-1) < after.square for _, after in working.steps)
+    assert all(max(after.terms, default=-1) < after.state for _, after in working.steps)
     assert "**Answer**" in working._repr_markdown_()
 
 

@@ -1,70 +1,129 @@
 """Self-checks. Each returns a verdict that a notebook shows, and none reveals the answer.
 
+Wherever a number or a matrix is checked, `game` may be any `MarkovChain`.
+
 >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
 >>> sl.check.expected_turns("69/8", game)
-Right.
+Right. You gave 69/8.
 >>> sl.check.expected_turns(8.5, game)
-Not yet. That is what you get if the piece starts on 1, not on 0.
+Not yet. You gave 8.5. That is what you get if the piece starts on 1, not on 0.
 """
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from ..basics.inputs import listed, shown, whole
+from ..markov.chain import MarkovChain
+from ..markov.length import GameLength
 from ..rules.game import Game, legal_game
-from ..rules.inputs import listed, shown, whole
+from ..solver.chain import Chain
+from .algebra import check_matrix, check_turns_left
 from .exercises import EXERCISES
-from .mistakes import mean_mistakes, solver_for, visit_mistakes
-from .scripts import check_game, check_move
-from .verdict import UNANSWERED, Key, Verdict, judge
+from .functions import SQUARES, check_game, check_move
+from .mistakes import mean_mistakes, visit_mistakes
+from .numbers import Key, judge
+from .verdict import UNANSWERED, Verdict, is_blank
 
-__all__ = ["exercise", "expected_turns", "move", "play", "visit_probability"]
+__all__ = [
+    "exercise",
+    "expected_turns",
+    "matrix",
+    "move",
+    "play",
+    "turns_left",
+    "visit_probability",
+]
 
 
 def expected_turns(
-    answer: Any, game: Game, *, start: int | None = None, games: int | None = None
+    answer: Any,
+    game: Game | MarkovChain,
+    *,
+    start: Any = None,
+    until: Any = None,
+    games: int | None = None,
 ) -> Verdict:
     """Check a mean length. If it was simulated, say from how many `games`."""
-    start = legal_game(game).starting(start)
-    length = solver_for(game).game_length(start=start)
-    error = None if games is None else _standard_error(length.variance, games)
-    return judge(answer, Key(length.mean, mean_mistakes(game, start), error))
+    journey = _chain(game).journey(start=start, until=until)
+    if games is not None and journey.traps:
+        raise ValueError("This game may never end, so no simulation can estimate its mean.")
+    error = None if games is None else _standard_error(GameLength((journey,)).variance, games)
+    return judge(answer, Key(journey.mean, lambda: mean_mistakes(journey), error))
 
 
 def visit_probability(
-    answer: Any, game: Game, *, visit: int, start: int | None = None, games: int | None = None
+    answer: Any,
+    game: Game | MarkovChain,
+    *,
+    visit: Any,
+    start: Any = None,
+    avoid: Any = None,
+    games: int | None = None,
 ) -> Verdict:
-    """Check the chance of resting on `visit`. If it was simulated, say from how many `games`."""
-    start = legal_game(game).starting(start)
-    chance = solver_for(game).visit_probability(visit, start=start)
+    """Check the chance of a `visit` before `avoid`. If it was simulated, give the `games`."""
+    journey = _chain(game).journey(
+        start=start, visit=[None] if visit is None else visit, avoid=avoid
+    )
+    chance = journey.chance
     error = None if games is None else _standard_error(chance * (1 - chance), games)
-    return judge(answer, Key(chance, visit_mistakes(game, visit, start), error, probability=True))
+    return judge(answer, Key(chance, lambda: visit_mistakes(journey), error, probability=True))
+
+
+def matrix(answer: Any, game: Game | MarkovChain) -> Verdict:
+    """Check a transition matrix, or a reduced one, and find its first wrong row."""
+    chain = _chain(game)
+    return UNANSWERED if is_blank(answer) else check_matrix(answer, chain)
+
+
+def turns_left(answer: Any, game: Game | MarkovChain, *, until: Any = None) -> Verdict:
+    """Check a dict of the expected turns from each state, and find the equations that it breaks."""
+    chain = _chain(game)
+    return UNANSWERED if is_blank(answer) else check_turns_left(answer, chain, until)
 
 
 def move(function: Any, game: Game) -> Verdict:
     """Check `function(square, roll)`, which returns the square where the piece rests."""
-    return check_move(function, legal_game(game))
+    legal_game(game)
+    return UNANSWERED if is_blank(function) else check_move(function, game)
 
 
-def play(function: Any, game: Game, *, start: int | None = None, path: bool = False) -> Verdict:
-    """Check `function(roll_die)`, which plays one game and calls `roll_die()` for each roll.
+def play(
+    function: Any,
+    game: Game,
+    *,
+    start: int | None = None,
+    path: bool = False,
+    given: Sequence[Any] = (),
+) -> Verdict:
+    """Check `function(roll_die, *given)`, which plays one game, calling `roll_die()` to roll.
 
     It may return its number of turns, or the list of squares where the piece rested. With `path`,
     it must return that list, beginning with the start.
     """
-    return check_game(function, game, legal_game(game).starting(start), path)
+    start, wanted = legal_game(game).starting(start), SQUARES if path else ""
+    return UNANSWERED if is_blank(function) else check_game(function, game, start, wanted, given)
 
 
 def exercise(name: str, answer: Any) -> Verdict:
     """Check the answer to one of the course's own exercises, such as "1.2"."""
     if str(name) not in EXERCISES:
         raise ValueError(f"There is no exercise {shown(name)}. Try {listed(list(EXERCISES), 5)}")
-    if answer is None or answer is ...:
+    if is_blank(answer):
         return UNANSWERED
-    key = EXERCISES[str(name)]()
-    return judge(answer, key) if isinstance(key, Key) else key(answer)
+    if isinstance(key := EXERCISES[str(name)](), Key):
+        return judge(answer, key)
+    verdict = key(answer)
+    if callable(answer):
+        return verdict
+    return replace(verdict, message=f"You gave {shown(answer, 300)}. {verdict.message}".strip())
+
+
+def _chain(game: Game | MarkovChain) -> MarkovChain:
+    return game if isinstance(game, MarkovChain) else Chain(game)
 
 
 def _standard_error(variance: Any, games: int) -> float:
-    if variance == math.inf:
-        raise ValueError("This game may never end, so no simulation can estimate its mean.")
-    return math.sqrt(variance / whole(games, "The number of games", 1))
+    games = whole(games, "The number of games", 1)
+    return max(math.sqrt(variance / games), 1 / games) if variance else 0  # one rare hit is no bug

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.inputs import shown
+from ..markov.chain import MarkovChain
 from ..rules import boards
 from ..rules.board import Board
 from ..rules.game import Game
@@ -16,8 +18,10 @@ from ..solver.chain import Chain
 from ..solver.effects import jump_effects
 from ..solver.hands import best_play
 from ..solver.race import Race
+from .functions import TURNS, check_game
 from .mistakes import HOMEWORK
-from .verdict import Key, Verdict
+from .numbers import Key
+from .verdict import Verdict, right, wrong
 
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)
@@ -94,15 +98,22 @@ def nine_games_in_ten() -> Key:
 @exercise("2.4")
 def visits_to_seven() -> Key:
     chain = Chain(replace(HOMEWORK, overshoot="bounce"))
+    N = chain.fundamental
     return Key(
-        chain.fundamental.at(0, 7),
+        N.at(0, 7),
         {
             "you find the chance of a visit, not the number of visits": chain.visit_probability(7),
-            "rows and columns are swapped": chain.fundamental.at(7, 0),
+            "rows and columns are swapped": N.at(7, 0),
             "overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7),
-            "the piece starts on 7 instead of 0": chain.fundamental.at(7, 7),
+            **{f"you read the row of square {s}, not of 0": N.at(s, 7) for s in N.states[1:]},
+            **{f"you read the column of square {s}, not of 7": N.at(0, s) for s in N.states[:-1]},
         },
     )
+
+
+@exercise("3.2")
+def counting_turns() -> Judge:
+    return lambda function: check_game(function, HOMEWORK, 0, wanted=TURNS)
 
 
 @exercise("3.4")
@@ -136,11 +147,11 @@ def best_snake_from_29() -> Judge:
 
     def judge_end(end: Any) -> Verdict:
         if not isinstance(end, int | np.integer) or end not in ends:
-            return Verdict("wrong", "Give just the snake's end: one painted square below 29.")
+            return wrong("Give just the snake's end: one painted square below 29.")
         if math.isclose(ends[int(end)], min(ends.values())):
-            return Verdict("right", "")
+            return right()
         does = "helps, but another helps more" if ends[int(end)] < 0 else "lengthens the game"
-        return Verdict("wrong", f"The snake 29→{end} {does}.")
+        return wrong(f"The snake 29→{end} {does}.")
 
     return judge_end
 
@@ -192,11 +203,11 @@ def fairest_head_start() -> Judge:
 
     def judge_square(square: Any) -> Verdict:
         if not isinstance(square, int | np.integer) or square not in edge:
-            return Verdict("wrong", "Give one square, up to 20, where a piece can rest.")
+            return wrong("Give one square, up to 20, where a piece can rest.")
         if abs(edge[int(square)]) == min(map(abs, edge.values())):
-            return Verdict("right", "")
+            return right()
         favourite = "A" if edge[int(square)] > 0 else "B"
-        return Verdict("wrong", f"That favours {favourite}, and another square is fairer.")
+        return wrong(f"That favours {favourite}, and another square is fairer.")
 
     return judge_square
 
@@ -229,7 +240,7 @@ def busiest_snake() -> Key:
     visits = Chain(CLASSIC).fundamental.row(0)
     snakes = [a for a, b in CLASSIC.board.jumps.items() if b < a]
     # With two players the late squares are seen less, which only widens the leader's margin.
-    return Key(max(snakes, key=lambda a: sum(visits.get(a - roll, 0) for roll in range(1, 7))))
+    return Key(max(snakes, key=lambda a: sum(visits.get(a - roll, 0) for roll in range(1, 7))), {})
 
 
 @exercise("7.3")
@@ -237,16 +248,16 @@ def best_ladder_keeping_seven() -> Judge:
     effects = jump_effects(CLASSIC)
     games = {jump: Game(CLASSIC.board.with_jump(*jump)) for jump, _ in effects.best(400)}
     slow_enough = [jump for jump, game in games.items() if game.fewest_turns()[100] >= 7]
-    best = min(slow_enough, key=lambda jump: Race(games[jump]).game_length().mean)
+    means = {jump: Race(games[jump]).game_length().mean for jump in slow_enough}
 
     def judge_ladder(pair: Any) -> Verdict:
         if (ladder := _pair(pair)) not in effects:
-            return Verdict("wrong", NO_JUMP)
-        if ladder == best:
-            return Verdict("right", "")
+            return wrong(NO_JUMP)
+        if math.isclose(means.get(ladder, math.inf), min(means.values())):
+            return right()
         if Game(CLASSIC.board.with_jump(*ladder)).fewest_turns()[100] < 7:
-            return Verdict("wrong", "That ladder allows a game of fewer than seven rounds.")
-        return Verdict("wrong", "That keeps the record, but another ladder gives a lower mean.")
+            return wrong("That ladder allows a game of fewer than seven rounds.")
+        return wrong("That keeps the record, but another ladder gives a lower mean.")
 
     return judge_ladder
 
@@ -255,7 +266,7 @@ def best_ladder_keeping_seven() -> Judge:
 def bug_hunt() -> Judge:
     def judge_suspect(suspect: Any) -> Verdict:
         if not isinstance(suspect, Game):
-            return Verdict("wrong", "Give a whole game, such as sl.Game(game.board, die=8).")
+            return wrong("Give a whole game, such as sl.Game(game.board, die=8).")
         length = Race(suspect).game_length()
         rate, record = 1e6 * length.survival(150), 1 - length.cdf(262) ** 10**6
         words = f"It has {rate:,.1f} long games per million, and a 263 with chance {record:.2f}."
@@ -321,12 +332,12 @@ def a_snake_that_helps() -> Judge:
     def judge_board(board: Any) -> Verdict:
         board = getattr(board, "board", board)  # a whole game will do
         if not isinstance(board, Board) or board.last > 30 or Game(board).traps():
-            return Verdict("wrong", "Give an sl.Board of up to 30 squares whose game must end.")
+            return wrong("Give an sl.Board of up to 30 squares whose game must end.")
         mean = Chain(Game(board), exact=True).expected_turns()
         for a, b in board.jumps.items():
             if b < a and Chain(Game(board.without_jump(a)), exact=True).expected_turns() > mean:
-                return Verdict("right", f"The game is longer without the snake {a}→{b}.")
-        return Verdict("wrong", "No snake on this board shortens the game.")
+                return right(f"The game is longer without the snake {a}→{b}.")
+        return wrong("No snake on this board shortens the game.")
 
     return judge_board
 
@@ -335,12 +346,71 @@ def a_snake_that_helps() -> Judge:
 def an_endless_game() -> Judge:
     def judge_board(board: Any) -> Verdict:
         if not isinstance(board := getattr(board, "board", board), Board):
-            return Verdict("wrong", "Give a board, such as sl.Board(20, jumps={5: 1}).")
+            return wrong("Give a board, such as sl.Board(20, jumps={5: 1}).")
         chance = Chain(Game(board), exact=True).visit_probability(board.last)
         words = f"A game on it ends with probability {chance}."
         return Verdict("right" if 0 < chance < 1 else "wrong", words)
 
     return judge_board
+
+
+@exercise("11.1")
+def waiting_for_two_heads() -> Judge:
+    coin = MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
+    true = coin.game_length(until="HH")
+
+    def judge_chain(chain: Any) -> Verdict:
+        if not isinstance(chain, MarkovChain):
+            return wrong("Give a whole chain, made with sl.MarkovChain.")
+        length = chain.game_length()
+        # Two chains that agree for as many turns as they have states agree for ever.
+        for n in range(len(chain.states) + len(coin.states)):
+            if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
+                return wrong(
+                    f"From {shown(chain.starting(None))}, it is absorbed on turn {n} with chance "
+                    f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
+                )
+        return right("It is absorbed just when HH would first appear.")
+
+    return judge_chain
+
+
+@exercise("11.2")
+def from_deuce() -> Key:
+    lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
+    mistakes = {
+        "the game is not followed past its return to deuce": lead.game_length(until=2).pmf(2),
+        "you find the other player's chance": lead.visit_probability(-2),
+    }
+    return Key(lead.visit_probability(2), mistakes, probability=True)
+
+
+@exercise("11.3")
+def the_ant_on_the_cube() -> Key:
+    left = _ehrenfest(3).turns_left(until=0)
+    return Key(left[3], {f"the ant starts at a distance of {d}": left[d] for d in (1, 2)})
+
+
+def _ehrenfest(size: int) -> MarkovChain:
+    """Fleas on one of two dogs, which is also a corner's distance from another on a cube."""
+    return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
+
+
+@exercise("11b.1")
+def days_broken() -> Key:
+    shares = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
+    mistakes = {"the balance equations use the rows of T, not its columns": 1 / len(shares)}
+    return Key(shares[2], mistakes, probability=True)
+
+
+@exercise("11b.2")
+def free_of_fleas() -> Key:
+    dogs = _ehrenfest(4)
+    mistakes = {
+        "you give the share of the time, not the wait": dogs.stationary()[0],
+        "the first jump is not counted": dogs.expected_turns(start=1, until=0),
+    }
+    return Key(1 / dogs.stationary()[0], mistakes)
 
 
 @exercise("A2.1")
@@ -349,14 +419,12 @@ def a_ladder_that_hurts() -> Judge:
 
     def judge_ladder(pair: Any) -> Verdict:
         if (ladder := _pair(pair)) not in effects:
-            return Verdict("wrong", NO_JUMP)
+            return wrong(NO_JUMP)
         if ladder[1] < ladder[0] or ladder[1] in jumps:
-            return Verdict(
-                "wrong", "A ladder goes up, and this one must not end on a jump's start."
-            )
+            return wrong("A ladder goes up, and this one must not end on a jump's start.")
         if effects[ladder] > 0:
-            return Verdict("right", "")
-        return Verdict("wrong", "That ladder does no harm. Compare the turns left at its two ends.")
+            return right()
+        return wrong("That ladder does no harm. Compare the turns left at its two ends.")
 
     return judge_ladder
 

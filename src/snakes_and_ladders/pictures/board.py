@@ -6,13 +6,15 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from numbers import Integral
 from typing import Any
 
+from ..basics.inputs import listed, shown
 from ..rules.board import Board
 from ..rules.game import Game
-from ..rules.inputs import listed, shown
 from ..simulator.play import Playthrough
 from . import svg
+from .inputs import as_dict
 from .shapes import ladder, snake
 from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point
 
@@ -85,7 +87,8 @@ def board_alone(
     board = board.board if isinstance(board, Game) else board
     if not isinstance(board, Board):
         raise ValueError(f"This draws a Board or a Game, not {shown(board)}.")
-    values = values or {}
+    values = {} if values is None else as_dict(values, "The values")
+    highlight, pieces = list(highlight), list(pieces)
     for square in (*values, *highlight, *pieces):
         board.square(square)
     layout = layout_for(board.start, board.last)
@@ -186,7 +189,7 @@ def _written(value: Any, form: str) -> str:
         return "∞" if value > 0 else "−∞"
     if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):
         return str(value)
-    return format(value if isinstance(value, int) else float(value), form).replace("-", "−")
+    return format(value if isinstance(value, Integral) else float(value), form).replace("-", "−")
 
 
 def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:

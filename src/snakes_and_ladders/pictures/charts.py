@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from ..basics.inputs import shown
+from ..markov.length import GameLength
+from ..markov.matrix import Matrix
 from ..simulator.run import Run
-from ..solver.length import GameLength
-from ..solver.matrix import Matrix
-from .figure import CURVES, Chart, finished, new_axes
-from .svg import BLUE, INK, ORANGE, SKY
+from ..solver.effects import JumpEffects
+from .figure import CURVES, Chart, finished, keyed, new_axes
+from .inputs import as_dict, as_lengths, names, printable
+from .live import worth_drawing
+from .svg import BLUE, GREY, INK, ORANGE, PALE, SKY
+
+MOST_BARS = 600
 
 
 def histogram(
@@ -29,24 +35,33 @@ def histogram(
     curves = exact if isinstance(exact, Mapping) else {"exact": exact}
     unit = next(iter(curves.values())).unit
     axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
-    top = up_to or max(length._worth_drawing() for length in curves.values())
+    top = up_to or max(worth_drawing(length) for length in curves.values())
     described = f"Exact curves of the length in {unit}: " + ", ".join(
         f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items()
     )
     if simulated is not None:
-        counts = simulated.counts if isinstance(simulated, Run) else np.bincount(simulated)
+        counts = (
+            simulated.counts if isinstance(simulated, Run) else np.bincount(as_lengths(simulated))
+        )
         top = len(counts) if log else top
         label = f"{counts.sum():,} simulated games"
-        shares = counts[: top + 1] / counts.sum()
-        axes.bar(range(len(shares)), shares, 0.85 if top < 60 else 1, color=SKY, label=label)
+        # Where there are too many lengths to draw, each bar is the average of several.
+        width = -(-top // MOST_BARS) or 1
+        firsts = np.arange(0, min(len(counts), top + 1), width)
+        shares = np.add.reduceat(counts[: firsts[-1] + width], firsts) / counts.sum() / width
+        places = firsts + (width - 1) / 2
+        axes.bar(places, shares, 0.85 if top < 60 else width, color=SKY, label=label)
         described += f". Under them, a histogram of {label}"
     for i, (name, length) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
-        turns = np.arange(top + 1)
-        chances = np.array([float(length.pmf(n)) for n in range(top + 1)])
+        turns = np.arange(min(top, length.rounds.horizon) + 1)
+        length.pmf(turns[-1])  # in one go, which shows its progress
+        chances = np.array([float(sum(length.rounds[n].wins)) for n in range(len(turns))])
         shown = chances > 0 if log else turns >= length.shortest
         marker = marker if top < 60 else ""
-        axes.plot(turns[shown], chances[shown], dashes + marker, color=colour, ms=4, label=name)
+        axes.plot(
+            turns[shown], chances[shown], dashes + marker, color=colour, ms=4, label=keyed(name)
+        )
     axes.set_xlim(0, top + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     if log:
@@ -58,6 +73,7 @@ def histogram(
 
 def settling(lengths: Sequence[int], exact: GameLength, *, title: str) -> Chart:
     """The average of the first n lengths, inside a band of two standard errors about the truth."""
+    lengths = as_lengths(lengths)
     games = np.arange(1, len(lengths) + 1)
     mean, margin = float(exact.mean), 2 * np.sqrt(float(exact.variance) / games)
     axes = new_axes(title, "Games played (log scale)", f"Average so far ({exact.unit})")
@@ -77,14 +93,18 @@ def lines(
 ) -> Chart:
     """A named line for each dict of x → y. The least and greatest points go in the alt text."""
     axes = new_axes(title, x, y)
-    described = []
+    curves, described = as_dict(curves, "The curves"), []
     for i, (name, points) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
+        points = as_dict(points, "Each curve")
         values = np.array(list(points.values()), dtype=float)
         marker = marker if 2 < len(points) <= 40 else ""
-        axes.plot(list(points), values, dashes + marker, color=colour, lw=2, ms=5, label=name)
+        axes.plot(
+            list(points), values, dashes + marker, color=colour, lw=2, ms=5, label=keyed(name)
+        )
         described.append(f"{name} runs between {values.min():.3g} and {values.max():.3g}")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    if not axes.xaxis.have_units():  # which names and dates have
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.grid(alpha=0.3)
     if log:
         axes.set_yscale("log")
@@ -93,12 +113,13 @@ def lines(
 
 def bars(values: Mapping[Any, Any], *, title: str, x: str, y: str, form: str = ".3g") -> Chart:
     """A bar for each entry of a dict, from the top down, with its value in the format `form`."""
+    values = as_dict(values, "The values")
     axes = new_axes(title, x, y, size=(8, 1.7 + 0.29 * len(values)))
     numbers = [float(value) for value in values.values()]
     labels = [format(number, form).replace("-", "−") for number in numbers]
     colours = [ORANGE if min(numbers) < 0 < number else BLUE for number in numbers]
     drawn = axes.barh(range(len(values)), numbers, color=colours)
-    axes.set_yticks(range(len(values)), map(str, values), parse_math=False)
+    axes.set_yticks(range(len(values)), map(printable, values), parse_math=False)
     axes.bar_label(drawn, labels, padding=4, fontsize=12)
     axes.axvline(0, color=INK, linewidth=0.8)
     axes.margins(x=0.14, y=0.02)
@@ -118,27 +139,73 @@ def scatter(
     """Named clouds of points, each given as (xs, ys), with `labels` on a few of the points."""
     axes = new_axes(title, x, y, size=(8, 5.2))
     for (name, points), colour, marker in zip(groups.items(), cycle([SKY, ORANGE]), cycle("ox")):
-        axes.plot(*points, marker, color=colour, ms=3.5, label=name)
+        axes.plot(*points, marker, color=colour, ms=3.5, label=keyed(name))
     patch = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
     for name, point in labels.items():
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
-        axes.annotate(
-            name, point, (8, -14), textcoords="offset points", size=13, bbox=patch, parse_math=False
-        )
+        axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
     axes.margins(y=0.1)
     marked = ", ".join(f"{name} at ({a:.3g}, {b:.3g})" for name, (a, b) in labels.items())
     return finished(axes, f"{y} against {x}. Marked: {marked}.")
 
 
-def heat_map(matrix: Matrix, *, title: str = "The transition matrix") -> Chart:
+def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
     """A matrix too large to read, with each entry as a shade."""
-    axes = new_axes(title, "To square", "From square", size=(6.8, 6))
-    squares = np.array(matrix.squares)
     entries = np.asarray(matrix, dtype=float)
+    if entries.ndim != 2 or not entries.size:
+        raise ValueError(f"A heat map needs a matrix with some entries, not {shown(matrix)}.")
+    if not isinstance(matrix, Matrix):
+        rows = matrix.index if hasattr(matrix, "columns") else range(len(entries))
+        matrix = Matrix(
+            entries.copy(), tuple(rows), tuple(getattr(matrix, "columns", range(entries.shape[1])))
+        )
+    axes = new_axes(title, f"To {matrix.noun}", f"From {matrix.noun}", size=(6.8, 6))
+    places = []
+    for axis, states in (axes.xaxis, matrix.columns), (axes.yaxis, matrix.states):
+        numbered = all(isinstance(s, int) for s in states) and list(states) == sorted(states)
+        places.append(states if numbered else range(len(states)))
+        if not numbered:
+            every = -(-len(states) // 20)
+            axis.set_ticks(
+                places[-1][::every], list(names(states).values())[::every], parse_math=False
+            )
+            axes.tick_params("x", labelrotation=90)
     ceiling = np.quantile(entries[entries > 0], 0.99) if entries.any() else 1
-    mesh = axes.pcolormesh(squares, squares, entries, cmap="Blues", vmin=0, vmax=ceiling)
+    mesh = axes.pcolormesh(*places, entries, cmap="Blues", vmin=0, vmax=ceiling)
     axes.set_aspect("equal")
     axes.invert_yaxis()
     scale = axes.figure.colorbar(mesh, ax=axes, extend="max", shrink=0.8)
     scale.set_label("Entry", fontsize=13)
-    return finished(axes, f"A matrix of {len(squares)} squares, darker where entries are larger.")
+    return finished(
+        axes, f"A matrix of {len(entries)} {matrix.noun}s, darker where entries are larger."
+    )
+
+
+def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be added") -> Chart:
+    """Each possible jump as a shade, with a marker on those that work the wrong way."""
+    board = effects.game.board
+    sources, targets, changes = effects.arrays()
+    grid = np.full((board.last + 1, board.last + 1), np.nan)
+    reach = np.abs(changes[np.isfinite(changes)]).max(initial=1e-9)
+    grid[targets, sources] = changes.clip(max=reach)
+    axes = new_axes(title, "The jump begins on square", "The jump ends on square", size=(8, 7.6))
+    axes.set_facecolor(PALE)
+    shades = axes.imshow(grid, cmap="PuOr_r", vmin=-reach, vmax=reach, origin="lower")
+    scale = axes.figure.colorbar(shades, ax=axes, shrink=0.7)
+    scale.set_label("Change in the mean (turns)", fontsize=13)
+    scale.ax.tick_params(labelsize=12)
+    ends = board.start - 0.5, board.last + 0.5
+    axes.plot(ends, ends, color=GREY, linewidth=1)
+    axes.set(xlim=ends, ylim=ends)
+    size, labels = min(9, 330 / len(board.squares)), []
+    for odd, marker, colour, what in (
+        ((targets > sources) & (changes > 0), "^", "#B2182B", "ladders that lengthen the game"),
+        ((targets < sources) & (changes < 0), "v", "#004C8C", "snakes that shorten it"),
+    ):
+        labels.append(f"{odd.sum():,} {what}")
+        axes.plot(sources[odd], targets[odd], marker, color=colour, ms=size, label=labels[-1])
+    axes.figure.legend(
+        loc="outside lower center", ncols=2, markerscale=9 / size, fontsize=12, frameon=False
+    )
+    described = f"Ladders lie above the diagonal and snakes below. Marked: {' and '.join(labels)}."
+    return finished(axes, described, legend=False)

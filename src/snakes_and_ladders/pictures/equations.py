@@ -1,10 +1,18 @@
 """A worked solution, typeset as Markdown with LaTeX."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
-from ..solver.working import Equation, Working
+from ..markov.transitions import State
+from ..markov.working import Equation, Working
+from ..solver.chain import Chain
+from .inputs import names
+
+MOST_IN_FULL = 10  # unknowns; with more, each substitution is done without being shown
+TERMS_A_LINE = 7  # a longer sum is broken, so that it fits the page
 
 
 def latex(value: Fraction | int) -> str:
@@ -19,91 +27,161 @@ def latex(value: Fraction | int) -> str:
 
 def working_markdown(working: Working) -> str:
     """The unknowns, the equations, the elimination and the answer, as one would hand them in."""
-    letter = "t" if working.visit is None else "p"
-    answer = f"{letter}_{{{working.start}}} = {latex(working.answer)}"
-    if working.answer.denominator > 1:
-        decimal = f"{float(working.answer):.6g}"
-        answer += (" = " if Fraction(decimal) == working.answer else r" \approx ") + decimal
-    parts = [_unknowns(working), *_cautions(working)]
-    # Nothing leads back to the first few squares, so on paper they are best left until last.
-    last_of_all = list(takewhile(lambda line: _never_reentered(line, working), working.equations))
-    steps = working.steps[: len(working.steps) - len(last_of_all)]
-    if working.equations:
-        parts += [
-            "**Condition on the first roll.** Each square is weighted by the chance that a turn "
-            "ends there" + (", and the 1 counts that turn." if working.visit is None else "."),
-            _aligned(_equation(letter, equation) for equation in working.equations),
-        ]
-    if steps:
-        parts += [
-            "**Eliminate, from the highest square down.** On the left is the square's equation "
-            "with the results above it substituted. On the right, its own terms are gathered and "
-            "divided out.",
-            _aligned(
-                _equation(letter, before)
-                + (rf" &&\Rightarrow & {_equation(letter, after)}" if after != before else "")
-                for before, after in steps
-            ),
-        ]
-    if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
-        parts += [
-            "**Substitute the values as they become known.**",
-            _aligned(
-                f"{_equation(letter, equation, working.known | working.values)} = "
-                + latex(working.values[equation.square])
-                for equation in back
-            ),
-        ]
-    return "\n\n".join([*parts, f"**Answer** ({_rules(working)}): ${answer}$."])
+    return "\n\n".join(_Page(working).paragraphs())
 
 
-def _cautions(working: Working) -> Iterator[str]:
-    jumps, start, visit = working.game.board.jumps, working.start, working.visit
-    if start in jumps:
-        yield (
-            f"**Check the question:** the jump {start}→{jumps[start]} begins on square {start}. "
-            "This working has the piece rest there and roll, without taking the jump."
+class _Page:
+    """A working, with the words and symbols that suit its chain."""
+
+    def __init__(self, working: Working) -> None:
+        self.working, self.journey = working, working.journey
+        chain = self.journey.chain
+        self.game = chain.game if isinstance(chain, Chain) else None
+        self.noun, self.step = chain.noun, "turn" if self.game else "step"
+        self.letter = "t" if working.counts_turns else "p"
+        mentioned = {*working.known, *working.values, *self.journey.goal, *self.journey.avoid}
+        self.names = names(chain.in_order(mentioned))
+        # A name that is long, or that LaTeX would act on, is replaced by a number.
+        simple = all(re.fullmatch(r"([^\W_]|[ ,.()+/-]){1,14}", n) for n in self.names.values())
+        self.numbers = {} if simple else {state: i for i, state in enumerate(self.names, 1)}
+
+    def paragraphs(self) -> Iterator[str]:
+        working, step = self.working, self.step
+        if self.numbers:
+            key = "; ".join(f"${i}$ is {_literal(self.names[s])}" for s, i in self.numbers.items())
+            yield f"**Number the states:** {key}."
+        yield self._unknowns()
+        yield from self._cautions()
+        # Nothing leads back to the first few states, so on paper they are best left until last.
+        last_of_all = list(takewhile(self._never_reentered, working.equations))
+        steps = working.steps[: len(working.steps) - len(last_of_all)]
+        if working.equations:
+            yield (
+                f"**Condition on the first {step}.** Each {self.noun} is weighted by the chance "
+                f"that a {step} ends there"
+                + (f", and the 1 counts that {step}." if working.counts_turns else ".")
+            )
+            yield _aligned(map(self._equation, working.equations))
+        if steps:
+            yield (
+                "**Eliminate, from the last equation up.** Into each, put the known values and "
+                "the results above it, one at a time. If its own unknown is then on both sides, "
+                r"gather those terms and divide ($\Rightarrow$)."
+            )
+            yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
+        if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
+            yield "**Substitute the values as they become known.**"
+            yield _aligned(map(self._back_substitution, back))
+        yield self._answer()
+
+    def _unknowns(self) -> str:
+        working, journey, noun = self.working, self.journey, self.noun
+        known = [f"${self._unknown(s)} = {value}$" for s, value in working.known.items()]
+        subject, is_in, A = ("piece", "rests on", "A") if self.game else ("chain", "reaches", "V")
+        goal = (
+            f"the {subject} {'first ' * working.counts_turns}{is_in} {self._any_of(journey.goal)}"
         )
-    if visit is not None and visit != start and not working.equations:
-        why = f" A piece that lands there jumps on to {jumps[visit]}." if visit in jumps else ""
-        yield f"**No sequence of rolls** from {start} leaves the piece resting on {visit}.{why}"
-
-
-def _never_reentered(equation: Equation, working: Working) -> bool:
-    later = (other for other in working.equations if other.square >= equation.square)
-    return all(equation.square not in other.terms for other in later)
-
-
-def _rules(working: Working) -> str:
-    return f"from square {working.start}, {str(working.game).partition(', ')[2]}"
-
-
-def _unknowns(working: Working) -> str:
-    last = working.game.board.last
-    if working.visit is None:
+        opening = f"**Unknowns.** Write $X_n$ for the {noun} after $n$ {self.step}s. Let"
+        if working.counts_turns:
+            return (
+                f"{opening} $L$ be the number of {self.step}s until {goal}, and "
+                rf"$t_s = E[L \mid X_0 = s]$ its mean from {noun} $s$. Only the {noun}s that can "
+                f"come up on the way need an unknown, and {', '.join(known)}."
+            )
+        when = (
+            f"before it {is_in} {self._any_of(journey.avoid)}" if journey.avoid else "at some time"
+        )
         return (
-            "**Unknowns.** Let $L$ be the number of turns until the game ends, and "
-            r"$t_s = E[L \mid X_0 = s]$ its mean for a piece that sets out from square $s$. "
-            f"Only squares where the piece can rest need an unknown, and $t_{{{last}}} = 0$."
+            rf"{opening} ${A}$ be the event that {goal} {when}, and $p_s = P({A} \mid X_0 = s)$ "
+            f"its chance from {noun} $s$. Where ${A}$ has already happened or no longer can, we "
+            f"know it: {', '.join(known)}."
         )
-    known = ", ".join(f"$p_{{{square}}} = {value}$" for square, value in working.known.items())
-    return (
-        f"**Unknowns.** Let $A$ be the event that the piece rests on square {working.visit} at "
-        r"some time, and $p_s = P(A \mid X_0 = s)$ its chance for a piece that sets out from "
-        f"square $s$. Where $A$ has already happened or no longer can, we know it: {known}."
-    )
+
+    def _cautions(self) -> Iterator[str]:
+        start, goal = self.journey.start, self.journey.goal
+        jumps = self.game.board.jumps if self.game else {}
+        if start in jumps:
+            yield (
+                f"**Check the question:** the jump {start}→{jumps[start]} begins on square {start}."
+                " This working has the piece rest there and roll, without taking the jump."
+            )
+        if start not in self.journey.hopeful:
+            why = [
+                f" A piece that lands on {a} jumps on to {jumps[a]}." for a in jumps if a in goal
+            ]
+            yield (
+                f"**No sequence of {self.step}s** from {self._any_of([start])} does it."
+                + "".join(why)
+            )
+
+    def _elimination(self, before: Equation, after: Equation) -> str:
+        unknown, brief = self._unknown(before.state), len(self.working.equations) > MOST_IN_FULL
+        sums = [
+            self._sum(line, {result.state: self._bracketed(result)})
+            for line, result in ([] if brief else self.working.substitutions[before.state])
+        ]
+        lines = [f"&= {each}" for each in dict.fromkeys([*sums, self._sum(before)])]
+        lines[0] = f"{unknown} {lines[0]}"
+        if after != before:
+            rest = {s: weight for s, weight in before.terms.items() if s != before.state}
+            own = latex(1 - before.terms[before.state]) + rf"\,{unknown}"
+            lines.append(rf"\Rightarrow\ {own} &= {self._sum(replace(before, terms=rest))}")
+            lines.append(rf"\Rightarrow\ {self._equation(after)}")
+        return r" \\[2pt] ".join(lines)
+
+    def _bracketed(self, result: Equation) -> str:
+        if not result.terms:
+            return latex(result.constant)
+        return rf"\Big({self._sum(result)}\Big)"
+
+    def _back_substitution(self, line: Equation) -> str:
+        values = {s: latex(v) for s, v in (self.working.known | self.working.values).items()}
+        sums = dict.fromkeys([self._sum(line, values), values[line.state]])
+        return f"{self._unknown(line.state)} &= {' = '.join(sums)}"
+
+    def _answer(self) -> str:
+        answer, start = self.working.answer, self.journey.start
+        written = f"{self._unknown(start)} = {latex(answer)}"
+        if answer.denominator > 1:
+            decimal = f"{float(answer):.6g}"
+            written += " = " if Fraction(decimal) == answer else r" \approx "
+            written += re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", decimal)
+        rules = f", {self.game.rules}" if self.game else ""
+        return f"**Answer** (from {self._any_of([start])}{rules}): ${written}$."
+
+    def _never_reentered(self, equation: Equation) -> bool:
+        later = self.working.equations[self.working.equations.index(equation) :]
+        return all(equation.state not in other.terms for other in later)
+
+    def _symbol(self, state: State) -> str:
+        name = str(self.numbers.get(state, self.names[state]))
+        return name if re.fullmatch(r"[-\d ,.()]+", name) else rf"\text{{{name}}}"
+
+    def _any_of(self, states: Iterable[State]) -> str:
+        symbols = [f"${self._symbol(state)}$" for state in self.journey.chain.in_order(states)]
+        return f"{self.noun} {' or '.join(symbols)}"
+
+    def _unknown(self, state: State) -> str:
+        return f"{self.letter}_{{{self._symbol(state)}}}"
+
+    def _equation(self, line: Equation) -> str:
+        return f"{self._unknown(line.state)} &= {self._sum(line)}"
+
+    def _sum(self, line: Equation, put_in: Mapping[State, str] = {}) -> str:
+        terms = [latex(line.constant)] if line.constant or not line.terms else []
+        for state, weight in line.terms.items():
+            factor = put_in.get(state, self._unknown(state))
+            times = r" \cdot " if state in put_in else r"\,"
+            terms.append(factor if weight == 1 else latex(weight) + times + factor)
+        rows = [terms[i : i + TERMS_A_LINE] for i in range(0, len(terms), TERMS_A_LINE)]
+        return r" \\ &\quad + ".join(" + ".join(row) for row in rows)
 
 
-def _equation(
-    letter: str, equation: Equation, values: Mapping[int, Fraction | int] | None = None
-) -> str:
-    terms = [latex(equation.constant)] if equation.constant or not equation.terms else []
-    for square, weight in equation.terms.items():
-        unknown = latex(values[square]) if values else f"{letter}_{{{square}}}"
-        times = r" \cdot " if values else r"\,"
-        terms.append(unknown if weight == 1 else latex(weight) + times + unknown)
-    return f"{letter}_{{{equation.square}}} &= {' + '.join(terms)}"
+def _literal(text: str) -> str:
+    """Text that neither Markdown nor MathJax will act on: a code span, in enough backticks."""
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}"
 
 
-def _aligned(rows: Iterable[str]) -> str:
-    return "$$\n\\begin{aligned}\n" + " \\\\[4pt]\n".join(rows) + "\n\\end{aligned}\n$$"
+def _aligned(rows: Iterable[str], gap: int = 4) -> str:
+    return "$$\n\\begin{aligned}\n" + f" \\\\[{gap}pt]\n".join(rows) + "\n\\end{aligned}\n$$"

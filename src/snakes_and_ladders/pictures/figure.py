@@ -1,19 +1,20 @@
 """The house style for matplotlib charts, and their way into a notebook."""
 
-from __future__ import annotations
-
 import io
 import os
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
+from matplotlib.axes import Axes
+from matplotlib.category import StrCategoryFormatter
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+
+from .inputs import printable
 from .saving import save_picture
 from .svg import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, image_html
-
-if TYPE_CHECKING:  # matplotlib is loaded only when a chart is drawn
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 # Every curve has its own colour, dashes and marker, so that colour is never the only signal.
 CURVES = [(INK, "-", "o"), (ORANGE, "--", "s"), (BLUE, "-.", "^"), (GREEN, ":", "D")]
@@ -28,7 +29,7 @@ class Chart:
     alt: str
     scale: float = 1
 
-    def scaled(self, scale: float) -> Chart:
+    def scaled(self, scale: float) -> "Chart":
         """The same chart at another size."""
         return Chart(self.figure, self.alt, self.scale * scale)
 
@@ -49,25 +50,35 @@ class Chart:
         return image_html(self._drawn_as("png", dpi=130), "png", self.alt, width)
 
 
+def keyed(name: object) -> str:
+    """A name for the legend, which would leave out one that begins with an underscore."""
+    return f" {name}" if str(name).startswith("_") else str(name)
+
+
 def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -> Axes:
     """Axes with type large enough for a projector. They leave pyplot's own state alone."""
-    from matplotlib.figure import Figure
-    from matplotlib.layout_engine import ConstrainedLayoutEngine
-
     axes = Figure(size, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1)).add_subplot()
     heading = textwrap.fill(title, int(7.4 * size[0]))
-    axes.set_title(heading, fontsize=14, fontweight="bold", color=INK, pad=10, parse_math=False)
-    axes.set_xlabel(x, fontsize=13, parse_math=False)
-    axes.set_ylabel(y, fontsize=13, parse_math=False)
+    axes.set_title(heading, fontsize=14, fontweight="bold", color=INK, pad=10)
+    axes.set_xlabel(x, fontsize=13)
+    axes.set_ylabel(y, fontsize=13)
     axes.tick_params(labelsize=12)
     axes.spines[["top", "right"]].set_visible(False)
     return axes
 
 
 def finished(axes: Axes, description: str, legend: bool = True) -> Chart:
-    """Add the legend, if anything is labelled, and write the alt text."""
+    """Add the legend, keep the reader's words from being read as TeX, and write the alt text."""
     if legend and axes.get_legend_handles_labels()[0]:
-        for label in axes.legend(fontsize=12, frameon=False).get_texts():
-            label.set_parse_math(False)
+        axes.legend(fontsize=12, frameon=False)
+    for axis in axes.xaxis, axes.yaxis:
+        if isinstance(spelt := axis.get_major_formatter(), StrCategoryFormatter):
+            places = list(axis.get_majorticklocs())
+            axis.set_ticks(
+                places, list(map(printable, spelt.format_ticks(places))), parse_math=False
+            )
+    for words in axes.findobj(Text):
+        if words.get_text():  # numbers on the axes come later, and a log scale's do need TeX
+            words.set(text=printable(words.get_text()), parse_math=False)
     title = " ".join(axes.get_title().split()).rstrip(".")
-    return Chart(cast("Figure", axes.figure), f"{title}. {description}")
+    return Chart(cast(Figure, axes.figure), f"{title}. {description}")

@@ -1,27 +1,40 @@
-"""The chain as a graph: a circle for each square, and an arrow for each possible turn."""
+"""A chain as a graph: a circle for each state, and an arrow for each possible turn."""
 
-from ..rules.game import Game, legal_game
-from ..solver.chain import transitions
+from ..markov.chain import MarkovChain
+from ..rules.game import Game
+from ..solver.chain import Chain
 from . import svg
+from .inputs import names
 from .svg import BLUE, GREY, ORANGE, Picture
 
 MOST_NODES = 12
 GAP, RADIUS, RISE = 122, 23, 38
 
 
-def draw_graph(game: Game, *, title: str = "Where one turn can lead") -> Picture:
-    """The squares where a piece can rest, in a row. Arrows go forwards above and back below."""
-    squares = list(legal_game(game).fewest_turns())
-    if len(squares) > MOST_NODES:
+def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lead") -> Picture:
+    """A chain's states, or the squares where a piece can rest. Arrows back go below the row."""
+    chain = game if isinstance(game, MarkovChain) else Chain(game)
+    states, ends, note = chain.states, chain.absorbing, "Each arrow carries its probability."
+    if isinstance(chain, Chain):
+        states, ends = tuple(chain.game.fewest_turns()), (chain.game.board.last,)
+        note += f" Rules: {chain.game}."
+    elif ends:
+        note += " An absorbing state has a thick rim."
+    if len(states) > MOST_NODES:
         raise ValueError(
-            f"A piece can rest on {len(squares)} squares here, and a graph of more than "
-            f"{MOST_NODES} is a tangle. Use pictures.heat_map(Chain(game).matrix) instead."
+            f"There are {len(states)} {chain.noun}s to draw, and a graph of more than {MOST_NODES} "
+            "is a tangle. Use pictures.heat_map(chain.matrix) instead."
         )
-    place = {square: i for i, square in enumerate(squares)}
-    links = [(a, b, chance) for a in squares for b, chance in transitions(game, a).items()]
+    label, place = names(states), {state: i for i, state in enumerate(states)}
+    size = 21 if max(map(len, label.values())) < 4 else 17
+    # A long name stretches its circle sideways, by this much each way.
+    stretch = {s: max(0, 0.3 * size * len(label[s]) - 15) for s in states}
+    gap = GAP + 1.5 * max(stretch.values())
+    links = [(a, b, chance) for a in states for b, chance in chain.row(a).items()]
     spans = [place[b] - place[a] for a, b, _ in links]
-    baseline = RISE * max(spans) + 36
-    centre = {square: complex(50 + GAP * i, baseline) for square, i in place.items()}
+    baseline = RISE * max(0, *spans) + 36
+    margin = 50 + max(stretch.values())
+    centre = {state: complex(margin + gap * i, baseline) for state, i in place.items()}
 
     arrows, labels = [], []
     for (a, b, chance), span in zip(links, spans, strict=True):
@@ -30,10 +43,12 @@ def draw_graph(game: Game, *, title: str = "Where one turn can lead") -> Picture
             height = RISE * span if span > 0 else RISE * span - 46
             slant = complex(3 / span if span > 0 else 1.6 / span, -1.6 if span > 0 else 1)
             out = slant / abs(slant) * RADIUS
-            tail, tip = centre[a] + out, centre[b] - out.conjugate()
+            way = 1 if span > 0 else -1
+            tail = centre[a] + out + way * stretch[a]
+            tip = centre[b] - out.conjugate() - way * stretch[b]
             lift = -4j / 3 * (height + out.imag)
             pulls = [tail + (tip - tail) / 5 + lift, tip - (tip - tail) / 5 + lift]
-            label_at = (centre[a] + centre[b]) / 2 - 1j * height
+            label_at = complex((tail + tip).real / 2, baseline - height)
             colour = BLUE if span > 0 else ORANGE
         else:
             tail, tip = centre[a] + (-7 + 22j), centre[a] + (7 + 22j)
@@ -44,13 +59,17 @@ def draw_graph(game: Game, *, title: str = "Where one turn can lead") -> Picture
         labels.append(svg.box(label_at - patch / 2, patch, "white", rx=4))
         labels.append(svg.text(words, label_at, 16, fill=colour, font_weight="bold"))
 
-    nodes = [
-        svg.disc(at, RADIUS, "#F9DD8F" if square == game.board.last else "#FBF3DC", stroke=svg.INK)
-        + svg.text(square, at, 21, font_weight="bold")
-        for square, at in centre.items()
-    ]
-    alt = "A graph with these arrows: " + ", ".join(f"{a} to {b} ({p})" for a, b, p in links)
+    for state, at in centre.items():
+        half = complex(RADIUS + stretch[state], RADIUS)
+        fill, rim = ("#F9DD8F", 3) if state in ends else ("#FBF3DC", 1)
+        labels.append(
+            svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=svg.INK, stroke_width=rim)
+        )
+        labels.append(svg.text(label[state], at, size, font_weight="bold"))
+    described = ", ".join(f"{label[a]} to {label[b]} ({p})" for a, b, p in links)
+    width = 2 * margin + gap * (len(states) - 1)
     height = baseline + max(84, 62 - RISE * min(spans))
-    drawing = Picture("".join(arrows + labels + nodes), 100 + GAP * (len(squares) - 1), height, alt)
-    note = f"Each arrow carries its probability. Rules: {game}."
+    drawing = Picture(
+        "".join(arrows + labels), width, height, f"A graph with these arrows: {described}"
+    )
     return svg.captioned(drawing, title, note)

@@ -10,40 +10,9 @@ from ..solver.chain import Chain
 from ..solver.effects import JumpEffects
 from . import live, svg
 from .board import board_alone
-from .figure import Chart, finished, new_axes
 from .svg import BLUE, GREY, INK, ORANGE, PALE, Picture
 
 MOST_TABULATED = 13  # squares
-
-
-def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be added") -> Chart:
-    """Each possible jump as a shade, with a marker on those that work the wrong way."""
-    board = effects.game.board
-    sources, targets, changes = effects._arrays()
-    grid = np.full((board.last + 1, board.last + 1), np.nan)
-    reach = np.abs(changes[np.isfinite(changes)]).max(initial=1e-9)
-    grid[targets, sources] = changes.clip(max=reach)
-    axes = new_axes(title, "The jump begins on square", "The jump ends on square", size=(8, 7.6))
-    axes.set_facecolor(PALE)
-    shades = axes.imshow(grid, cmap="PuOr_r", vmin=-reach, vmax=reach, origin="lower")
-    scale = axes.figure.colorbar(shades, ax=axes, shrink=0.7)
-    scale.set_label("Change in the mean (turns)", fontsize=13)
-    scale.ax.tick_params(labelsize=12)
-    ends = board.start - 0.5, board.last + 0.5
-    axes.plot(ends, ends, color=GREY, linewidth=1)
-    axes.set(xlim=ends, ylim=ends)
-    size, labels = min(9, 330 / len(board.squares)), []
-    for odd, marker, colour, what in (
-        ((targets > sources) & (changes > 0), "^", "#B2182B", "ladders that lengthen the game"),
-        ((targets < sources) & (changes < 0), "v", "#004C8C", "snakes that shorten it"),
-    ):
-        labels.append(f"{odd.sum():,} {what}")
-        axes.plot(sources[odd], targets[odd], marker, color=colour, ms=size, label=labels[-1])
-    axes.figure.legend(
-        loc="outside lower center", ncols=2, markerscale=9 / size, fontsize=12, frameon=False
-    )
-    described = f"Ladders lie above the diagonal and snakes below. Marked: {' and '.join(labels)}."
-    return finished(axes, described, legend=False)
 
 
 def one_jump_view(game: Game, source: int, target: int, players: int) -> Picture:

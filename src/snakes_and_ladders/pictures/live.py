@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
+from ..basics.inputs import listed
+from ..markov.length import GameLength
 from ..rules.game import Game
-from ..rules.inputs import listed
 from ..solver.chain import Chain
-from ..solver.length import GameLength
 from ..solver.race import Race
 from . import svg
 from .board import board_alone, seat_letter
@@ -25,6 +24,25 @@ LEFT, RIGHT, TOP, BOTTOM = 76, SIDE_WIDTH - 22, 30, 205
 def length_of(game: Game, players: int = 1) -> GameLength:
     """The distribution, kept because a widget compares every change with its starting game."""
     return Race(game, players=players).game_length()
+
+
+def worth_drawing(length: GameLength) -> int:
+    """The length by which all but a hundredth of the games that end have ended, up to 600."""
+    rounds, most = length.rounds, min(600, length.rounds.horizon // 10)
+    return next(
+        (n for n in range(10, most) if sum(rounds[n].hopes) < 0.01 * len(rounds.journeys)), most
+    )
+
+
+def ticks(top: float, gaps: int) -> list[float]:
+    """Round numbers from 0 to `top` or just past it, with at most so many `gaps`.
+
+    >>> ticks(17, 4)
+    [0, 5, 10, 15, 20]
+    """
+    unit = 10 ** math.floor(math.log10(top / gaps))
+    step = next(k * unit for k in (1, 2, 5, 10, 20) if k * unit * gaps >= top * (1 - 1e-9))
+    return [round(i * step, 12) for i in range(math.ceil(top / step - 1e-9) + 1)]
 
 
 def view(board: Picture, *side: Picture) -> Picture:
@@ -92,11 +110,11 @@ def explore_view(game: Game, original: Game) -> Picture:
 
 def spread_view(game: Game, turns: int) -> Picture:
     """Where a piece may be after some turns: a row of Tⁿ, painted on the board."""
-    T, where = Chain(game)._T, np.zeros(game.board.last + 1)
-    where[game.board.start] = 1
+    T, where = Chain(game).floats, np.zeros(len(game.board.squares))
+    where[0] = 1
     for _ in range(turns):
         where = where @ T
-    chances = dict(enumerate(where.tolist()))
+    chances = dict(enumerate(where.tolist(), game.board.start))
     percents = {square: 100 * chance for square, chance in chances.items() if chance}
     board = board_alone(game, values=percents, form=".1f")
     likeliest = max(percents, key=lambda square: round(percents[square], 9))
@@ -140,13 +158,13 @@ def distribution(
 ) -> Picture:
     """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
     lengths = [now] if before is None else [now, before]
-    top = max(length._worth_drawing() for length in lengths)
+    top = max(worth_drawing(length) for length in lengths)
     series = [[float(length.pmf(n)) for n in range(top + 1)] for length in lengths]
-    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, max(*map(max, series), 1e-6))
+    heights = ticks(max(*map(max, series), 1e-6), 4)
     step = (RIGHT - LEFT) / (top + 1)
 
     def at(n: float, chance: float) -> complex:
-        return complex(LEFT + step * (n + 0.5), BOTTOM - (BOTTOM - TOP) * chance / ticks[-1])
+        return complex(LEFT + step * (n + 0.5), BOTTOM - (BOTTOM - TOP) * chance / heights[-1])
 
     half = 0.42 if step > 5 else 0.5
     outline = [
@@ -155,7 +173,7 @@ def distribution(
         for side, height in [(-half, 0), (-half, chance), (half, chance), (half, 0)]
     ]
     body = [
-        _axes(ticks, top, step, now.unit),
+        _axes(heights, top, step, now.unit),
         svg.tag("polygon", points=svg.xy(*outline), fill=SKY),
     ]
     if until is not None:
@@ -175,14 +193,14 @@ def distribution(
     return svg.stack(chart, svg.paragraph(note, SIDE_WIDTH, 14, fill=GREY))
 
 
-def _axes(ticks: Sequence[float], top: int, step: float, unit: str) -> str:
+def _axes(heights: Sequence[float], top: int, step: float, unit: str) -> str:
     parts = []
-    for tick in ticks:
-        y = 1j * (BOTTOM - (BOTTOM - TOP) * tick / ticks[-1])
+    for tick in heights:
+        y = 1j * (BOTTOM - (BOTTOM - TOP) * tick / heights[-1])
         parts.append(svg.line(LEFT + y, RIGHT + y, colour=PALE, width=1))
         parts.append(svg.text(f"{tick:.3g}", LEFT - 6 + y, 14, "end"))
-    for n in MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]).tick_values(0, top):
-        if n <= top:
+    for n in ticks(top, 7):
+        if n <= top and n == int(n):
             parts.append(svg.text(f"{n:.0f}", complex(LEFT + step * (n + 0.5), BOTTOM + 14), 14))
     middle = complex((LEFT + RIGHT) / 2, BOTTOM + 36)
     parts.append(svg.text(f"Length of the game ({unit})", middle, 15))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from .inputs import printable
 from .saving import png_from, save_picture
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -43,7 +44,7 @@ def xy(*points: Point) -> str:
 def text(words: object, at: Point, size: float, anchor: str = "middle", **style: Any) -> str:
     """Text, centred vertically on `at`. It is escaped, so it is never read as markup."""
     style = {"fill": INK, "font_size": size, "text_anchor": anchor, **style}
-    return tag("text", escape(str(words)), x=at.real, y=at.imag + 0.35 * size, **style)
+    return tag("text", escape(printable(words)), x=at.real, y=at.imag + 0.35 * size, **style)
 
 
 def line(*points: Point, colour: str, width: float, **style: Any) -> str:
@@ -82,7 +83,7 @@ def tint(colour: str, strength: float) -> str:
 def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
     """An <img>: the one form that keeps its alt text and shows in a notebook not yet trusted."""
     source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-    return f'<img alt="{escape(alt)}" width="{width:.0f}" style="max-width:100%" src="{source}">'
+    return f'<img alt="{escape(printable(alt))}" width="{width:.0f}" style="max-width:100%" src="{source}">'
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,7 +109,7 @@ class Picture:
             style="max-width:100%;height:auto",
             font_family=FONT,
             role="img",
-            aria_label=escape(self.alt),
+            aria_label=escape(printable(self.alt)),
         )
 
     def placed(self, corner: Point, scale: float = 1) -> str:

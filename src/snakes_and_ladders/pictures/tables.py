@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from html import escape
 from typing import Any
 
 import numpy as np
 
+from ..markov.matrix import Matrix
 from ..simulator.run import Run, Share, with_error
-from ..solver.matrix import Matrix
+from .inputs import html_text, names
 
 MOST_SHOWN = 16
 
@@ -46,7 +46,7 @@ class Table:
 
     def _repr_html_(self) -> str:
         head, *body = (
-            "".join(f'<{cell} style="text-align:left">{escape(words)}</{cell}>' for words in row)
+            "".join(f'<{cell} style="text-align:left">{html_text(words)}</{cell}>' for words in row)
             for i, row in enumerate(self.rows)
             for cell in ["td" if i else "th"]
         )
@@ -61,6 +61,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     overshoot | mean
     stay | 69/8 = 8.625
     """
+    rows = rows.itertuples(index=False) if hasattr(rows, "itertuples") else rows  # a DataFrame
     cells = [[written(value) for value in row] for row in (headings, *rows)]
     for row in cells:
         if len(row) != len(headings):
@@ -68,35 +69,41 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     return Table(cells)
 
 
-def matrix(entries: Any, squares: Iterable[int]) -> Matrix:
+def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
     """A square array of your own, with `squares` as the labels of its rows and columns."""
-    entries, labels = np.array(entries), tuple(squares)
+    entries, labels = (
+        np.array(entries),
+        tuple(s.item() if isinstance(s, np.generic) else s for s in squares),
+    )
     if entries.shape != (len(labels), len(labels)):
         raise ValueError(
             f"An array of shape {entries.shape} cannot take {len(labels)} labels. "
             "Give one square for each row and column."
         )
-    return Matrix(entries, labels)
+    return Matrix(entries, labels, labels, "square")
 
 
 def matrix_html(matrix: Matrix) -> str:
-    """A matrix with its squares as labels. A large one shows only its first and last squares."""
-    squares: list[int | None] = list(matrix.squares)
-    if len(squares) > MOST_SHOWN:
-        squares[8:-4] = [None]
-    labels = ["…" if square is None else square for square in squares]
+    """A matrix with its states as labels. A large one shows only its first and last states."""
+    if not matrix.states or not matrix.columns:
+        return "<p>This matrix is empty: the chain has no states of that kind.</p>"
+    labels = names([*matrix.states, *matrix.columns]) | {...: "…"}
+    sources, targets = (
+        [*states[:8], ..., *states[-4:]] if len(states) > MOST_SHOWN else states
+        for states in (matrix.states, matrix.columns)
+    )
     head = "<th>from ↓ to →</th>" + "".join(
-        f'<th style="min-width:2.4em">{label}</th>' for label in labels
+        f'<th style="min-width:2.4em">{html_text(labels[b])}</th>' for b in targets
     )
     rows = "".join(
-        f"<tr><th>{label}</th>{''.join(_entry(matrix, row, column) for column in squares)}</tr>"
-        for label, row in zip(labels, squares, strict=True)
+        f"<tr><th>{html_text(labels[a])}</th>{''.join(_entry(matrix, a, b) for b in targets)}</tr>"
+        for a in sources
     )
     return _table_html(head, rows)
 
 
-def _entry(matrix: Matrix, row: int | None, column: int | None) -> str:
-    if row is None or column is None:
+def _entry(matrix: Matrix, row: Any, column: Any) -> str:
+    if row is ... or column is ...:
         return "<td>…</td>"
     value = matrix.at(row, column)
     if not value:

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..basics.inputs import shown
 from ..rules.board import Board
-from ..rules.inputs import shown
 from .findings import FORMAT_VERSION, Findings
 from .table import COMMENTED_HEADER, find_header, read_table
 from .title import without_title

@@ -8,7 +8,7 @@ import ast
 import re
 import warnings
 
-from ..rules.inputs import shown
+from ..basics.inputs import shown
 from .findings import PAIR_THEM, SETTING, Findings, kind_of, meanings, only, refuse
 from .table import end_columns, read_record
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NoReturn
 
+from ..basics.inputs import shown
 from ..rules.board import MOST_SQUARES, Board
-from ..rules.inputs import shown
 
 FORMAT_VERSION = 1
 VOCABULARY = {

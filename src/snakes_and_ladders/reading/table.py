@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from ..rules.inputs import shown
+from ..basics.inputs import shown
 from .findings import Findings, any_word, kind_of, meanings, only, refuse
 from .title import COMMENT
 

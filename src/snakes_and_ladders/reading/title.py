@@ -2,7 +2,7 @@
 
 import re
 
-from ..rules.inputs import shown
+from ..basics.inputs import shown
 from .findings import kind_of, meanings, refuse
 
 COMMENT = r"(?:^#|#(?!\d))(?!(?-i:[A-Z]+[!?/])|#*[,;\t]|¡).*|//.*"  # but not #N/A or #REF!

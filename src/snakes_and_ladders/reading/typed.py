@@ -2,7 +2,7 @@
 
 import re
 
-from ..rules.inputs import shown
+from ..basics.inputs import shown
 from .data import SEPARATE_LISTS, read_brackets
 from .findings import PAIR_THEM, SETTING, Findings, any_word, kind_of, meanings, only, refuse
 from .table import end_columns, read_record

@@ -3,12 +3,26 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from types import MappingProxyType
-from typing import Any
+from typing import Any, NoReturn
 
-from .inputs import shown, whole
+from ..basics.inputs import shown, whole
 
 MOST_SQUARES = 2_000
+
+
+class Jumps(dict[int, int]):
+    """A dict that cannot be changed, but can be hashed, pickled and copied."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A board cannot be changed. with_jump and without_jump make new ones.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Jumps, (dict(self),)
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +52,7 @@ class Board:
                 "To read them from text, use parse_jumps."
             )
         jumps = sorted(self._legal_jump(*jump) for jump in self.jumps.items())
-        tidy("jumps", MappingProxyType(dict(jumps)))
+        tidy("jumps", Jumps(jumps))
 
     @property
     def squares(self) -> range:
@@ -103,13 +117,6 @@ class Board:
     def __repr__(self) -> str:
         start = f", start={self.start}" if self.start else ""
         return f"Board({self.last}, jumps={dict(self.jumps)}{start})"
-
-    def __hash__(self) -> int:
-        return hash((self.last, self.start, tuple(self.jumps.items())))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A read-only mapping cannot be pickled or deep-copied, so rebuild from a plain dict.
-        return partial(Board, jumps=dict(self.jumps), start=self.start), (self.last,)
 
     def _repr_html_(self) -> str:
         from ..pictures.board import draw_board

@@ -10,14 +10,14 @@ from threading import Event
 
 import numpy as np
 
-from ..rules.game import Game, possible_rolls
+from ..rules.game import Game
 from .run import Integers, Run
 
 TABLE_ENTRIES = 700_000
 MOST_ROLLS = 12
 
 
-class Table:
+class RollTable:
     """Where `rolls` rolls in a row take a piece.
 
     A piece's state is a small number. From `rolls` up it stands for an unfinished square. Below
@@ -28,7 +28,7 @@ class Table:
         self.game, self.starts = game, starts
         last = game.board.last
         squares = sorted({s for start in set(starts) for s in game.fewest_turns(start)} - {last})
-        faces = [roll - 1 for roll in possible_rolls(game)]
+        faces = [roll - 1 for roll in game.rolls]
         chances = [float(game.chances[face]) for face in faces]
 
         room = min(TABLE_ENTRIES, 4 * games)  # a short run would not repay a big table

@@ -5,21 +5,30 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..rules.game import Game, chance_matrix
+from ..markov.chain import MarkovChain
+from ..markov.transitions import State
+from ..rules.game import Game
+from ..rules.turn import chance_matrix
 
-MOST_TURNS_A_GAME = 100_000  # expected, from the worst square that a piece can reach
+MOST_TURNS_A_GAME = 100_000  # expected, from the worst state that can be reached
 MOST_TURNS_A_RUN = 100_000_000_000
 
 
-def require_playable(game: Game, starts: tuple[int, ...], games: int) -> float:
+def require_playable(
+    game: Game | MarkovChain, starts: tuple[State, ...], ends: frozenset[State], games: int
+) -> float:
     """Refuse a hopeless run. Otherwise return a ceiling on its expected number of turns."""
-    typical, worst = min((_forecast(game, start) for start in set(starts)), key=lambda f: f[1])
+    typical, worst = min((_forecast(game, s, ends) for s in set(starts)), key=lambda f: f[1])
     if worst > MOST_TURNS_A_GAME + 1:  # the forecast is not exact
         for start in starts:
-            game.require_an_end(start, "it cannot be simulated")
+            if isinstance(game, MarkovChain):
+                journey = game.journey(start=start, until=set(ends) or None)
+                game.require_an_end(journey, "it cannot be simulated")
+            elif ends == {game.board.last}:
+                game.require_an_end(start, "it cannot be simulated")
         raise ValueError(
-            f"From some squares this game takes over {MOST_TURNS_A_GAME:,} turns on average, which "
-            "is too long to simulate. Chain(game).expected_turns() finds its mean without playing."
+            f"From some places this takes over {MOST_TURNS_A_GAME:,} turns on average, or never "
+            "ends, which is too long to simulate. A chain's expected_turns() needs no playing."
         )
     if games > (most := MOST_TURNS_A_RUN / (len(starts) * max(typical, 1))):
         raise ValueError(
@@ -30,17 +39,23 @@ def require_playable(game: Game, starts: tuple[int, ...], games: int) -> float:
 
 
 @lru_cache(maxsize=32)
-def _forecast(game: Game, start: int) -> tuple[float, float]:
-    """Roughly the turns left from `start` and from the worst square. No result depends on this."""
-    if game.traps(start):
+def _forecast(
+    game: Game | MarkovChain, start: State, ends: frozenset[State]
+) -> tuple[float, float]:
+    """Roughly the turns left from `start` and from the worst state. No result depends on this."""
+    states = [s for s in game.graph.reachable([start], stop=ends) if s not in ends]
+    if not game.graph.leading_to(ends).keys() >= set(states):
         return math.inf, math.inf
-    squares = list(game.fewest_turns(start))[:-1]
-    if not squares:
+    if not states:
         return 0.0, 0.0
-    system = np.identity(game.board.last + 1) - chance_matrix(game, game.moves)
+    if isinstance(game, Game):
+        T, inside = chance_matrix(game, game.moves), states
+    else:
+        T, inside = game.floats, game.positions(states)
     try:
-        turns = np.abs(np.linalg.solve(system[np.ix_(squares, squares)], np.ones(len(squares))))
+        system = np.identity(len(states)) - T[np.ix_(inside, inside)]
+        turns = np.abs(np.linalg.solve(system, np.ones(len(states))))
     except np.linalg.LinAlgError:  # so close to endless that floats cannot tell
         return math.inf, math.inf
     turns = np.nan_to_num(turns, nan=math.inf)
-    return float(turns[squares.index(start)]), float(turns.max())
+    return float(turns[states.index(start)]), float(turns.max())

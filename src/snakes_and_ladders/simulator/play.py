@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..basics.inputs import whole
 from ..rules.game import Game, legal_game
-from ..rules.inputs import whole
 from .limits import require_playable
 
 
@@ -40,7 +40,7 @@ def play(
     <Playthrough of 4 turns: 0 → 1 → 3 → 7 → 9>
     """
     square = legal_game(game).starting(start)
-    require_playable(game, (square,), games=1)
+    require_playable(game, (square,), frozenset([game.board.last]), games=1)
     die = random.Random(None if seed is None else whole(seed, "The seed", 0))
     faces, weights = range(1, game.faces + 1), [float(chance) for chance in game.chances]
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..basics.inputs import shown, whole
+from ..markov.chain import MarkovChain
 from ..rules.game import Game
-from ..rules.inputs import shown, whole
 
 Integers = NDArray[np.integer[Any]]
 
@@ -77,8 +78,8 @@ class Moves:
 class Run:
     """The result of `simulate`. `counts[n]` games lasted n rounds, and seat i won `wins[i]`."""
 
-    game: Game
-    starts: tuple[int, ...]
+    game: Game | MarkovChain
+    starts: tuple[Any, ...]
     counts: Integers
     wins: Integers
     _visits: int | None = None
@@ -120,6 +121,14 @@ class Run:
         if self._moves is None:
             raise ValueError("This run kept no moves. Use simulate(game, keep_moves=True).")
         return self._moves
+
+    def joined(self, other: "Run") -> "Run":
+        """This run and another of the same game, as one."""
+        counts = np.zeros(max(self.longest, other.longest) + 1, dtype=np.int64)
+        for run in self, other:
+            counts[: len(run.counts)] += run.counts
+        visits = None if self._visits is None else self._visits + (other._visits or 0)
+        return Run(self.game, self.starts, counts, self.wins + other.wins, visits)
 
     def __repr__(self) -> str:
         unit = "turns" if len(self.starts) == 1 else "rounds"

@@ -1,63 +1,75 @@
 """Many games at once, one round at a time, for runs that must see every move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from threading import Event
 
 import numpy as np
 
+from ..markov.chain import MarkovChain
 from ..rules.game import Game
+from .plan import Plan
 from .run import Integers, Moves, Run
 
 MOST_KEPT_MOVES = 10_000_000  # 17 bytes each
 
+#: From where the pieces are, what each rolled and where it is now.
+Turn = Callable[[Integers, np.random.Generator], tuple[Integers, Integers]]
 
-def play_rounds(
-    game: Game, starts: tuple[int, ...], games: int, rng: np.random.Generator
-) -> Iterator[tuple[Integers, Integers, Integers, Integers]]:
-    """Yield each round's games, and their rolls and squares before and after (a column a seat)."""
-    chances = np.array(game.chances, dtype=float)
-    playing = np.arange(games)
-    squares = np.tile(starts, (games, 1))
-    while True:
-        unfinished = (squares != game.board.last).all(axis=1)
-        playing, before = playing[unfinished], squares[unfinished]
-        if not len(playing):
-            return
-        rolls = 1 + rng.choice(game.faces, size=before.shape, p=chances)
-        squares = game.moves[before, rolls - 1]
-        yield playing, rolls, before, squares
+
+def turn_of(game: Game | MarkovChain) -> Turn:
+    """A function that gives every piece a turn."""
+    if isinstance(game, Game):
+        chances, moves = np.array(game.chances, dtype=float), game.moves
+
+        def roll(before: Integers, rng: np.random.Generator) -> tuple[Integers, Integers]:
+            rolls = 1 + rng.choice(len(chances), size=before.shape, p=chances)
+            return rolls, moves[before, rolls - 1]
+
+        return roll
+
+    # Row i's chances are laid end to end from i to i + 1, and a step is a random point there.
+    rows, targets = np.nonzero(game.floats)
+    edges = rows + np.minimum(game.floats.cumsum(axis=1)[rows, targets], 1)
+    row_ends = np.searchsorted(rows, range(len(game.states)), side="right") - 1
+    edges[row_ends] = rows[row_ends] + 1
+
+    def step(before: Integers, rng: np.random.Generator) -> tuple[Integers, Integers]:
+        picked = np.searchsorted(edges, before + rng.random(before.shape), side="right")
+        return picked, targets[np.minimum(picked, row_ends[before])]
+
+    return step
 
 
 def play_watched(
-    game: Game,
-    starts: tuple[int, ...],
-    visit: int | None,
-    keep_moves: bool,
-    games: int,
-    rng: np.random.Generator,
-    stop: Event,
+    plan: Plan, turn: Turn, keep_moves: bool, games: int, rng: np.random.Generator, stop: Event
 ) -> Run:
-    """Play a batch of games, noting visits to one square and keeping the moves if asked."""
-    lengths = np.zeros(games, dtype=np.int32)
-    squares = np.tile(np.array(starts, dtype=np.int16), (games, 1))
-    visited = squares[:, 0] == visit
+    """Play a batch of games, noting visits and keeping the moves if asked."""
+    ends, goal = plan.marked(plan.ends), plan.marked(plan.visit or ())
+    settles = goal | plan.marked(plan.avoid)
+    lengths, playing = np.zeros(games, dtype=np.int32), np.arange(games)
+    where = np.tile(np.array(plan.numbers(plan.starts), dtype=np.int16), (games, 1))
+    watched = where[:, 0].copy()  # follows the first piece until the visit is settled
     kept, total = [], 0
-    for n, (playing, rolls, before, after) in enumerate(play_rounds(game, starts, games, rng), 1):
+    while len(playing := playing[~ends[where[playing]].any(axis=1)]):
         if stop.is_set():
             raise InterruptedError
-        lengths[playing], squares[playing] = n, after
-        visited[playing] |= after[:, 0] == visit
+        before = where[playing]
+        rolls, where[playing] = turn(before, rng)
+        lengths[playing] += 1
+        open_games = playing[~settles[watched[playing]]]
+        watched[open_games] = where[open_games, 0]
         if keep_moves:
             require_room(total := total + rolls.size, games)
-            kept.append((playing, rolls.astype(np.int16), before.astype(np.int16)))
-    winners = (squares == game.board.last).argmax(axis=1)
+            kept.append((playing, rolls.astype(np.int16), before))
+    winners, players = ends[where].argmax(axis=1), len(plan.starts)
+    game = plan.game if keep_moves and isinstance(plan.game, Game) else None
     return Run(
-        game,
-        starts,
+        plan.game,
+        plan.starts,
         np.bincount(lengths),
-        np.bincount(winners, minlength=len(starts)),
-        None if visit is None else int(visited.sum()),
-        _in_order(game, len(starts), kept, lengths, winners) if keep_moves else None,
+        np.bincount(winners, minlength=players),
+        None if plan.visit is None else int(goal[watched].sum()),
+        _in_order(game, players, kept, lengths, winners) if game else None,
     )
 
 

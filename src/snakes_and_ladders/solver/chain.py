@@ -1,31 +1,23 @@
 """The game as a Markov chain."""
 
-import math
-from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..rules.game import Game, chance_matrix, legal_game
-from ..rules.inputs import shown
-from .linear import Floats, Row, exact_solve, float_fundamental, require_exact_size
-from .matrix import Matrix
-
-if TYPE_CHECKING:
-    from .length import GameLength
-    from .working import Working
-
-Number = float | Fraction
+from ..basics.graph import Graph
+from ..basics.inputs import flag
+from ..markov.chain import MarkovChain
+from ..markov.journey import Journey
+from ..markov.matrix import Matrix
+from ..markov.transitions import Floats, Number, Row
+from ..rules.game import Game, legal_game
+from ..rules.turn import chance_matrix, turn_from, warn_if_nobody_rests
+from . import landings
 
 
 @dataclass(frozen=True)
-class Chain:
-    """The matrix solver for one player. It answers in floats, or in fractions if `exact`.
+class Chain(MarkovChain):
+    """One player's game: the states are the squares, and counting stops on the last.
 
     >>> chain = Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True)
     >>> chain.expected_turns(), chain.visit_probability(3, start=6)
@@ -35,118 +27,82 @@ class Chain:
     game: Game
     _: KW_ONLY
     exact: bool = False
+    noun = "square"
 
     def __post_init__(self) -> None:
         legal_game(self.game)
-        if not isinstance(self.exact, bool | np.bool_):
-            raise ValueError(f"exact must be True or False, not {shown(self.exact)}.")
+        flag(self.exact, "exact")
 
     @cached_property
-    def matrix(self) -> Matrix:
-        """T: the chance of going from each square to each square in one turn."""
-        return self._part_of_T(list(self.game.board.squares))
+    def states(self) -> tuple[int, ...]:
+        """Every square, from the start to the last."""
+        return tuple(self.game.board.squares)
+
+    def row(self, state: int) -> Row:
+        """Where a turn from a square can end."""
+        return turn_from(self.game, state)
+
+    @cached_property
+    def floats(self) -> Floats:
+        """T in floats. Position 0 is the start square."""
+        first = self.game.board.start
+        T = chance_matrix(self.game, self.game.moves)[first:, first:]
+        T[-1, -1] = 1  # the sum of the faces' chances may be a rounding away from it
+        return T
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Which square can follow which."""
+        return self.game.graph
+
+    def one(self, value: Any, name: str) -> int:
+        """Return the square `value`, or refuse it."""
+        return self.game.board.square(value, name)
+
+    def starting(self, start: int | None) -> int:
+        """`start`, or else the board's own start."""
+        return self.game.starting(start)
+
+    def ends(self, until: Any) -> frozenset[int]:
+        """`until`, or else the last square."""
+        return super().ends(self.game.board.last if until is None else until)
+
+    def require_an_end(self, journey: Journey, consequence: str) -> None:
+        """Refuse an endless journey, in a game's words if it is the whole game."""
+        if journey.goal == self.ends(None):
+            self.game.require_an_end(journey.start, consequence)
+        super().require_an_end(journey, consequence)
 
     @cached_property
     def reduced(self) -> Matrix:
         """R: the part of T for the unfinished squares that a piece can rest on."""
-        return self._part_of_T(self._unfinished(None))
+        squares = self.journey().on_the_way
+        return self.block(squares, squares)
 
     @cached_property
     def fundamental(self) -> Matrix:
-        """N = I + R + R² + …: the expected number of visits to each square, from each square."""
+        """N = (I - R)⁻¹: the expected number of visits to each of those squares, from each."""
         self.game.require_an_end(None, "it has no fundamental matrix")
-        squares = self._unfinished(None)
-        identity = np.identity(len(squares), dtype=object if self.exact else float)
-        N = self._solve(dict(zip(squares, identity, strict=True)))
-        return Matrix(np.array([N[square] for square in squares]), tuple(squares))
+        return super().fundamental
 
-    def expected_turns(self, *, start: int | None = None) -> Number:
-        """The mean length of a game, which is infinite if the game may never end."""
-        if self.game.traps(start):
-            return math.inf
-        return self._turns_from(start).get(self.game.starting(start), self._number(0))
-
-    def turns_left(self) -> dict[int, Number]:
+    def turns_left(self, *, until: Any = None) -> dict[int, Number]:
         """The expected turns from every square that a piece can rest on."""
-        squares = self._unfinished(None)
-        risky = self.game.leading_to(self.game.traps())
-        turns = self._solve({square: 1 for square in squares if square not in risky})
-        turns[self.game.board.last] = self._number(0)
-        return {square: turns.get(square, math.inf) for square in self.game.fewest_turns()}
+        return self.turns_from(list(self.game.fewest_turns()), self.ends(until))
 
-    def visit_probability(self, square: int, *, start: int | None = None) -> Number:
+    def visit_probability(self, square: Any, *, start: Any = None, avoid: Any = None) -> Number:
         """The chance that a piece ever rests on `square`, at the outset or after a turn."""
-        square, start = self.game.board.square(square), self.game.starting(start)
-        unknowns = undecided(self.game, square, start)
-        if not unknowns:
-            return self._number(int(start == square))
-        if {square, *unknowns} == self.game.fewest_turns(start, stop=square).keys():
-            return self._number(1)  # there is no way to miss it
-        one_turn = [
-            transitions(self.game, s).get(square, 0) if self.exact else self._T.item(s, square)
-            for s in unknowns
-        ]
-        chances = self._solve(dict(zip(unknowns, one_turn, strict=True)))
-        return min(chances[start], self._number(1))
+        chance = super().visit_probability(square, start=start, avoid=avoid)
+        warn_if_nobody_rests(self.game, self.each(square, "The square"), self.starting(start))
+        return chance
 
-    def game_length(self, *, start: int | None = None) -> "GameLength":
-        """The whole distribution of the number of turns."""
-        from .length import GameLength  # which is built on Chain, so it cannot be imported first
+    def landing_probability(self, square: int, *, start: int | None = None) -> Number:
+        """The chance that some roll lands on `square`, before any jump."""
+        return landings.chance(
+            self.game, self.one(square, "The square"), self.starting(start), self.exact
+        )
 
-        return GameLength(self, (self.game.starting(start),))
-
-    def working(self, *, visit: int | None = None, start: int | None = None) -> "Working":
-        """The first-step equations, solved step by step: for the mean, or for a `visit`."""
-        from .working import work_out
-
-        return work_out(self.game, visit, self.game.starting(start))
-
-    def _unfinished(self, start: int | None) -> list[int]:
-        return [s for s in self.game.fewest_turns(start) if s != self.game.board.last]
-
-    def _turns_from(self, start: int | None) -> dict[int, Number]:
-        return self._solve(dict.fromkeys(self._unfinished(start), 1))
-
-    def _number(self, value: int) -> Number:
-        return Fraction(value) if self.exact else float(value)
-
-    @cached_property
-    def _T(self) -> Floats:
-        """T in floats, indexed by square."""
-        T = chance_matrix(self.game, self.game.moves)
-        T[-1, -1] = 1  # the sum of the faces' chances may be a rounding away from it
-        return T
-
-    def _part_of_T(self, squares: list[int]) -> Matrix:
-        entries: NDArray[Any] = self._T[np.ix_(squares, squares)]
-        if self.exact:
-            require_exact_size(self.game, len(squares))
-            rows = [transitions(self.game, square) for square in squares]
-            entries = np.array([[row.get(s, Fraction(0)) for s in squares] for row in rows])
-        return Matrix(entries, tuple(squares))
-
-    def _solve(self, b: Mapping[int, Any]) -> dict[int, Any]:
-        """Solve x = b + T x on the squares that `b` names, with x = 0 everywhere else."""
-        squares = list(b)
-        if self.exact:
-            require_exact_size(self.game, len(squares))
-            return exact_solve({square: transitions(self.game, square) for square in squares}, b)
-        rows = self._T[squares]
-        N = float_fundamental(rows[:, squares], np.delete(rows, squares, axis=1).sum(axis=1))
-        x = N @ np.array(list(b.values()), dtype=float)
-        return dict(zip(squares, x.tolist() if x.ndim == 1 else x, strict=True))
-
-
-def transitions(game: Game, square: int) -> Row:
-    """One row of T in fractions, without its zeros."""
-    row: Row = defaultdict(Fraction)
-    for target, chance in zip(game.moves[square].tolist(), game.chances, strict=True):
-        if chance:
-            row[target] += chance
-    return dict(row)
-
-
-def undecided(game: Game, square: int, start: int) -> list[int]:
-    """Where a piece from `start` can be while a first visit to `square` is still possible."""
-    hopeful = game.leading_to([square])
-    return [s for s in game.fewest_turns(start, stop=square) if s != square and s in hopeful]
+    def expected_landings(self, square: int, *, start: int | None = None) -> Number:
+        """The mean number of rolls that land on `square`: how often its jump is taken."""
+        return landings.expected(
+            self.game, self.one(square, "The square"), self.starting(start), self.exact
+        )

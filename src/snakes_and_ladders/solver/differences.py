@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..rules.game import Game, whole_weights
+from ..markov.linear import MOST_EXACT_STATES, solve
+from ..markov.transitions import Floats
+from ..rules.die import whole_weights
+from ..rules.game import Game
 from .chain import Chain
-from .linear import MOST_EXACT_SQUARES, Floats
 
 MOST_BITS = 1200  # a difference that is smaller still is zero to a float
 
@@ -32,16 +34,16 @@ def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]
     slowest = int(N.sum(axis=1).max()) + 1
     step = 44 - slowest.bit_length()  # the bits that one guess can be trusted for
     if step < 3:
-        if len(squares) > MOST_EXACT_SQUARES:
+        if len(squares) > MOST_EXACT_STATES:
             raise ValueError(
                 f"Games on this board last about {slowest:.0e} turns, too many to price its jumps "
                 "in floats. Compare one jump at a time, with Chain(game, exact=True)."
             )
-        exact = Chain(game, exact=True)._solve(dict.fromkeys(squares, 1))
+        exact = solve(Chain(game), dict.fromkeys(squares, 1), exact=True)
         turns[squares] = [exact[square] for square in squares]
         return turns, 1
 
-    weights = np.array(whole_weights(game), dtype=object)
+    weights = np.array(whole_weights(game.chances), dtype=object)
     total, moves, guess = weights.sum(), game.moves[squares], turns.copy()
     remainder = np.full(len(squares), total, dtype=object)
     unit = 1

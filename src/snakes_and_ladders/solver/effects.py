@@ -11,11 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from ..rules.game import Game, chance_matrix, legal_game
-from ..rules.inputs import shown, whole
-from .chain import Chain
+from ..basics.inputs import shown, whole
+from ..basics.progress import with_progress
+from ..markov.accurate import inverse_of_I_minus
+from ..markov.transitions import Floats
+from ..rules.game import Game, legal_game
+from ..rules.turn import chance_matrix
 from .differences import turn_differences
-from .linear import Floats, float_fundamental
 
 Jump = tuple[int, int]
 
@@ -35,9 +37,9 @@ class JumpEffects(Mapping[Jump, float]):
         risky = game.leading_to(dead)
         self._safe = safe = [s for s in board.squares[:-1] if s not in risky]
 
-        T = Chain(game)._T
+        T = chance_matrix(game, game.moves)
         self._lands = chance_matrix(game, game.landings)
-        N = float_fundamental(T[np.ix_(safe, safe)], T[safe, -1])
+        N = inverse_of_I_minus(T[np.ix_(safe, safe)], T[safe, -1])
         M = np.zeros_like(T)
         M[safe] = N @ self._lands[safe]
 
@@ -62,17 +64,24 @@ class JumpEffects(Mapping[Jump, float]):
         """The chances of never landing on `a`, where the formula has lost them."""
         game, last, safe = self.game, self.game.board.last, self._safe
         # Usually the small chances are exact zeros, at squares with no way round `a`.
-        ways_round = list(game.leading_to([last], avoiding=a))
+        otherwise = ((game.moves == a) & (game.landings != a)) @ np.array(game.chances, float)
+        ways_round = self._leading_home_without(a, np.flatnonzero(otherwise).tolist())
         escape = np.zeros(len(self._T))
         escape[ways_round] = self._escape[a, ways_round]
         if escape[ways_round].min() <= DOUBTFUL:  # otherwise solve again, ending the game on `a`
             T = self._T[safe]
-            T[:, a] = ((game.moves == a) & (game.landings != a))[safe] @ np.array(
-                game.chances, float
-            )
-            N = float_fundamental(T[:, safe], T[:, last] + self._lands[safe, a])
+            T[:, a] = otherwise[safe]
+            N = inverse_of_I_minus(T[:, safe], T[:, last] + self._lands[safe, a])
             escape[safe] = N @ T[:, last]
         return escape
+
+    def _leading_home_without(self, a: int, arrivals: list[int]) -> list[int]:
+        """The squares that can finish with no landing on `a`. The `arrivals` can jump to it."""
+        graph, last = self.game.graph, self.game.board.last
+        home = graph.leading_to([last], stop={a})
+        if home.keys().isdisjoint(graph.links[a]):
+            return list(home)
+        return [*graph.leading_to({last, *arrivals} - {a}, stop={a}), a]
 
     def best(self, count: int = 5) -> list[tuple[Jump, float]]:
         """The jumps that shorten the game most, with their effects. Ties go by their squares."""
@@ -84,17 +93,20 @@ class JumpEffects(Mapping[Jump, float]):
 
     def _ranked(self, count: int, sign: int) -> list[tuple[Jump, float]]:
         count = whole(count, "The number of jumps to list", 0)
-        sources, targets, effects = self._arrays()
+        sources, targets, effects = self.arrays()
         order = np.argsort(sign * effects)
         tied = np.isclose(effects[order], np.roll(effects[order], 1), rtol=TIED, atol=0)
         order = order[np.lexsort((order, np.cumsum(~tied)))][:count]
         return [((sources.item(i), targets.item(i)), effects.item(i)) for i in order]
 
-    def _arrays(self) -> tuple[Any, Any, Floats]:
+    def arrays(self) -> tuple[Any, Any, Floats]:
         """Every legal jump's start, end and effect, in order of squares."""
         start, size = self.game.board.start, len(self._T)
         sources, targets = np.meshgrid(self._sources, np.arange(start, size), indexing="ij")
-        effects = np.array([self._row(a) for a in self._sources]).reshape(-1, size)[:, start:]
+        rows = [
+            self._row(a) for a in with_progress(self._sources, "Priced the jumps from {} squares")
+        ]
+        effects = np.array(rows).reshape(-1, size)[:, start:]
         legal = sources != targets
         return sources[legal], targets[legal], effects[legal]
 
@@ -104,6 +116,10 @@ class JumpEffects(Mapping[Jump, float]):
         if jump not in self:
             self.game.board.with_jump(*jump)  # which refuses it, and says why
         return float(self._row(jump[0])[jump[1]])
+
+    def get(self, jump: Any, default: Any = None) -> Any:
+        """The effect, or `default` if there can be no such jump."""
+        return self[jump] if jump in self else default  # noqa: SIM401
 
     def __contains__(self, jump: object) -> bool:
         if not isinstance(jump, tuple) or len(jump) != 2:

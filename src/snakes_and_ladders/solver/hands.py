@@ -4,15 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
 
-from ..rules.game import Game, legal_game, possible_rolls
-from ..rules.inputs import shown, whole
+from ..basics.inputs import shown, whole
+from ..basics.progress import with_progress
+from ..markov.accurate import inverse_of_I_minus
+from ..markov.transitions import Floats
+from ..rules.game import Game, legal_game
 
 MOST_CARDS = 4
 MOST_CHOICES = 200_000  # squares × hands × cards
 MOST_SWEEPS = 5_000
+MOST_STATES = 2_000  # for policy iteration
+MOST_TURNS = 100_000  # past this, floats cannot see a gain that would add up to 1e-9
 
 Hand = tuple[int, ...]
 
@@ -35,7 +41,7 @@ class BestPlay:
         left = sum(
             math.prod(chances[card - 1] for card in kept)
             * np.array(self._left[tuple(sorted(kept))])
-            for kept in product(possible_rolls(self.game), repeat=self.cards - 1)
+            for kept in product(self.game.rolls, repeat=self.cards - 1)
         )
         return {square: float(np.take(left, square)) for square in self.game.fewest_turns()}
 
@@ -70,7 +76,7 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     15.683831
     """
     legal_game(game).require_an_end(None, "best play is not worked out for it")
-    cards, values = whole(cards, "The number of cards", 1, MOST_CARDS), possible_rolls(game)
+    cards, values = whole(cards, "The number of cards", 1, MOST_CARDS), game.rolls
     squares = list(game.fewest_turns())[:-1]
     if len(squares) * math.comb(len(values) + cards - 1, cards) * cards > MOST_CHOICES:
         raise ValueError(
@@ -87,12 +93,41 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
 
     left = np.full((game.board.last + 1, len(kept)), math.nan)
     left[[*squares, game.board.last]] = 0
-    for _ in range(MOST_SWEEPS):
+    for _ in with_progress(range(MOST_SWEEPS), "Made {} sweeps at most"):
         holding = 1 + left[after, rest].min(axis=2)  # choose the best card in each hand
         before, left[squares] = left[squares], holding[:, drawn] @ chances  # average over the draw
         if np.allclose(before, left[squares], rtol=1e-14, atol=0):
-            return BestPlay(game, cards, dict(zip(kept, left.T.tolist(), strict=True)))
+            break
+    else:  # some squares are too far from the finish for sweeps to settle
+        _improve_policies(left, squares, after[:, drawn], rest[drawn], chances)
+    return BestPlay(game, cards, dict(zip(kept, left.T.tolist(), strict=True)))
+
+
+def _improve_policies(
+    left: Floats, squares: list[int], after: Any, rest: Any, draw: Floats
+) -> None:
+    """Policy iteration: solve for one way of playing, switch to any better card, and repeat.
+
+    A state is a square and the cards kept. `after` and `rest` say where each state, draw and card
+    played lead. Playing at random is sure to finish, and so then is each improvement on it.
+    """
+    states = np.arange(left.size).reshape(left.shape)[squares].ravel()
+    following = (after * left.shape[1] + rest).reshape(len(states), len(draw), -1)
+    policy = np.full(following.shape, 1 / following.shape[2])
+    while len(states) <= MOST_STATES:
+        T = np.zeros((len(states), left.size))
+        np.add.at(T, (np.arange(len(states))[:, None, None], following), policy * draw[:, None])
+        N = inverse_of_I_minus(T[:, states], np.delete(T, states, axis=1).sum(axis=1))
+        left.flat[states] = N.sum(axis=1)
+        options = left.flat[following]
+        better = options.min(axis=2) < (options * policy).sum(axis=2) * (1 - 1e-14)
+        policy[better] = np.identity(policy.shape[2])[options.argmin(axis=2)[better]]
+        if not better.any():
+            if left.flat[states].max() <= MOST_TURNS:
+                return
+            break
     raise ValueError(
-        f"Value iteration has not settled after {MOST_SWEEPS:,} sweeps, because this game is so "
-        "long. Use a board or die with a mean under about 150 turns."
+        f"From some squares this game is too long for best play to be worked out. The limit is a "
+        f"mean of about 150 turns or, with up to {MOST_STATES:,} pairs of square and cards kept, "
+        f"{MOST_TURNS:,}. Use fewer cards, or a quicker board or die."
     )

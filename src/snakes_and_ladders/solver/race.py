@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..rules.game import Game, legal_game, seats
+from ..markov.length import GameLength
+from ..markov.tails import NEGLIGIBLE
+from ..rules.game import Game, legal_game
+from ..rules.seats import seats
 from .chain import Chain
-from .length import NEGLIGIBLE, GameLength
 
 
 @dataclass(frozen=True, init=False)
@@ -29,14 +31,14 @@ class Race:
         self, game: Game, *, players: int | None = None, starts: Sequence[int] | None = None
     ) -> None:
         object.__setattr__(self, "game", legal_game(game))
-        object.__setattr__(self, "starts", seats(game, players, starts, default=2))
+        object.__setattr__(self, "starts", seats(game.starting, players, starts, default=2))
 
     def win_probabilities(self) -> tuple[float, ...]:
         """Each seat's chance of winning. They fall short of 1 if every piece can be trapped."""
         if len(self.starts) == 1:
-            return (float(self._length._chance_of_ending),)
+            return (float(self._length.journeys[0].chance),)
         chances = np.zeros(len(self.starts))
-        for now in self._length._walk(to_the_end=True):
+        for now in self._length.rounds.walk(to_the_end=True):
             chances += now.wins
             if all(now.hopes <= np.maximum(NEGLIGIBLE * chances, 1e-300)):
                 break
@@ -48,4 +50,6 @@ class Race:
 
     @cached_property
     def _length(self) -> GameLength:
-        return GameLength(Chain(self.game), self.starts)
+        chain = Chain(self.game)
+        journeys = {start: chain.journey(start=start) for start in self.starts}
+        return GameLength(tuple(journeys[start] for start in self.starts))

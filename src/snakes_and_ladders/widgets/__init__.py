@@ -1,9 +1,19 @@
 """Live controls. Each function returns a widget: leave it on a cell's last line to show it."""
 
 from .explorer import explore, spread
+from .gambling import ruin
 from .hands import hand
 from .jumps import every_ladder, one_more_jump
 from .playground import playground
 from .racing import race
 
-__all__ = ["every_ladder", "explore", "hand", "one_more_jump", "playground", "race", "spread"]
+__all__ = [
+    "every_ladder",
+    "explore",
+    "hand",
+    "one_more_jump",
+    "playground",
+    "race",
+    "ruin",
+    "spread",
+]

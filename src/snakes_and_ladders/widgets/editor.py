@@ -8,11 +8,12 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..basics.inputs import shown
 from ..reading import board_file, read_file, read_text
 from ..reading.findings import Findings
 from ..rules import boards
-from ..rules.game import Game, whole_weights
-from ..rules.inputs import shown
+from ..rules.die import whole_weights
+from ..rules.game import Game
 from ..rules.scatter import scattered
 from .controls import LABEL, GameControls, button, field, menu, row
 from .panel import Message
@@ -153,5 +154,5 @@ def as_python(game: Game) -> str:
     >>> as_python(sl.Game(sl.Board(9), die=[0.5, 1]))
     "game = sl.Game(sl.Board(9, jumps={}), die=[1, 2], overshoot='stay')"
     """
-    die = game.die if isinstance(game.die, int) else whole_weights(game)
+    die = game.die if isinstance(game.die, int) else whole_weights(game.chances)
     return f"game = sl.Game(sl.{game.board!r}, die={die}, overshoot={game.overshoot!r})"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import ipywidgets as w
 
 from ..pictures.playing import hand_view
-from ..rules.game import Game, possible_rolls
+from ..rules.game import Game
 from ..solver.hands import best_play
 from .controls import LABEL, menu, row
 from .panel import Panel
@@ -17,7 +17,7 @@ def hand(game: Game, square: int, cards: Sequence[int]) -> Panel:
     best.options(square, cards)  # refuse a square or a hand that the controls could not show
     squares = list(game.fewest_turns())[:-1]
     place = w.SelectionSlider(options=squares, value=square, description="Square", style=LABEL)
-    deck = possible_rolls(game)
+    deck = game.rolls
     held = [menu(f"Card {i}", deck, value=card) for i, card in enumerate(cards, 1)]
     return Panel(
         "choose a square and a hand",

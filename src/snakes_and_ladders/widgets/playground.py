@@ -3,7 +3,8 @@
 from ..pictures import live, playing
 from ..pictures.svg import Picture
 from ..rules import boards
-from ..rules.game import MOST_PLAYERS, Game
+from ..rules.game import Game
+from ..rules.seats import MOST_PLAYERS
 from .controls import GameControls, button, menu, reveal, row, slider
 from .editor import BoardEditor, TakeAway
 from .panel import Panel

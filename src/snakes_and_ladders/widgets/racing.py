@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ..pictures.board import seat_letter
 from ..pictures.live import race_view
 from ..pictures.svg import Picture
-from ..rules.game import Game, seats
+from ..rules.game import Game
+from ..rules.seats import seats
 from .controls import GameControls, reveal, row, slider
 from .panel import Panel
 
@@ -13,7 +14,7 @@ from .panel import Panel
 def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
     """Put the pieces anywhere, change the game, and see each player's chance of winning."""
     controls, board = GameControls(game), game.board
-    given = seats(game, None, starts, default=2)
+    given = seats(game.starting, None, starts, default=2)
     players = slider("Players", len(given), 1, max(6, len(given)))
     squares = given + (board.start,) * (players.max - len(given))
     pieces = [

@@ -7,12 +7,13 @@ from fractions import Fraction
 from html import escape
 from pathlib import Path
 
+from ...markov.transitions import Number
+from ...markov.working import MOST_UNKNOWNS
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
 from ...pictures.tables import written
 from ...rules.game import Game
-from ...solver.chain import Chain, Number
-from ...solver.working import MOST_UNKNOWNS
+from ...solver.chain import Chain
 from ..exercises import SECOND_ASSIGNMENT
 from ..mistakes import mean_mistakes, visit_mistakes
 from .source import filled, notebook, question
@@ -42,7 +43,7 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     loki, visit = part_b
     if (
         loki not in game.fewest_turns()
-        or not 0 < Chain(game, exact=True).visit_probability(visit, start=loki) < 1
+        or not 0 < Chain(game, exact=True).journey(visit=visit, start=loki).chance < 1
     ):
         raise ValueError(
             f"Part (b) needs Loki on a square where pieces rest, with a chance between 0 and 1 of "
@@ -121,8 +122,8 @@ def _values(version: Version, title: str) -> dict[str, object]:
         "chance": b.answer,
         "working_a": working_markdown(a),
         "working_b": working_markdown(b),
-        "mistakes_a": _rows(mean_mistakes(game, board.start)),
-        "mistakes_b": _rows(visit_mistakes(game, visit, loki)),
+        "mistakes_a": _rows(mean_mistakes(chain.journey(), typos=False)),
+        "mistakes_b": _rows(visit_mistakes(b.journey, typos=False)),
         "visits_remark": f"Here the probability is {b.answer}, and the expected number of visits "
         f"is {chain.fundamental.at(loki, visit)}.",
         "friend": f"{float((chain.game_length().variance / a.answer + a.answer + 1) / 2):.2f}",

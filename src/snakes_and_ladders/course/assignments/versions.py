@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations, product
 
+from ...basics.inputs import whole
+from ...markov.working import Working
 from ...rules.board import Board
 from ...rules.game import Game
-from ...rules.inputs import whole
-from ...solver.chain import Chain, undecided
-from ...solver.working import Working
+from ...solver.chain import Chain
 from ..mistakes import HOMEWORK
 
 MOST_VERSIONS = 100
@@ -85,7 +85,7 @@ def _part_a_is_fair(game: Game) -> bool:
 
 def _part_b_is_fair(version: Version) -> bool:
     game, loki, visit = version.game, version.loki, version.visit
-    if visit > loki or len(undecided(game, visit, loki)) != UNKNOWNS_B:
+    if visit > loki or len(Chain(game).journey(visit=visit, start=loki).unknowns) != UNKNOWNS_B:
         return False
     chain = Chain(game, exact=True)
     can_return = chain.fundamental.at(visit, visit) > 1  # or visits and games would be the same

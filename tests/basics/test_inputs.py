@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snakes_and_ladders.rules.inputs import fraction, whole
+from snakes_and_ladders.basics.inputs import fraction, whole
 
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, -1, 11, 10**5000, [2]], ids=type)

@@ -9,13 +9,15 @@ from numbers import Integral, Rational
 import numpy as np
 
 
-def shown(value: object) -> str:
+def shown(value: object, most: int = 30) -> str:
     """A value as an error message should quote it: short, whatever its size."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, int) and abs(value) > 10**30:
         return "a number of more than 30 digits"
-    return reprlib.repr(value)
+    short = reprlib.Repr()
+    short.maxother, short.maxlist, short.maxtuple = most, max(6, most // 5), max(6, most // 5)
+    return short.repr(value)
 
 
 def listed(items: Sequence[object], most: int = 12) -> str:
@@ -62,3 +64,10 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
         return Fraction(math.ceil(low))
     units = math.floor(low)
     return units + 1 / _simplest_between(1 / (high - units), 1 / (low - units))
+
+
+def flag(value: object, name: str) -> bool:
+    """Return `value` if it is True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {shown(value)}.")
+    return bool(value)

@@ -1,0 +1,33 @@
+"""Running a notebook's cells without a kernel."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+SERIES = sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("slides/*.ipynb"))
+
+
+def tagged(cell, tag):
+    return tag in cell.metadata.get("tags", [])
+
+
+def with_solutions(path):
+    """The notebook, solved. An exercise has its check next, and then its folded solution."""
+    notebook = nbformat.read(path, as_version=4)
+    for i, cell in enumerate(notebook.cells):
+        if tagged(cell, "exercise"):
+            folded = notebook.cells[i + 2].source
+            cell.source = re.search(r"Solution.*?```python\n(.*?)```", folded, re.S)[1]
+    return notebook
+
+
+def run(code, names):
+    """Run a cell, and return the value of its last line if it has one."""
+    *first, last = ast.parse(code).body
+    if not isinstance(last, ast.Expr):
+        return exec(code, names)
+    exec(compile(ast.Module(first, []), "cell", "exec"), names)
+    return eval(compile(ast.Expression(last.value), "cell", "eval"), names)

@@ -1,0 +1,129 @@
+import re
+from fractions import Fraction
+
+import naive
+import numpy as np
+import pytest
+from examples import HOMEWORK, games
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from said import named
+
+import snakes_and_ladders as sl
+
+REST = [0, 1, 3, 4, 6, 7, 9]
+T = naive.float_matrix(HOMEWORK)
+LEFT = {0: "69/8", 1: 8.5, 3: 8, 4: Fraction(8), 6: 6.0, 7: np.float64(6)}
+BOUNCE = sl.Game(HOMEWORK.board, die=4, overshoot="bounce")
+SKY = sl.MarkovChain([[1 / 3, 2 / 3], [1 / 4, 3 / 4]], states=["rain", "sun"])
+
+
+def changed(*entries):
+    matrix = T.copy()
+    for row, column, value in entries:
+        matrix[row, column] = value
+    return matrix
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        T,
+        T[:-1, :-1].tolist(),
+        T[np.ix_(REST, REST)],
+        T[np.ix_(REST[:-1], REST[:-1])],
+        T * np.isin(range(10), REST)[:, None],  # nothing in the rows that never come into play
+        [[str(Fraction(entry)) for entry in row] for row in T],
+        sl.Chain(HOMEWORK, exact=True).reduced,
+    ],
+)
+def test_a_right_matrix_in_any_layout(matrix):
+    assert sl.check.matrix(matrix, HOMEWORK)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "words"),
+    [
+        (T.T, "right, but transposed"),
+        (changed((7, 7, 0)), "square 7. It adds up to 0.5"),
+        (changed((9, 9, 0)), "square 9. It adds up to 0,"),
+        (changed((1, 3, 0.25), (1, 5, 0.25)), "square 1. It gives a chance to 5, .* a jump begins"),
+        (changed((7, 7, 0.25), (7, 4, 0.5)), "square 7. Go through every outcome"),
+        (naive.float_matrix(BOUNCE), "square 6.* look at: 7.* bounces back"),
+        (T[:5, :5], "has 5 rows. It could have 10 for"),
+        (T[:5], "not a square matrix"),
+        ([[1, 0], [1]], "not a square matrix"),
+        ([["half"]], "'half' cannot be read"),
+    ],
+)
+def test_a_wrong_matrix_is_told_its_first_wrong_row(matrix, words):
+    verdict = sl.check.matrix(matrix, HOMEWORK)
+    assert verdict.status == "wrong" and re.search(words, verdict.message)
+    assert not re.search(r"1/[24]|0\.25", verdict.message)
+
+
+@given(games(), st.data())
+def test_any_one_spoilt_row_is_the_one_named(game, data):
+    first, rests = game.board.start, sorted(naive.reachable(game, game.board.start))
+    matrix = naive.float_matrix(game)[first:, first:]
+    assert sl.check.matrix(matrix, game)
+    square = data.draw(st.sampled_from(rests))
+    matrix[square - first] *= 0.9
+    assert f"first wrong row is that of square {square}." in sl.check.matrix(matrix, game).message
+
+
+def test_rounded_entries_need_three_digits():
+    assert sl.check.matrix([[0.333, 0.667], [0.25, 0.75]], SKY)
+    assert "too rounded" in sl.check.matrix([[0.33, 0.67], [0.25, 0.75]], SKY).message
+
+
+def test_right_values():
+    assert sl.check.turns_left(LEFT, HOMEWORK)
+    assert sl.check.turns_left(LEFT | {0: 8.63, 9: 0, 2: 6}, HOMEWORK)
+    assert sl.check.turns_left({"rain": 1.5}, SKY, until="sun")
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        (LEFT | {0: 8.5}, "equation for 0: .* satisfy the others"),
+        (LEFT | {1: 8, 0: 8.5}, "equation for 1: "),
+        (dict.fromkeys(LEFT, 0), "equations for 0, 1, 3, 4, 6, 7: "),
+        (LEFT | {9: 1}, "stops at 9"),
+        (LEFT | {3: ...}, "also need your values for 3"),
+        (LEFT | {3: "eight"}, "for 3 cannot be read"),
+        (LEFT | {12: 1}, "no square 12"),
+        ([8.625, 8.5], "Give a dict"),
+    ],
+)
+def test_wrong_values_are_told_the_equation_that_they_break(values, words):
+    verdict = sl.check.turns_left(values, HOMEWORK)
+    assert verdict.status == "wrong" and re.search(words, verdict.message)
+
+
+def test_values_that_solve_another_game_are_told_which():
+    verdict = sl.check.turns_left({s: naive.mean(BOUNCE, s) for s in REST}, HOMEWORK)
+    assert "equations for 6, 7:" in verdict.message and "bounces back" in named(verdict)
+    assert "69/8" not in verdict.message
+
+
+@given(games(), st.data())
+def test_the_one_miswritten_equation_is_the_one_named(game, data):
+    assume(not game.traps())
+    unknowns = sorted(naive.reachable(game, game.board.start))[:-1]
+    assert sl.check.turns_left(naive.solve(game, unknowns, lambda s: 1), game)
+    square = data.draw(st.sampled_from(unknowns))
+    values = naive.solve(game, unknowns, lambda s: 1 + 100 * (s == square))
+    verdict = sl.check.turns_left(
+        {s: f"{t.numerator}/{t.denominator}" for s, t in values.items()}, game
+    )
+    assert f"equation for {square}:" in verdict.message
+
+
+def test_blanks_are_unanswered():
+    for verdict in (
+        sl.check.matrix(..., HOMEWORK),
+        sl.check.matrix([[..., ...], [..., ...]], SKY),
+        sl.check.turns_left(dict.fromkeys(LEFT, ...), HOMEWORK),
+    ):
+        assert verdict.status == "unanswered"

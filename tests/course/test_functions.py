@@ -1,0 +1,145 @@
+import re
+import sys
+
+import naive
+import nbformat
+import programs
+import pytest
+from examples import CLASSIC, HOMEWORK, games
+from hypothesis import assume, given, settings
+from nbclient import NotebookClient
+from said import listed, named
+
+import snakes_and_ladders as sl
+
+
+def player(game=HOMEWORK, start=0, path=False):
+    def play(roll_die):
+        squares = [start]
+        while squares[-1] != game.board.last:
+            squares.append(naive.move(game, squares[-1], roll_die()))
+        return squares if path else len(squares) - 1
+
+    return play
+
+
+def checked(check, rule, program):
+    return getattr(sl.check, check)(program, sl.Game(HOMEWORK.board, die=4, overshoot=rule))
+
+
+def by_name(case):
+    return case[2].__name__
+
+
+@pytest.mark.parametrize("case", programs.RIGHT, ids=by_name)
+def test_a_right_program_passes_in_silence(case, capsys):
+    assert checked(*case) and capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("case", programs.WRONG, ids=by_name)
+def test_a_wrong_program_gets_its_true_cause_or_none(case, capsys):
+    tracer, (*what, cause, says) = sys.gettrace(), case
+    verdict = checked(*what)
+    assert verdict.status == "wrong" and says in verdict.message and not listed(verdict)
+    assert re.search(cause, named(verdict)) if cause else not named(verdict)
+    assert verdict.message.count("\n") < 25 and capsys.readouterr() == ("", "")
+    assert sys.gettrace() is tracer
+
+
+def test_only_a_function_that_printed_is_told_about_printing():
+    assert "print" not in checked("move", "stay", programs.get_with_no_default).message.lower()
+
+
+@settings(max_examples=50)
+@given(games())
+def test_right_functions_pass_on_any_board(game):
+    assume(not game.traps())
+    assert sl.check.move(lambda square, roll: naive.move(game, square, roll), game)
+    assert sl.check.play(player(game, game.board.start), game)
+    assert sl.check.play(player(game, game.board.start, path=True), game)
+    assert sl.check.play(lambda die: player(game, game.board.start, path=True)(die)[1:], game)
+
+
+@pytest.mark.parametrize(
+    ("board", "cause"),
+    [
+        (CLASSIC.board.without_jump(87), "the jump 87→24 is left out"),
+        (sl.boards.CLASSIC_OLDER, "the jump 48→26 is taken to be 47→26"),
+    ],
+)
+def test_a_slip_in_one_jump_of_a_large_board_is_found(board, cause):
+    assert named(sl.check.move(sl.Game(board).move, CLASSIC)) == cause
+    assert named(sl.check.play(player(sl.Game(board)), CLASSIC)) == cause
+
+
+def test_a_path_or_a_count_can_be_insisted_on():
+    whole = player(path=True)
+    assert sl.check.play(whole, HOMEWORK, path=True)
+    assert not sl.check.play(player(), HOMEWORK, path=True)
+    assert not sl.check.play(lambda die: whole(die)[1:], HOMEWORK, path=True)
+    assert sl.check.exercise("3.2", player())
+    assert "return the number of turns" in sl.check.exercise("3.2", whole).message
+
+
+def test_further_arguments_are_passed_on():
+    def play(roll_die, move, start):
+        return programs.path(roll_die, start, move)
+
+    options = {"start": 6, "path": True, "given": (HOMEWORK.move, 6)}
+    assert sl.check.play(play, HOMEWORK, **options)
+    assert "the die and then 2 more" in sl.check.play(player(), HOMEWORK, **options).message
+
+
+def test_an_empty_function_is_unanswered():
+    def blank(*arguments):
+        """To be written."""
+        ...
+
+    assert sl.check.move(blank, HOMEWORK).status == "unanswered"
+    assert sl.check.play(blank, HOMEWORK).status == "unanswered"
+
+
+def test_a_result_in_place_of_the_function_is_refused():
+    with pytest.raises(ValueError, match="without brackets"):
+        sl.check.play(7, HOMEWORK)
+
+
+LOUD = """
+import snakes_and_ladders as sl
+GAME = sl.Game(sl.boards.HOMEWORK, die=4)
+
+def play(roll_die, move=GAME.move, start=0):
+    path = [start]
+    while path[-1] != 9:
+        path.append(move(path[-1], roll_die()))
+        print("turn", len(path) - 1, path[-1])
+        display(path)
+    return path
+
+def swallow(roll_die):
+    while True:
+        try:
+            print(roll_die() / 0)
+        except:
+            pass
+
+def spin(roll_die):
+    while True: pass
+"""
+
+
+def test_in_a_kernel_printing_and_looping_leave_just_the_verdict():
+    expected = {
+        'sl.check.exercise("3.2", lambda die: len(play(die)) - 1)': "Right.",
+        "sl.check.play(play, GAME, start=6, path=True, given=(GAME.move, 6))": "Right.",
+        "sl.check.play(lambda die: play(die, GAME.move, 6), GAME, start=6, path=True)": "Right.",
+        "sl.check.play(lambda die: len(play(die)), GAME)": "It printed:\n    turn 1 7\n",
+        "sl.check.play(swallow, GAME)": "still rolling",
+        "sl.check.play(spin, GAME)": "still running",
+    }
+    cells = [nbformat.v4.new_code_cell(code) for code in (LOUD, *expected, "print('heard')")]
+    NotebookClient(notebook := nbformat.v4.new_notebook(cells=cells)).execute()
+    for cell in notebook.cells[1:-1]:
+        [output] = cell.outputs
+        assert expected[cell.source] in output.data["text/plain"]
+    assert notebook.cells[-1].outputs[0].text == "heard\n"
