@@ -83,7 +83,8 @@ def tint(colour: str, strength: float) -> str:
 def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
     """An <img>: the one form that keeps its alt text and shows in a notebook not yet trusted."""
     source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-    return f'<img alt="{escape(printable(alt))}" width="{width:.0f}" style="max-width:100%" src="{source}">'
+    alt = escape(printable(alt))
+    return f'<img alt="{alt}" width="{width:.0f}" style="max-width:100%" src="{source}">'
 
 
 @dataclass(frozen=True, repr=False)
