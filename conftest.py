@@ -1,9 +1,14 @@
 """Settings for every test, the doctests in src/ included."""
 
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import snakes_and_ladders
+
+# In the kernels that the tests start, a slow cell must print the same as a quick one.
+os.environ["SNAKES_AND_LADDERS_QUIET_SECONDS"] = "inf"
 
 # Seeded, and never timed: a property test must give the same verdict on every machine.
 settings.register_profile(

@@ -296,9 +296,14 @@ def with_no_parameters():
     return 3
 
 
-@wrong("play", None, "had not called the die")
+@wrong("play", None, "had not yet called the die")
 def taking_the_die_for_a_square(square):
     return square + 1
+
+
+@wrong("play", None, "If another cell sets that name, run that cell first")
+def after_a_restart(roll_die):
+    return forgotten_move(0, roll_die())  # noqa: F821
 
 
 @wrong("play", None, "raised SystemExit")

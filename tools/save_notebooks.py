@@ -6,6 +6,7 @@ python start.py save notebooks/01*.ipynb           some of them
 
 import base64
 import io
+import os
 import re
 import sys
 from pathlib import Path
@@ -69,6 +70,7 @@ def save(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["SNAKES_AND_LADDERS_QUIET_SECONDS"] = "inf"  # no progress lines in the outputs
     if not sys.argv[1:]:
         for name, text in published().items():  # these are generated, so edit their sources
             (NOTEBOOKS / "assignments" / name).write_text(text, encoding="utf-8", newline="\n")

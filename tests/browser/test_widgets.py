@@ -88,9 +88,9 @@ def test_a_ladder_taped_on_for_two_players(lab):
 
 def test_hand(lab):
     widget = lab.open("09_adding_choice").run().widget()
-    widget.shows("Play the 2. The 2 lands on 28")
+    widget.shows("Play the 2. From 26, the 2 lands on 28")
     widget.slide("Square", -4)
-    widget.shows("Play the 6. The 6 lands on 28 and takes the ladder to 84")
+    widget.shows("Play the 6. From 22, the 6 lands on 28 and takes the ladder to 84")
     widget.choose("Card 2", "4")
     widget.shows("You keep 4")
 
@@ -101,6 +101,18 @@ def test_ruin(lab):
     widget.shows("Reaches 20 with chance 0.45. A game lasts 1 bet")
     widget.handle("Starts with").press("End")
     widget.warns("39 coins have reached a target of 20 already")
+
+
+def test_house_rules(lab):
+    widget = lab.open("12_house_rules").run().widget()
+    widget.shows("Mean: 33.11 turns. 6.488 turns fewer than the plain game")
+    widget.choose("Three in a row", "restart")
+    widget.choose("Enter on", "6")
+    widget.shows("Mean: 41.011 turns")
+    widget.choose("Roll again on", "nothing")
+    widget.shows("Mean: 45.464 turns")
+    widget.choose("Dice", "2")
+    widget.shows("2 dice cannot roll a 1")
 
 
 def test_playground(lab):

@@ -86,7 +86,8 @@ def test_right_values():
 @pytest.mark.parametrize(
     ("values", "words"),
     [
-        (LEFT | {0: 8.5}, "equation for 0: .* satisfy the others"),
+        (LEFT | {0: 8.5}, "equation for 0: .* other equations hold"),
+        (LEFT | {0: 8.6}, "6 for 7. That is too rounded"),
         (LEFT | {1: 8, 0: 8.5}, "equation for 1: "),
         (dict.fromkeys(LEFT, 0), "equations for 0, 1, 3, 4, 6, 7: "),
         (LEFT | {9: 1}, "stops at 9"),

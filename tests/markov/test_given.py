@@ -61,7 +61,7 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
         ([[1.5, -0.5], [0, 1]], {}, "from 0 to 0 must be a number from 0 to 1, .* not 1.5"),
         ([[float("nan"), 1], [0, 1]], {}, "not nan"),
         ([["1/0", 1], [0, 1]], {}, "not '1/0'"),
-        ([[0.5, 0.5], [1]], {}, "square matrix"),
+        ([[0.5, 0.5], [1]], {}, r"Row 2 of the matrix, \[1\], has 1 entries"),
         (sl.Game(sl.Board(9)), {}, r"Chain\(game\)"),
         ({}, {}, "from 1 to 2,000 states"),
         (T, {"states": ["a"]}, "2 rows, but 1 states"),

@@ -1,6 +1,7 @@
 """Each notebook, run with its solutions filled in. nbval runs them as they are committed."""
 
 import re
+import statistics
 
 import nbformat
 import prose
@@ -45,6 +46,13 @@ def test_solutions_pass_and_the_prose_agrees_with_the_code(solved):
         backed |= {n for n in numbers if any(prose.agrees(n, output) for output in outputs)}
         backed |= prose.given(text)
     assert quoted - backed == set()
+
+
+@pytest.mark.parametrize("number", ["06", "07", "12"])
+def test_a_parent_meets_short_cells(number):
+    [path] = (path for path in SERIES if path.name.startswith(number))
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    assert statistics.median(len(cell.source.splitlines()) for cell in cells) <= 4
 
 
 def sections(cells):

@@ -14,7 +14,7 @@ import pytest
 from examples import CLASSIC, HOMEWORK, RULES, TRAPPED
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.simulator.fast import RollTable
+from snakes_and_ladders.simulator.sampler import Sampler
 
 batches = import_module("snakes_and_ladders.simulator.simulate")
 
@@ -70,11 +70,16 @@ def test_the_fit_notices_a_slightly_wrong_game():
 
 
 def test_a_spare_random_number_is_drawn_again():
-    table = RollTable(CLASSIC, (0,), 10**6)
     all_ones = SimpleNamespace(random_raw=lambda size: np.full(size, 2**64 - 1, dtype=np.uint64))
     rng = SimpleNamespace(bit_generator=all_ones, integers=np.random.default_rng(1).integers)
-    rows = table.roll(rng, 1000)
-    assert rows.max() < table.sequences == 6**5 and len(set(rows)) > 900
+    rows = Sampler(np.full(6**5, 6.0**-5), fair=True).draw(rng, 1000)
+    assert rows.max() < 6**5 and len(set(rows)) > 900
+
+
+def test_outcomes_too_rare_to_own_a_slot_still_get_their_share():
+    chances = np.append(np.full(100_000, 5e-6), 0.5)
+    drawn = Sampler(chances, fair=False).draw(np.random.default_rng(1), 10**6)
+    assert_fits(np.bincount(drawn // 10_000), [0.05] * 10 + [0.5])
 
 
 def test_a_race_ends_if_one_piece_is_sure_to_finish():

@@ -1,1 +1,1 @@
-"""What every layer needs: checks on input, searches of a graph, and a line of progress."""
+"""What every layer needs: checks on input, graph searches, an accurate inverse, and progress."""

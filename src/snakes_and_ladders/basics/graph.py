@@ -20,6 +20,11 @@ class Graph:
 
     def reachable(self, sources: Iterable[Any], stop: Collection[Any] = ()) -> dict[Any, int]:
         """The fewest steps from `sources` to each place. No route goes on from one in `stop`."""
+        steps = self.search(sources, stop)
+        return {place: steps[place] for place in self.links if place in steps}
+
+    def search(self, sources: Iterable[Any], stop: Collection[Any] = ()) -> dict[Any, int]:
+        """The same in no special order, by breadth-first search."""
         steps: dict[Any, int] = {}
         frontier, taken = set(sources), 0
         while frontier:
@@ -28,7 +33,7 @@ class Graph:
                 b for a in frontier if a not in stop for b in self.links[a] if b not in steps
             }
             taken += 1
-        return {place: steps[place] for place in self.links if place in steps}
+        return steps
 
     def leading_to(self, targets: Iterable[Any], stop: Collection[Any] = ()) -> dict[Any, int]:
         """The fewest steps from each place to `targets`, without setting foot in `stop`."""

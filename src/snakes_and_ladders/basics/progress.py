@@ -1,12 +1,14 @@
 """One line that rewrites itself, and only appears when a calculation is slow."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from operator import length_hint
 from typing import TypeVar
 
-QUIET_SECONDS = 3.0
+# Saved notebooks must not depend on the speed of a machine, so their tools set this to "inf".
+QUIET_SECONDS = float(os.environ.get("SNAKES_AND_LADDERS_QUIET_SECONDS", "3"))
 
 Item = TypeVar("Item")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.inputs import shown
+from ..basics.inputs import listed, shown
 from ..markov.chain import MarkovChain
 from ..markov.transitions import State, quoted
 from ..solver.chain import Chain
@@ -120,10 +120,13 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     t = dict.fromkeys(ends, Answer(0, 0, "0")) | t
     if missing := [state for state in exact if state not in t]:
         return wrong(f"The equations also need your values for {quoted(missing)}.")
-    seen = f"You gave {', '.join(f'{t[s].written} for {shown(s)}' for s in list(exact)[:12])}"
-    seen += ", …" if len(exact) > 12 else "."
+    seen = f"You gave {listed([f'{t[s].written} for {shown(s)}' for s in values])}."
     if all(t[state].agrees(turns) for state, turns in exact.items()):
         return right(seen, "Those satisfy every first-step equation.")
+    if all(t[s].agrees(x) or abs(t[s].value - x) <= t[s].rounding < 0.5 for s, x in exact.items()):
+        return wrong(
+            seen, f"That is too rounded to tell. Give fractions, or {LEAST_DIGITS} digits."
+        )
     if moving := [state for state in ends if t[state].value]:
         return wrong(
             seen, f"Counting stops at {shown(moving[0])}, so no turns are left from there."
@@ -144,7 +147,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         if not any(breaks(state, other) for state in unknowns)
     ]
     equations = "equations" if broken[1:] else "equation"
-    sound = "They satisfy the others, so look there first." if len(broken) < len(unknowns) else ""
+    sound = "The other equations hold." if len(broken) < len(unknowns) else ""
     return wrong(
         f"{seen} These break the first-step {equations} for {quoted(broken)}: "
         "the value is not 1 plus the average of your values for where a turn leads.",

@@ -73,7 +73,9 @@ class Outcome:
         if isinstance(self.value, Stopped):
             return f"Your function {self.value}, so the check stopped it."
         if isinstance(self.value, BaseException):
-            return f"Your function raised {type(self.value).__name__}: {str(self.value)[:300]}"
+            error = f"{type(self.value).__name__}: {str(self.value)[:300]}".rstrip(".: ")
+            advice = " If another cell sets that name, run that cell first."
+            return f"Your function raised {error}." + advice * (type(self.value) is NameError)
         if self.value is None and self.printed:
             return "Your function returned None. (Printing a value does not return it.)"
         return f"Your function returned {shown(self.value, 80)}."

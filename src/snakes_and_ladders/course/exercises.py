@@ -237,26 +237,26 @@ def bedtime() -> Key:
 
 @exercise("7.2")
 def busiest_snake() -> Key:
-    visits = Chain(CLASSIC).fundamental.row(0)
     snakes = [a for a, b in CLASSIC.board.jumps.items() if b < a]
     # With two players the late squares are seen less, which only widens the leader's margin.
-    return Key(max(snakes, key=lambda a: sum(visits.get(a - roll, 0) for roll in range(1, 7))), {})
+    return Key(max(snakes, key=Chain(CLASSIC).expected_landings), {})
 
 
 @exercise("7.3")
 def best_ladder_keeping_seven() -> Judge:
-    effects = jump_effects(CLASSIC)
-    games = {jump: Game(CLASSIC.board.with_jump(*jump)) for jump, _ in effects.best(400)}
-    slow_enough = [jump for jump, game in games.items() if game.fewest_turns()[100] >= 7]
-    means = {jump: Race(games[jump]).game_length().mean for jump in slow_enough}
+    effects = jump_effects(CLASSIC, players=2)
+
+    def keeps_the_record(jump: tuple[int, int]) -> bool:
+        return Game(CLASSIC.board.with_jump(*jump)).fewest_turns()[100] >= 7
 
     def judge_ladder(pair: Any) -> Verdict:
         if (ladder := _pair(pair)) not in effects:
             return wrong(NO_JUMP)
-        if math.isclose(means.get(ladder, math.inf), min(means.values())):
+        if not keeps_the_record(ladder):
+            return wrong("That allows a game of fewer than seven rounds.")
+        best = next(change for jump, change in effects.best(len(effects)) if keeps_the_record(jump))
+        if math.isclose(effects[ladder], best):
             return right()
-        if Game(CLASSIC.board.with_jump(*ladder)).fewest_turns()[100] < 7:
-            return wrong("That ladder allows a game of fewer than seven rounds.")
         return wrong("That keeps the record, but another ladder gives a lower mean.")
 
     return judge_ladder
@@ -391,6 +391,14 @@ def the_ant_on_the_cube() -> Key:
     return Key(left[3], {f"the ant starts at a distance of {d}": left[d] for d in (1, 2)})
 
 
+@exercise("11.5")
+def months_with_the_author() -> Key:
+    N = MarkovChain(
+        {0: {0: 0.5, 1: 0.5}, 1: dict.fromkeys(range(4), 0.25), 2: {}, 3: {}}
+    ).fundamental
+    return Key(N.at(0, 0), {"you add the months with the referee too": sum(N.row(0).values())})
+
+
 def _ehrenfest(size: int) -> MarkovChain:
     """Fleas on one of two dogs, which is also a corner's distance from another on a cube."""
     return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
@@ -411,6 +419,30 @@ def free_of_fleas() -> Key:
         "the first jump is not counted": dogs.expected_turns(start=1, until=0),
     }
     return Key(1 / dogs.stationary()[0], mistakes)
+
+
+@exercise("12.1")
+def a_folded_entry() -> Key:
+    T = Chain(replace(HOMEWORK, again=4)).matrix
+    plain = Chain(HOMEWORK).matrix.at(6, 9)
+    mistakes = {
+        "the extra roll is left out": plain,
+        "only one extra roll is allowed": plain * 5 / 4,
+    }
+    return Key(T.at(6, 9), mistakes, probability=True)
+
+
+@exercise("12.3")
+def two_games_in_three() -> Judge:
+    def judge_kindness(child: Any) -> Verdict:
+        if not isinstance(child, Game):
+            return wrong("Give the child's whole game, such as sl.Game(board, again=6).")
+        chance = Race([child, CLASSIC]).win_probabilities()[0]
+        return (right if 0.65 <= chance <= 0.68 else wrong)(
+            f"The child wins {chance:.1%} of games."
+        )
+
+    return judge_kindness
 
 
 @exercise("A2.1")

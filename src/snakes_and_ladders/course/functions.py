@@ -6,21 +6,23 @@ An average hides small bugs. A script of rolls does not: there is one right answ
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from numbers import Real
 from typing import Any
 
+from ..basics.graph import Graph
 from ..basics.inputs import listed
 from ..rules.game import Game
-from ..simulator.play import turn_in_words
+from ..rules.turn import Situation, explore
+from ..simulator.play import Playthrough, in_words, played
 from .calling import Outcome, Stopped, call, excerpt, misfit
-from .misplaying import wrong_games, wrong_starts
+from .misplaying import misplayed, wrong_games, wrong_starts
 from .verdict import UNANSWERED, Verdict, causes, right, wrong
 
 Script = tuple[int, ...]
 Report = Callable[[list[int]], Any]  # from a game's path, what a function returns
 
-LONG_GAME = 250  # turns, to catch a function that gives up
+LONG_GAME = 250  # rolls, to catch a function that gives up
 SPARE_ROLLS = 2_000  # after the script, so that a piece which has gone astray may still finish
 MOST_TOLD = 8  # turns of the game that went wrong
 PAST_THE_LAST = "a roll that is too large takes the piece past the last square"
@@ -42,7 +44,8 @@ def check_move(function: Any, game: Game) -> Verdict:
     """Try `function(square, roll)` on every square where a piece rests, with every roll."""
     if why := misfit(function, 2, "(square, roll), in that order"):
         return wrong(why)
-    cases = [(s, roll) for s in game.fewest_turns() if s != game.board.last for roll in game.rolls]
+    squares = {now.square for now in explore(game.steps_from, [game.board.start])}
+    cases = [(s, roll) for s in sorted(squares - {game.board.last}) for roll in game.rolls]
     got: dict[tuple[int, int], Outcome] = {}
     for case in cases:
         got[case] = outcome = call(function, *case)
@@ -60,17 +63,18 @@ def check_move(function: Any, game: Game) -> Verdict:
         return right(f"All {len(cases)} pairs of square and roll lead where they should.")
     case = next(case for case in got if not _same(got[case].value, game.move(*case)))
     notes = [note for note, move in _wrong_moves(game).items() if fits(move)]
+    rule = in_words(game, game.step(Situation(case[0]), case[1]))
     if all(outcome.value is None for outcome in got.values()):
         notes = [NOT_RETURNED]
-    return wrong(
-        turn_in_words(game, *case), str(got[case]), causes(notes), excerpt(got[case].printed)
-    )
+    return wrong(rule, str(got[case]), causes(notes), excerpt(got[case].printed))
 
 
 def _wrong_moves(game: Game) -> dict[str, Callable[[int, int], Any]]:
     last, jumps = game.board.last, game.board.jumps
     moves: dict[str, Callable[[int, int], Any]] = {
-        note: other.move for note, other in wrong_games(game).items() if other.board.last == last
+        note: other.move
+        for note, other in wrong_games(game).items()
+        if other.board.last == last and other.dice == game.dice
     }
     moves[PAST_THE_LAST] = lambda s, roll: s + roll if s + roll > last else game.move(s, roll)
     note = "nothing is returned for a square that has no jump"
@@ -99,7 +103,7 @@ def check_game(
     trials = list(_trials(lambda die: call(function, die, *given), game, start))
     if all(trial.outcome.value is ... for trial in trials):
         return UNANSWERED
-    paths = [_path(game.move, start, game.board.last, trial.script) for trial in trials]
+    paths = [list(played(game, start, trial.script).squares) for trial in trials]
     agreeing = {
         kind: [_same(t.outcome.value, report(path)) for t, path in zip(trials, paths, strict=True)]
         for kind, report in REPORTS.items()
@@ -118,7 +122,7 @@ def check_game(
     notes = [note for note, fits in _models(game, start) if fits(trial) and all(map(fits, trials))]
     if all(isinstance(each.outcome.value, Stopped) for each in trials):
         notes = []  # never finishing has more causes than any list
-    story = _story(trial, paths[first], game, wanted, kind)
+    story = _story(trial, played(game, start, trial.script), wanted, kind)
     return wrong(story, causes(list(dict.fromkeys(notes))), excerpt(trial.outcome.printed))
 
 
@@ -153,56 +157,45 @@ class _LoadedDie:
 
 
 def _scripts(game: Game, start: int) -> Iterator[Script]:
-    """For every square and roll, a short game that includes them. Then one very long game."""
-    to_go, last = game.leading_to([game.board.last]), game.board.last
+    """For every situation and roll, a short game that includes them. Then one very long game."""
+    steps, end = explore(game.steps_from, [start]), Situation(game.board.last)
+    to_go = Graph({now: [s.after for s in row] for now, row in steps.items()}).leading_to([end])
 
-    def steered(script: Script, choose: Callable[..., tuple[int, int]], most: int) -> Script:
-        here = _path(game.move, start, last, script)[-1]
-        while here != last and len(script) < most:
-            _, roll = choose((to_go[game.move(here, roll)], roll) for roll in game.rolls)
-            here, script = game.move(here, roll), (*script, roll)
+    def steered(now: Situation, script: Script, dawdle: int = 0) -> Script:
+        while now != end:
+            choose = max if len(script) < dawdle else min
+            step = choose(steps[now], key=lambda step: to_go[step.after])
+            now, script = step.after, (*script, step.roll)
         return script
 
-    routes: dict[int, Script] = {start: ()}
-    for square in (queue := [start]):
-        for roll in game.rolls if square != last else ():
-            script = (*routes[square], roll)
-            if (here := game.move(square, roll)) not in routes:
-                routes[here] = script
-                queue.append(here)
-            yield steered(script, min, len(script) + last)
-    yield steered(steered((), max, LONG_GAME), min, LONG_GAME + last)
-
-
-def _path(move: Callable[[int, int], int], start: int, last: int, rolls: Script) -> list[int]:
-    """The squares rested on, until the game or the rolls end."""
-    path = [start]
-    for roll in rolls:
-        if path[-1] >= last:
-            break
-        path.append(move(path[-1], roll))
-    return path
+    routes: dict[Situation, Script] = {Situation(start): ()}
+    for now, row in steps.items():  # which are in the order in which they were found
+        for step in row if now != end else ():
+            routes.setdefault(step.after, script := (*routes[now], step.roll))
+            yield steered(step.after, script)
+    yield steered(Situation(start), (), LONG_GAME)
 
 
 def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bool]]]:
     """Known mistakes, each with a test of whether it would have given just what a trial gave."""
 
-    def model(move: Any, first: int, last: int, report: Report) -> Callable[[_Trial], bool]:
+    def model(other: Game, first: int, report: Report) -> Callable[[_Trial], bool]:
         def fits(trial: _Trial) -> bool:
-            path = _path(move, first, last, trial.rolls)
-            if path[-1] < last:
+            path = list(played(other, first, trial.rolls).squares)
+            if path[-1] < other.board.last:
                 return isinstance(trial.outcome.value, Stopped)
             return _same(trial.outcome.value, report(path))
 
         return fits
 
     last = game.board.last
-    others = {note: (other, start) for note, other in wrong_games(game).items()}
+    others = {note: (g, start) for note, g in wrong_games(game).items() if g.dice == game.dice}
     for report in REPORTS.values():
         for note, (other, first) in (others | wrong_starts(game, start)).items():
-            yield note, model(other.move, first, other.board.last, report)
+            yield note, model(other, first, report)
         if report is not REPORTS[TURNS]:  # a count cannot tell this from the rule "win"
-            yield PAST_THE_LAST, model(_wrong_moves(game)[PAST_THE_LAST], start, last, report)
+            past = misplayed(game, _wrong_moves(game)[PAST_THE_LAST])
+            yield PAST_THE_LAST, model(past, start, report)
     miscounts: dict[str, Report] = {
         "one turn too many is counted, such as the start": len,
         "one turn too few is counted, such as the last": lambda path: len(path) - 2,
@@ -218,33 +211,36 @@ def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bo
         NOT_RETURNED: lambda _: None,
     }
     for note, report in miscounts.items():
-        yield note, model(game.move, start, last, report)
+        yield note, model(game, start, report)
 
 
-def _story(trial: _Trial, path: list[int], game: Game, wanted: str, kind: str) -> str:
+def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
     """The game as it should have gone, and then only what the function was seen to do."""
-    value, turns = trial.outcome.value, len(trial.script)
-    if not trial.used and turns:
-        advice = "Its first parameter is the die, so get every roll by calling that: roll_die()."
-        return f"{trial.outcome}\nIt had not called the die that it was given. {advice}"
-    told = min(trial.used, turns) if isinstance(value, BaseException) else turns
-    if isinstance(value, list | tuple) and len(value) > MOST_TOLD:
-        pairs = enumerate(
-            zip(value, path[kind == LATER_SQUARES :], strict=False), kind == LATER_SQUARES
-        )
-        told = next((turn for turn, (given, square) in pairs if not _same(given, square)), told)
+    value, rolls, steps = trial.outcome.value, len(trial.script), list(true.numbered())
+    if isinstance(value, NameError):
+        return str(trial.outcome)
+    if not trial.used and rolls:
+        advice = "That is its first parameter, and every roll must come from calling it."
+        return f"{trial.outcome}\nIt had not yet called the die that it was given. {advice}"
+    if isinstance(value, BaseException):
+        steps = steps[: trial.used]
+    if isinstance(value, list | tuple) and len(value) > MOST_TOLD:  # stop where the two part
+        given = [true.start] * (kind == LATER_SQUARES) + list(value)
+        alike = sum(takewhile(bool, map(_same, given, true.squares)))
+        steps = [(turn, step) for turn, step in steps if turn <= alike]
     lines = [f"The first game to go wrong has the rolls {listed(trial.script)}."]
-    for turn in range(max(0, told - MOST_TOLD), told):
-        lines.append(f"Turn {turn + 1}: {turn_in_words(game, path[turn], trial.script[turn])}")
-    squares = f"the squares {listed(path, 16)}"
-    lines.append(f"The game is over after {turns} turn{'s' * (turns != 1)}, on {squares}.")
+    lines += ["…"] * (len(steps) > MOST_TOLD)
+    lines += [f"Turn {turn}: {in_words(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
+    lines += ["…"] * (len(steps) < len(true.steps))
+    turns = f"{true.turns} turn{'s' * (true.turns != 1)}"
+    lines.append(f"The game is over after {turns}, on the squares {listed(true.squares, 16)}.")
     remarks = [str(trial.outcome)]
     if isinstance(value, Stopped):
         remarks.append("Does each pass of the loop roll afresh and move the piece?")
         remarks.append("Does its test fail on the last square? (Mind < and <=.)")
-    elif trial.used != turns:
+    elif trial.used != rolls:
         remarks.append(f"It asked for {trial.used} roll{'s' * (trial.used != 1)}.")
-    if trial.used < turns >= LONG_GAME and not isinstance(value, Stopped):
+    if trial.used < rolls >= LONG_GAME and not isinstance(value, Stopped):
         remarks.append("However long a game is, it must not be cut off or thrown away.")
     elif not isinstance(value, BaseException | Real | list):
         remarks.append(f"It should return {wanted or f'{TURNS}, or {SQUARES}'}.")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 
-from ..rules.game import WASTED, Game
+from ..rules.game import HOUSE_RULES, WASTED, Game
 from .verdict import LongShot
 
 Move = Callable[[int, int], int]
@@ -33,7 +33,8 @@ class Misplayed(Game):
         return (rests := self.slip(square, roll)), rests
 
 
-def _misplayed(game: Game, slip: Move) -> Game:
+def misplayed(game: Game, slip: Move) -> Game:
+    """The same game, except for what a roll does."""
     return Misplayed(**{rule.name: getattr(game, rule.name) for rule in fields(Game)}, slip=slip)
 
 
@@ -44,7 +45,13 @@ def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
         for rule, note in OVERSHOOT_NOTES.items()
         if rule != game.overshoot
     }
-    found |= {note: _misplayed(game, slip) for note, slip in _wrong_moves(game).items()}
+    found |= {note: misplayed(game, slip) for note, slip in _wrong_moves(game).items()}
+    for rule in game.house_rules:
+        without = dict.fromkeys([rule], HOUSE_RULES[rule]) | (
+            {"three_in_a_row": None} if rule == "again" else {}
+        )
+        with suppress(ValueError):  # the other rules depend on it
+            found[f"the house rule {rule}= is left out"] = replace(game, **without)
     if game.overshoot == "win":
         with suppress(ValueError):  # the board is as large as a board can be
             note = "the piece must pass the last square to finish, as with <= in place of <"
@@ -103,10 +110,15 @@ def wrong_dice(game: Game) -> dict[str, Game]:
         dice["the die is taken to be fair"] = game.faces
     if game.faces < 20 and game.faces != 5:
         dice["the die has one face too many"] = game.faces + 1
-    found = {note: replace(game, die=die) for note, die in dice.items()}
+    found = {}
+    for note, die in dice.items():
+        with suppress(ValueError):  # a house rule needs the missing face
+            found[note] = replace(game, die=die)
+    if game.house_rules:
+        return found
     note = "the die counts from 0, not from 1"
     return found | {
-        note: _misplayed(game, lambda s, roll: game.move(s, roll - 1) if roll > 1 else s)
+        note: misplayed(game, lambda s, roll: game.move(s, roll - 1) if roll > 1 else s)
     }
 
 

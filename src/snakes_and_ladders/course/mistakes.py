@@ -69,8 +69,8 @@ def _mean_slips(journey: Journey, typos: bool) -> Slips:
                 partial(float, short / length.cdf(cap)),
             )
     yield 'the "1 +" for the turn itself is missing from each equation', Fraction
-    rows = {s: chain.row(s) for s in journey.unknowns}
-    if len(rows) <= MOST_MIXED_UP:
+    if len(states := {*journey.unknowns, *_mixed_up(journey)}) <= MOST_MIXED_UP:
+        rows = {s: chain.row(s) for s in chain.in_order(states)}
         swapped = {s: {t: rows[t][s] for t in rows if s in rows[t]} for s in rows}
         note = f"rows and columns are swapped (a row is the {chain.noun} that you leave)"
         yield note, lambda: Fraction(solve_exactly(swapped, dict.fromkeys(rows, 1))[start])
@@ -137,7 +137,7 @@ def _mixed_up(journey: Journey) -> list[State]:
 
 def _wrong_overshoots(game: Game) -> dict[str, dict[int, Row]]:
     """Chains that mishandle a wasted roll, in ways that no rule for one roll can."""
-    if game.overshoot != "stay":
+    if game.overshoot != "stay" or game.again:
         return {}
     last = game.board.last
     fitting: dict[int, Row] = {square: {} for square in game.board.squares}

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from ..basics.inputs import shown
-from .verdict import UNANSWERED, LongShot, Verdict, causes, is_blank, right, wrong
+from .verdict import UNANSWERED, LongShot, Verdict, causes, right, wrong
 
 LEAST_DIGITS = 3
 STANDARD_ERRORS = 3
@@ -71,7 +71,9 @@ def read(answer: Any) -> Answer | None:
 
 def judge(given: Any, key: Key) -> Verdict:
     """Compare an answer with its key."""
-    if is_blank(given):
+    if given is None:
+        return Verdict("unanswered", "Your answer is None, which is what print() gives back too.")
+    if given is ...:
         return UNANSWERED
     if not (answer := read(given)):
         example = 'Give one number, such as 2.5, "5/2" or Fraction(5, 2).'
@@ -84,6 +86,8 @@ def judge(given: Any, key: Key) -> Verdict:
             f"{seen} That is within {STANDARD_ERRORS} standard errors ({allowed:.2g}) of the exact "
             "value, which is all that a simulation can promise. A smaller bug could hide there."
         )
+    if key.right == math.inf:
+        return wrong(seen, "Is it certain that the counting ever stops?")
     known = key.mistakes() if callable(key.mistakes) else key.mistakes
     mistakes = {note: float(value) for note, value in known.items()}
     if key.probability and not 0 <= answer.value <= 1:
@@ -121,7 +125,7 @@ def _about_a_calculation(answer: Answer, key: Key, mistakes: Mapping[str, float]
         and key.tolerance < 1e-6
         and (len(crowd) > 1 or answer.rounding > answer.value / 2000)
     ):
-        return "With more digits, or a fraction, this check may be able to say what went wrong."
+        return f"{NO_CAUSE} If it is rounded, more digits may show the cause."
     if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
         return "That is within 1% of the exact value, but this check wants the exact value itself."
     return causes(fitting) or NO_CAUSE

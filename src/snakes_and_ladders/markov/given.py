@@ -90,10 +90,17 @@ def _from_matrix(matrix: Any, labels: list[State] | None) -> Rows:
     else:
         sources = targets = labels or []
     entries = np.asarray(matrix) if hasattr(matrix, "__array__") else np.array(matrix, dtype=object)
+    if isinstance(matrix, list | tuple):
+        for i, row in enumerate(matrix, 1):
+            if isinstance(row, list | tuple) and len(row) != len(matrix):
+                raise ValueError(
+                    f"Row {i} of the matrix, {shown(row)}, has {len(row)} entries. "
+                    f"It needs one for each of the {len(matrix)} rows."
+                )
     if entries.ndim != 2 or len(entries) != entries.shape[1]:
         raise ValueError(
             "A chain is a dict of rows, a square matrix or a rule, and a game's is Chain(game). "
-            f"{shown(matrix)} is none of them. In a matrix, each row needs an entry for every row."
+            f"{shown(matrix)} is none of them."
         )
     if not sources:
         sources = targets = _labels(range(len(entries)))

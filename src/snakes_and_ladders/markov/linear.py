@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.accurate import Floats, inverse_of_I_minus
 from ..basics.progress import with_progress
-from .accurate import inverse_of_I_minus
-from .transitions import Floats, Row, State, Transitions
+from .transitions import Row, State, Transitions
 
 MOST_EXACT_STATES = 300
 MOST_EXACT_DIGITS = 4_000  # Python will not print a whole number much longer than this
@@ -37,7 +37,7 @@ def float_fundamental(chain: Transitions, states: Sequence[State]) -> Floats:
 def exact_rows(chain: Transitions, states: Sequence[State]) -> dict[State, Row]:
     """Some rows of T in fractions, unless calculating with them would take too long."""
     rows, digits = {}, 0.0
-    for state in states:
+    for state in with_progress(states, "Wrote {} rows"):
         rows[state] = chain.row(state)
         digits += math.log10(math.lcm(*(chance.denominator for chance in rows[state].values())))
         if len(states) > MOST_EXACT_STATES or digits > MOST_EXACT_DIGITS:

@@ -40,7 +40,7 @@ class Rounds:
     @cached_property
     def horizon(self) -> int:
         """The last round that may be asked for."""
-        return min(step.horizon for step in self._steps.values())
+        return min(step.horizon for step in self._steps)
 
     @cached_property
     def exactly(self) -> "Rounds":
@@ -48,15 +48,19 @@ class Rounds:
         return Rounds([replace(journey, exact=True) for journey in self.journeys])
 
     @cached_property
-    def _steps(self) -> dict[Journey, "_Step"]:
-        return {journey: _Step(journey) for journey in dict.fromkeys(self.journeys)}
+    def _steps(self) -> list["_Steps"]:
+        """Journeys that differ only in their starts are followed together."""
+        groups: dict[Any, list[Journey]] = {}
+        for journey in dict.fromkeys(self.journeys):
+            groups.setdefault((journey.chain, journey.goal), []).append(journey)
+        return list(map(_Steps, groups.values()))
 
     def __getitem__(self, n: int) -> Round:
         if n > self.horizon:
             raise self.too_long()
-        if n >= len(self._known):
+        if missing := range(len(self._known), n + 1):
             try:
-                for _ in with_progress(range(len(self._known), n + 1), "Followed {} turns"):
+                for _ in with_progress(missing, "Followed {} turns") if missing[9:] else missing:
                     self._known.append(next(self._coming))
             except KeyboardInterrupt:  # an interrupted generator is dead, so start afresh
                 self._known, self._coming = [], self._from_the_start()
@@ -83,9 +87,11 @@ class Rounds:
         )
 
     def _from_the_start(self) -> Iterator[Round]:
-        seats = [list(self._steps).index(journey) for journey in self.journeys]
+        order = [journey for group in self._steps for journey in group.journeys]
+        seats = [order.index(journey) for journey in self.journeys]
         over: Any = 0
-        for pieces in zip(*map(_turns, self._steps, self._steps.values()), strict=False):
+        for groups in zip(*self._steps, strict=False):
+            pieces = [piece for group in groups for piece in group]
             ends, alive, stuck, peaks = zip(*[pieces[seat] for seat in seats], strict=True)
             after = [a + s for a, s in zip(alive, stuck, strict=True)]
             before = [a + e for a, e in zip(after, ends, strict=True)]
@@ -101,32 +107,18 @@ class Rounds:
             yield Round(wins, over, math.prod(after), hopes, min(sum(hopes), ceiling))
 
 
-def _turns(journey: Journey, step: "_Step") -> Iterator[tuple[Any, ...]]:
-    """After 0, 1, 2, … turns: the chances that the journey ends now, can still end, and is stuck.
+class _Steps:
+    """After 0, 1, 2, … turns: the chances that each journey ends now, can still end, and is stuck.
 
     They are kept for every state that it might have set out from, because then conditioning on the
     first step turns each list into the next: multiply by T. Nothing is subtracted, so small chances
     keep their digits. Fourth comes the greatest chance of ending now, which averaging only lowers.
-    """
-    chain = journey.chain
-    kinds = [0 if s in journey.goal else 1 if s in journey.hopeful else 2 for s in chain.states]
-    chances = (np.arange(3)[:, None] == kinds).astype(int).astype(step.weights.dtype)
-    start, goal = chain.position[journey.start], np.array(chain.positions(journey.goal), int)
-    ahead = np.array(chain.positions([*journey.unknowns, *journey.goal, journey.start]))
-    for n in itertools.count():
-        now = [*chances[:, start].tolist(), chances[0].take(ahead).max()]
-        yield tuple([Fraction(top, step.scale**n) for top in now] if journey.exact else now)
-        chances = step(chances)
-        chances[:, goal] = 0  # a journey that has ended does not end again
-
-
-class _Step:
-    """Multiplying by T, without its zeros.
 
     Exact work is done in whole numbers over the common denominator `scale`, which is far quicker.
     """
 
-    def __init__(self, journey: Journey) -> None:
+    def __init__(self, journeys: list[Journey]) -> None:
+        self.journeys, journey = journeys, journeys[0]
         chain, self.scale = journey.chain, 1
         rows: Any
         if journey.exact:
@@ -143,11 +135,34 @@ class _Step:
             rows, self.columns = np.nonzero(chain.floats)
             self.weights = chain.floats[rows, self.columns]
             self.horizon = min(MOST_ROUNDS, MOST_PRODUCTS // len(rows))
+        small = not journey.exact and len(chain.states) ** 2 < 40 * len(rows)
+        self.dense = chain.floats.T.copy() if small else None  # otherwise its zeros are skipped
         self.row_starts = np.searchsorted(rows, range(len(chain.states)))
 
-    def __call__(self, values: NDArray[Any]) -> NDArray[Any]:
+    def __iter__(self) -> Iterator[list[list[Any]]]:
+        journey, chain = self.journeys[0], self.journeys[0].chain
+        kinds = [0 if s in journey.goal else 1 if s in journey.hopeful else 2 for s in chain.states]
+        chances = (np.arange(3)[:, None] == kinds).astype(int).astype(self.weights.dtype)
+        starts = chain.positions(each.start for each in self.journeys)
+        goal = np.array(chain.positions(journey.goal), int)
+        ahead = np.array(
+            chain.positions(chain.graph.search([j.start for j in self.journeys], journey.goal))
+        )
+        for n in itertools.count():
+            peak = chances[0].take(ahead).max(keepdims=True).item()
+            now = [[*chances[:, start].tolist(), peak] for start in starts]
+            yield (
+                [[Fraction(x, self.scale**n) for x in each] for each in now]
+                if journey.exact
+                else now
+            )
+            chances = self._times_T(chances)
+            chances[:, goal] = 0  # a journey that has ended does not end again
+            if n % 16 == 0 and not journey.exact:
+                chances[chances < 1e-312] = 0  # down here rounding would stop them shrinking
+
+    def _times_T(self, values: NDArray[Any]) -> Any:
+        if self.dense is not None:
+            return values @ self.dense
         products = values.take(self.columns, axis=1) * self.weights
-        sums: NDArray[Any] = np.add.reduceat(products, self.row_starts, axis=1)
-        if sums.dtype != object:
-            sums[sums < 1e-312] = 0  # down here rounding would stop them shrinking
-        return sums
+        return np.add.reduceat(products, self.row_starts, axis=1)

@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..basics.accurate import Floats
 from ..basics.graph import Graph
 from ..basics.inputs import fraction, listed, shown
 
 State = Any  # any hashable value
 Number = float | Fraction
 Row = dict[State, Fraction]
-Floats = NDArray[np.float64]
 
 
 class Transitions:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 from numbers import Integral
 from typing import Any
 
@@ -70,6 +71,7 @@ def draw_board(
     note = f"Rules: {game}." if game else ""
     if game and game.traps():
         note += " A piece on a crossed square can never finish."
+        note += f" {game.cure}" * (game.dice > 1)
     return svg.captioned(picture, title, note)
 
 
@@ -117,11 +119,15 @@ def board_alone(
 
 def draw_path(played: Playthrough) -> Picture:
     """A played game: an arrow for each roll, and the turns that ended on each square."""
-    rolls = listed(played.rolls, 40) or "none"
+    turns = groupby(played.numbered(), key=lambda pair: pair[0])
+    rolls = (
+        listed(["+".join(str(step.roll) for _, step in turn) for _, turn in turns], 40) or "none"
+    )
+    rules = f" Rules: {played.game}." if played.game.house_rules else ""
     return svg.captioned(
         board_alone(played.game, overlay=path_overlay(played)),
         f"This game took {played.turns} turn{'s' * (played.turns != 1)}",
-        f"Rolls: {rolls}. A gold tag lists the turns that ended on its square.",
+        f"Rolls: {rolls}. A gold tag lists the turns that ended on its square.{rules}",
     )
 
 
@@ -130,11 +136,10 @@ def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
     game = played.game
     layout = layout_for(game.board.start, game.board.last)
     arrows, jumps, ended_on = {}, {}, defaultdict(list)
-    for turn, (square, roll) in enumerate(
-        zip(played.squares, played.rolls, strict=False), first_turn
-    ):
-        landed, rests = int(game.landings[square, roll - 1]), game.move(square, roll)
-        ended_on[rests].append(turn)
+    for turn, step in played.numbered():
+        square, landed, rests = step.before.square, step.landed, step.after.square
+        if step.ends_turn:
+            ended_on[rests].append(turn + first_turn - 1)
         if landed not in (-1, square):
             tail, tip = layout.middle(square), layout.middle(landed)
             bend = (tail + tip) / 2 - 0.22j * (tip - tail)

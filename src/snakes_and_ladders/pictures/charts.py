@@ -192,7 +192,9 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     axes.set_facecolor(PALE)
     shades = axes.imshow(grid, cmap="PuOr_r", vmin=-reach, vmax=reach, origin="lower")
     scale = axes.figure.colorbar(shades, ax=axes, shrink=0.7)
-    scale.set_label("Change in the mean (turns)", fontsize=13)
+    scale.set_label(
+        f"Change in the mean ({'rounds' if effects.players > 1 else 'turns'})", fontsize=13
+    )
     scale.ax.tick_params(labelsize=12)
     ends = board.start - 0.5, board.last + 0.5
     axes.plot(ends, ends, color=GREY, linewidth=1)

@@ -59,7 +59,7 @@ def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -
     """Axes with type large enough for a projector. They leave pyplot's own state alone."""
     axes = Figure(size, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1)).add_subplot()
     heading = textwrap.fill(title, int(7.4 * size[0]))
-    axes.set_title(heading, fontsize=14, fontweight="bold", color=INK, pad=10)
+    axes.figure.suptitle(heading, fontsize=14, fontweight="bold", color=INK)
     axes.set_xlabel(x, fontsize=13)
     axes.set_ylabel(y, fontsize=13)
     axes.tick_params(labelsize=12)
@@ -77,8 +77,8 @@ def finished(axes: Axes, description: str, legend: bool = True) -> Chart:
             axis.set_ticks(
                 places, list(map(printable, spelt.format_ticks(places))), parse_math=False
             )
-    for words in axes.findobj(Text):
+    for words in axes.figure.findobj(Text):
         if words.get_text():  # numbers on the axes come later, and a log scale's do need TeX
             words.set(text=printable(words.get_text()), parse_math=False)
-    title = " ".join(axes.get_title().split()).rstrip(".")
+    title = " ".join(axes.figure.get_suptitle().split()).rstrip(".")
     return Chart(cast(Figure, axes.figure), f"{title}. {description}")

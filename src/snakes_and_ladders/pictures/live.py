@@ -92,7 +92,7 @@ def endless(game: Game) -> str:
     """Why a game may never end."""
     return (
         f"This game may never end: from the crossed squares ({listed(game.traps(), 6)}) "
-        f"no rolls lead to {game.board.last}."
+        f"no rolls lead to {game.board.last}." + f" {game.cure}" * (game.dice > 1)
     )
 
 
@@ -102,9 +102,9 @@ def comparison(now: GameLength, before: GameLength, game: Game, baseline: str) -
     return [headline(mean_of(now)), remark(words), distribution(now, before, baseline)]
 
 
-def explore_view(game: Game, original: Game) -> Picture:
+def explore_view(game: Game, original: Game, name: str = "the starting game") -> Picture:
     """A game, compared with the one that the widget started from."""
-    side = comparison(length_of(game), length_of(original), game, "the starting game")
+    side = comparison(length_of(game), length_of(original), game, name)
     return view(board_alone(game), *side)
 
 

@@ -1,12 +1,11 @@
 """The views of the playground and of a hand of cards."""
 
 import math
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..rules.game import Game
-from ..simulator.play import Playthrough, turn_in_words
+from ..simulator.play import in_words, played, rolling
 from ..solver.chain import Chain
 from ..solver.hands import BestPlay
 from . import live
@@ -54,22 +53,17 @@ def contributions_view(game: Game) -> Picture:
 
 def step_view(game: Game, turns: int, seed: int) -> Picture:
     """One game after some turns. It rolls only that far, so an endless game is no trouble."""
-    faces, weights = range(1, game.faces + 1), [float(chance) for chance in game.chances]
-    squares, rolls = [game.board.start], random.Random(seed).choices(faces, weights, k=turns)
-    for roll in rolls:
-        if squares[-1] != game.board.last:
-            squares.append(game.move(squares[-1], roll))
-    played = len(squares) - 1
-    latest = Playthrough(game, tuple(rolls[:played][-1:]), tuple(squares[-2:]))
-    title = f"Turn {played}: on square {squares[-1]}"
-    if squares[-1] == game.board.last:
-        title = f"Finished on turn {played}"
+    whole = played(game, game.board.start, rolling(game, seed), turns)
+    square, count = whole.squares[-1], whole.turns
+    title = f"Turn {count}: on square {square}"
+    if square == game.board.last:
+        title = f"Finished on turn {count}"
     story = [
-        live.remark(f"{n + 1}. {turn_in_words(game, squares[n], rolls[n])}")
-        for n in range(max(0, played - 5), played)
+        live.remark(f"{n}. {in_words(game, step)}") for n, step in whole.numbered() if n > count - 5
     ]
-    board = board_alone(game, overlay=path_overlay(latest, played), pieces=squares[-1:])
-    return live.view(board, live.headline(title), *story)
+    latest = replace(whole, steps=tuple(step for n, step in whole.numbered() if n == count))
+    board = board_alone(game, overlay=path_overlay(latest, count), pieces=[square])
+    return live.view(board, live.headline(title), *story[-5:])
 
 
 def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> Picture:
@@ -79,11 +73,12 @@ def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> Picture:
     for card in sorted(options, key=lambda card: (card != choice, options[card])):
         kept = list(hand)
         kept.remove(card)
-        move = turn_in_words(game, square, card).replace(f"From {square}, a roll of", "The")
+        move = in_words(game, played(game, square, [card]).steps[0], "the")
         keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
         lines.append(live.remark(f"{move}{keeping} Turns in all: {options[card]:.2f}."))
-    played = Playthrough(game, (choice,), (square, game.move(square, choice)))
-    overlay = path_overlay(played, first_turn=choice)  # so that the tag shows the card
+    overlay = path_overlay(
+        played(game, square, [choice]), first_turn=choice
+    )  # so that the tag shows the card
     board = board_alone(game, overlay=overlay, pieces=[square])
     equals = [str(card) for card in options if math.isclose(options[card], options[choice])]
     return live.view(board, live.headline(f"Play the {' or the '.join(equals)}"), *lines)

@@ -86,7 +86,7 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
 def matrix_html(matrix: Matrix) -> str:
     """A matrix with its states as labels. A large one shows only its first and last states."""
     if not matrix.states or not matrix.columns:
-        return "<p>This matrix is empty: the chain has no states of that kind.</p>"
+        return "<p>This matrix is empty. Make the states where you stop absorbing, to fill it.</p>"
     labels = names([*matrix.states, *matrix.columns]) | {...: "…"}
     sources, targets = (
         [*states[:8], ..., *states[-4:]] if len(states) > MOST_SHOWN else states

@@ -1,9 +1,11 @@
 """A die: a number of faces, or a weight for each face."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
+
+import numpy as np
 
 from ..basics.inputs import fraction, shown, whole
 
@@ -25,15 +27,24 @@ def legal_die(die: Any) -> Die:
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
 
 
-def chances_of(die: Die) -> tuple[Fraction, ...]:
-    """The chance of each face, from 1 up.
+def chances_of(die: Die, dice: int) -> tuple[Fraction, ...]:
+    """The chance of each total of so many dice, from 1 up.
 
-    >>> chances_of([1, 3])
-    (Fraction(1, 4), Fraction(3, 4))
+    >>> print(*chances_of([1, 3], 1), "and", *chances_of(2, 2))
+    1/4 3/4 and 0 1/4 1/2 1/4
     """
     weights = [Fraction(weight) for weight in ([1] * die if isinstance(die, int) else die)]
-    total = sum(weights)
-    return tuple(weight / total for weight in weights)
+    one = ways = np.array([0, *weights], dtype=object) / sum(weights)
+    for _ in range(dice - 1):
+        ways = np.convolve(ways, one)
+    return tuple(map(Fraction, ways[1:]))
+
+
+def legal_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
+    """One roll or several, as a tuple. None is no roll."""
+    if not isinstance(rolls, Iterable) or isinstance(rolls, str):
+        rolls = [] if rolls is None else [rolls]
+    return tuple(sorted({whole(roll, f"Each roll in {name}", least, most) for roll in rolls}))
 
 
 def whole_weights(chances: Sequence[Fraction]) -> list[int]:

@@ -1,9 +1,11 @@
-"""A game: a board, a die and a rule for overshooting."""
+"""A game: a board, a die, a rule for overshooting, and any house rules."""
 
+import warnings
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,18 +13,24 @@ from numpy.typing import NDArray
 from ..basics.graph import Graph
 from ..basics.inputs import listed, shown, whole
 from .board import Board
-from .die import Die, chances_of, legal_die
+from .die import MOST_FACES, Die, chances_of, legal_die, legal_rolls
+from .turn import Situation, Step, explore, turn_ends
 
 OVERSHOOTS = ("stay", "bounce", "win")
+THIRDS = {None: "", "restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
+HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
 WASTED = -1  # where a roll lands if it does not move the piece
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Game:
     """A board with its die and its overshoot rule.
 
     `die` is a number of faces, or a weight for each of the faces 1, 2, …. A roll that would pass
     the last square is wasted ("stay"), counted back from it ("bounce") or good enough ("win").
+
+    The house rules: a roll in `again` earns another, `three_in_a_row` of those "restart" the piece
+    or "cancel" the turn, only a roll in `enter` leaves the start, and a roll adds up `dice` dice.
 
     >>> game = Game(Board(9, jumps={2: 7, 5: 3, 8: 4}), die=4)
     >>> game.move(4, 1), game.move(7, 4)
@@ -33,6 +41,10 @@ class Game:
     _: KW_ONLY
     die: Die = 6
     overshoot: str = "stay"
+    again: Any = ()
+    three_in_a_row: str | None = None
+    enter: Any = ()
+    dice: int = 1
 
     def __post_init__(self) -> None:
         if not isinstance(self.board, Board):
@@ -42,7 +54,18 @@ class Game:
                 f'The overshoot rule must be "stay", "bounce" or "win", '
                 f"not {shown(self.overshoot)}."
             )
-        object.__setattr__(self, "die", legal_die(self.die))
+        tidy = partial(object.__setattr__, self)  # the class is frozen
+        tidy("die", legal_die(self.die))
+        tidy("dice", whole(self.dice, "The number of these dice", 1, MOST_FACES // self.faces))
+        for name in "again", "enter":
+            tidy(name, legal_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
+        if self.again and self.chance_of_again == 1:
+            raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
+        if self.three_in_a_row not in (list(THIRDS) if self.again else [None]):
+            raise ValueError(
+                f'three_in_a_row must be "restart" or "cancel", and needs a rule such as again=6. '
+                f"It is {shown(self.three_in_a_row)}, and again is {list(self.again)}."
+            )
 
     def one_roll(self, square: int, roll: int) -> tuple[int, int]:
         """Where a roll lands, and where the piece then rests. Everything is built from this."""
@@ -50,11 +73,29 @@ class Game:
         landed = square + roll
         if not first <= square < last:  # nobody rolls from here
             return WASTED, square
+        if square == first and self.enter and roll not in self.enter:
+            return WASTED, square
         if landed > last:
             if self.overshoot == "stay":
                 return WASTED, square
             landed = last if self.overshoot == "win" else max(first, last - (landed - last))
         return landed, self.board.jumps.get(landed, landed)
+
+    def step(self, now: Situation, roll: int) -> Step:
+        """One roll as part of a turn."""
+        if now.streak == 2 and roll in self.again:  # the third in a row is not moved
+            back = self.board.start if self.three_in_a_row == "restart" else now.began
+            return Step(now, roll, WASTED, Situation(back), True)
+        landed, rests = self.one_roll(now.square, roll)
+        if roll not in self.again or rests >= self.board.last:
+            return Step(now, roll, landed, Situation(rests), True)
+        streak = now.streak + 1 if self.three_in_a_row else 0
+        began = (now.began if now.streak else now.square) if self.three_in_a_row == "cancel" else 0
+        return Step(now, roll, landed, Situation(rests, streak, began), False)
+
+    def steps_from(self, now: Situation) -> list[Step]:
+        """A step for each roll that can come up."""
+        return [self.step(now, roll) for roll in self.rolls]
 
     @cached_property
     def _every_roll(self) -> NDArray[np.intp]:
@@ -83,12 +124,17 @@ class Game:
     @cached_property
     def chances(self) -> tuple[Fraction, ...]:
         """The probability of each roll, from 1 up."""
-        return chances_of(self.die)
+        return chances_of(self.die, self.dice)
 
     @cached_property
     def rolls(self) -> tuple[int, ...]:
         """The rolls that can come up, which leaves out any face of weight zero."""
         return tuple(roll for roll, chance in enumerate(self.chances, 1) if chance)
+
+    @property
+    def chance_of_again(self) -> Fraction:
+        """The chance that a roll earns another."""
+        return sum((self.chances[roll - 1] for roll in self.again), Fraction(0))
 
     @property
     def faces(self) -> int:
@@ -102,6 +148,8 @@ class Game:
     @cached_property
     def graph(self) -> Graph:
         """For each square, where one turn can lead."""
+        if self.again:
+            return turn_ends(explore(self.steps_from, self.board.squares), self.board.squares)
         rows = self.moves[:, np.array(self.rolls) - 1].tolist()
         return Graph({square: set(rows[square]) for square in self.board.squares})
 
@@ -132,14 +180,44 @@ class Game:
         if traps := self.traps(start):
             raise ValueError(
                 f"This game may never end, so {consequence}: a piece on {listed(traps)} can "
-                f"never reach {self.board.last}. Change a jump, the die or the overshoot rule."
+                f"never reach {self.board.last}. {self.cure}"
             )
 
     @property
+    def cure(self) -> str:
+        """What might make an endless game end."""
+        if self.dice > 1 and not replace(self, overshoot="win").traps():
+            return f'{self.dice} dice cannot roll a 1, so let a roll overshoot: "bounce" or "win".'
+        return "Change a jump, the die or the overshoot rule."
+
+    @property
     def rules(self) -> str:
-        """The die and the overshoot rule in a few words."""
-        fair = "" if len(set(self.chances)) == 1 else "biased "
-        return f"{fair}{self.faces}-faced die, overshoot: {self.overshoot}"
+        """The die, the overshoot rule and any house rules, in a few words."""
+        fair = "" if isinstance(self.die, int) or len(set(self.die)) == 1 else "biased "
+        die = f"{fair}{self.faces}-faced"
+        words = [
+            f"{die} die" if self.dice == 1 else f"the total of {self.dice} {die} dice",
+            f"overshoot: {self.overshoot}",
+            self.again and f"{' or '.join(map(str, self.again))} rolls again",
+            THIRDS[self.three_in_a_row],
+            self.enter and f"{' or '.join(map(str, self.enter))} to enter",
+        ]
+        return ", ".join(filter(None, words))
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The house rules that are in force, by name."""
+        return {
+            r: getattr(self, r) for r, usual in HOUSE_RULES.items() if getattr(self, r) != usual
+        }
+
+    def __repr__(self) -> str:
+        rules = {
+            "board": self.board,
+            "die": self.die,
+            "overshoot": self.overshoot,
+        } | self.house_rules
+        return f"Game({', '.join(f'{name}={value!r}' for name, value in rules.items())})"
 
     def __str__(self) -> str:
         """What a result needs beside it.
@@ -160,3 +238,15 @@ def legal_game(game: object) -> Game:
     if not isinstance(game, Game):
         raise ValueError(f"This needs a Game, such as Game(board, die=6), not {shown(game)}.")
     return game
+
+
+def warn_if_nobody_rests(game: Game, squares: Iterable[int], start: int) -> None:
+    """Asking for a visit to the start of a jump nearly always means asking for a landing."""
+    for square in game.board.jumps.keys() & set(squares):
+        if square not in game.graph.search([start, game.board.start]):
+            warnings.warn(
+                f"No piece rests on {square}, because it jumps on to {game.board.jumps[square]} "
+                f"in the same turn. For the jump itself, ask Chain(game) for "
+                f"landing_probability({square}) or expected_landings({square}).",
+                stacklevel=3,
+            )

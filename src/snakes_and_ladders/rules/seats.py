@@ -1,6 +1,6 @@
-"""Who plays, and from where."""
+"""Who plays which game, and from where."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,20 +10,22 @@ from ..basics.inputs import shown, whole
 MOST_PLAYERS = 20
 
 
-def seats(
-    starting: Callable[[Any], Any], players: int | None, starts: Any, *, default: int
-) -> tuple[Any, ...]:
-    """Where each player sets out, in seat order, from a number of players or a list of starts.
-
-    `starting` is the game's or the chain's method of that name.
-    """
-    if players is not None:
-        players = whole(players, "The number of players", 1, MOST_PLAYERS)
-    if starts is None:
-        return (starting(None),) * (players or default)
-    if not isinstance(starts, Sequence | np.ndarray) or isinstance(starts, str):
+def seats(game: Any, players: int | None, starts: Any, *, default: int) -> list[tuple[Any, Any]]:
+    """Each seat's game and start (None for the game's own). `game` may be a list of games."""
+    if starts is not None and (
+        not isinstance(starts, Sequence | np.ndarray) or isinstance(starts, str)
+    ):
         raise ValueError(f"starts must be a list such as [75, 92], not {shown(starts)}.")
-    whole(len(starts), "The number of starts", 1, MOST_PLAYERS)
-    if players not in (None, len(starts)):
-        raise ValueError(f"There are {players} players but {len(starts)} starts. Give only starts.")
-    return tuple(map(starting, starts))
+    games = game if isinstance(game, list | tuple) else None
+    counts = {
+        name: len(each) for name, each in [("starts", starts), ("games", games)] if each is not None
+    }
+    counts = counts if players is None else {"players": players} | counts
+    sizes = {whole(size, f"The number of {name}", 1, MOST_PLAYERS) for name, size in counts.items()}
+    if len(sizes) > 1:
+        given = " but ".join(f"{size} {name}" for name, size in counts.items())
+        raise ValueError(f"There are {given}. Give one of each for every seat.")
+    size = sizes.pop() if sizes else default
+    return list(
+        zip(games or [game] * size, [None] * size if starts is None else starts, strict=True)
+    )

@@ -1,46 +1,53 @@
-"""Where a whole turn leads, and with what chances."""
+"""Inside a turn, which house rules can stretch over several rolls."""
 
-import warnings
-from collections import defaultdict
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from ..basics.graph import Graph
 
-from .game import Game
+MOST_STEPS = 3_000_000  # situations × rolls
 
 
-def turn_from(game: Game, square: int) -> dict[int, Fraction]:
-    """The chance of each square where a turn that begins on `square` can end.
+class Situation(NamedTuple):
+    """All that must be remembered between two rolls. Between two turns it is just the square."""
 
-    >>> turn_from(sl.Game(sl.boards.HOMEWORK, die=4), 7)
-    {4: Fraction(1, 4), 7: Fraction(1, 2), 9: Fraction(1, 4)}
-    """
-    ends: dict[int, Fraction] = defaultdict(Fraction)
-    for roll in game.rolls:
-        ends[game.moves.item(square, roll - 1)] += game.chances[roll - 1]
-    return dict(sorted(ends.items()))
+    square: int
+    streak: int = 0  # the extra rolls earned in this turn, if three in a row matter
+    began: int = 0  # where this turn began, if it can be cancelled
 
 
-def chance_matrix(game: Game, table: NDArray[np.intp]) -> NDArray[np.float64]:
-    """From `game.moves` or `game.landings`, the chance of each square from each, in floats."""
-    squares = np.arange(len(table))
-    matrix = np.zeros((len(table), len(table) + 1))  # the spare column takes the wasted rolls, -1
-    for targets, chance in zip(table.T, game.chances, strict=True):
-        matrix[squares, targets] += float(chance)
-    return matrix[:, :-1]
+class Step(NamedTuple):
+    """What one roll did."""
+
+    before: Situation
+    roll: int
+    landed: int  # before any jump
+    after: Situation
+    ends_turn: bool
 
 
-def warn_if_nobody_rests(game: Game, squares: Iterable[int], start: int) -> None:
-    """Asking for a visit to the start of a jump nearly always means asking for a landing."""
-    for square in squares:
-        if square in game.board.jumps and square not in game.graph.reachable(
-            [start, game.board.start]
-        ):
-            warnings.warn(
-                f"No piece rests on {square}, because it jumps on to {game.board.jumps[square]} "
-                f"in the same turn. For the jump itself, ask Chain(game) for "
-                f"landing_probability({square}) or expected_landings({square}).",
-                stacklevel=3,
+Steps = dict[Situation, list[Step]]
+
+
+def explore(steps_from: Callable[[Situation], list[Step]], squares: Iterable[int]) -> Steps:
+    """Every situation that can arise from some squares, with what each roll does there."""
+    found: Steps = {Situation(square): [] for square in squares}
+    for now in (queue := list(found)):
+        found[now] = steps_from(now)
+        for step in found[now]:
+            if step.after not in found:
+                found[step.after] = []
+                queue.append(step.after)
+        if len(queue) * len(found[now]) > MOST_STEPS:
+            raise ValueError(
+                "With three_in_a_row, a turn of this game can go in too many ways to follow. "
+                "Let fewer rolls earn another."
             )
+    return found
+
+
+def turn_ends(steps: Steps, squares: Iterable[int]) -> Graph:
+    """For each square, where a whole turn can end."""
+    ends = {now: {s.after.square for s in row if s.ends_turn} for now, row in steps.items()}
+    going_on = Graph({now: [s.after for s in row if not s.ends_turn] for now, row in steps.items()})
+    return Graph({s: set().union(*map(ends.get, going_on.search([Situation(s)]))) for s in squares})  # type: ignore[arg-type]

@@ -1,95 +1,133 @@
 """The tuned loop. It plays the same game as play.py, with three tricks.
 
 1. Several rolls per look-up. Five rolls of a six-faced die are one number below 6⁵, and a table
-   made by playing out every such sequence says where it takes a piece from each square.
+   made by playing out every such sequence says where it takes a piece from each state.
 2. Everything fits the processor's cache: the table holds small integers, and games go in batches.
 3. A finished game's slot is refilled from the end of the batch, so the rest are never copied.
 """
 
+from collections.abc import Sequence
 from threading import Event
+from typing import Any
 
 import numpy as np
 
-from ..rules.game import Game
-from .run import Integers, Run
+from .machine import Machine
+from .run import Tally
+from .sampler import Sampler
 
 TABLE_ENTRIES = 700_000
 MOST_ROLLS = 12
 
 
 class RollTable:
-    """Where `rolls` rolls in a row take a piece.
+    """Where `rolls` rolls in a row take a piece, and how many turns they complete.
 
-    A piece's state is a small number. From `rolls` up it stands for an unfinished square. Below
-    that it means that the piece has finished: 0 on the first of the rolls, 1 on the second, ….
+    The states below `finished` mean that the piece has finished, and say on which of the rolls:
+    the machine's endings for the first roll, then for the second, and so on.
     """
 
-    def __init__(self, game: Game, starts: tuple[int, ...], games: int) -> None:
-        self.game, self.starts = game, starts
-        last = game.board.last
-        squares = sorted({s for start in set(starts) for s in game.fewest_turns(start)} - {last})
-        faces = [roll - 1 for roll in game.rolls]
-        chances = [float(game.chances[face]) for face in faces]
+    def __init__(self, machine: Machine, rolls: int, clocked: bool) -> None:
+        game, endings = machine.game, machine.endings
+        self.finished = finished = rolls * endings
+        self.states = len(machine.after) + finished - endings
+        self.first = {start: state + finished - endings for start, state in machine.first.items()}
+        small, each = np.min_scalar_type(self.states), np.ones((len(game.rolls), 1), np.uint8)
+        after = machine.after[endings:].T
+        ticks = np.hstack(
+            [each * np.zeros(finished, np.uint8), machine.ends_turn[endings:].T.astype(np.uint8)]
+        )
 
-        room = min(TABLE_ENTRIES, 4 * games)  # a short run would not repay a big table
-        fits = [k for k in range(1, MOST_ROLLS + 1) if (len(squares) + k) * len(faces) ** k <= room]
-        self.rolls = rolls = max(fits, default=1)
-        self.states = rolls + len(squares)
-        state = np.zeros(last + 1, dtype=np.min_scalar_type(self.states))
-        state[squares] = np.arange(rolls, self.states)
-        self.first = state[list(starts)]
-
-        table, sequence_chances = np.arange(self.states, dtype=state.dtype)[None], np.ones(1)
+        table = np.arange(self.states, dtype=small)[None]
+        turns, chances = np.zeros_like(table, np.uint8), np.ones(1)
         for k in range(rolls):
-            state[last] = k
-            finished = np.tile(np.arange(rolls, dtype=state.dtype), (len(faces), 1))
-            one_roll = np.hstack([finished, state[game.moves[squares][:, faces].T]])
+            moved = after + np.where(after < endings, k * endings, finished - endings)
+            one_roll = np.hstack([each * np.arange(finished), moved]).astype(small)
+            if clocked:
+                turns = (turns + ticks[:, table]).reshape(-1, self.states)
             table = one_roll[:, table].reshape(-1, self.states)
-            sequence_chances = np.outer(chances, sequence_chances).ravel()
-        self.sequences, self.after = len(table), table.ravel()
-        self.thresholds = None if len(set(chances)) == 1 else np.cumsum(sequence_chances)[:-1]
+            chances = np.outer(
+                [float(game.chances[roll - 1]) for roll in game.rolls], chances
+            ).ravel()
+        self.after, self.turns = table.ravel(), turns.ravel()
+        self.die = Sampler(chances, fair=len({game.chances[roll - 1] for roll in game.rolls}) == 1)
 
-    def roll(self, rng: np.random.Generator, pieces: int) -> Integers:
-        """A random sequence of rolls for each piece, as its row in the table."""
-        if self.thresholds is not None:
-            return np.searchsorted(self.thresholds, rng.random(pieces), side="right")
-        # Three times as quick as rng.integers. Each sequence owns an equal share of the 32-bit
-        # numbers, and the few numbers left over are drawn again, so that the die is exactly fair.
-        rows: Integers = rng.bit_generator.random_raw(pieces // 2 + 1).view(np.uint32)[:pieces]
-        rows //= np.uint32((2**32 - 1) // self.sequences)
-        if rows.max() >= self.sequences:
-            spare = np.flatnonzero(rows >= self.sequences)
-            rows[spare] = rng.integers(self.sequences, size=len(spare))
-        return rows
 
-    def play(self, games: int, rng: np.random.Generator, stop: Event) -> Run:
+class FastPlayer:
+    """Plays batches of games. `seats` has each player's machine and start square."""
+
+    def __init__(self, seats: Sequence[tuple[Machine, int]], games: int) -> None:
+        machines = {machine for machine, _ in seats}
+        #: Where a turn can be several rolls, each piece needs a clock of its own.
+        self.clocked = any(machine.game.again for machine in machines)
+        room = min(
+            TABLE_ENTRIES // (1 + self.clocked), 4 * games
+        )  # a short run wants a small table
+        sizes = [(len(m.after) - m.endings, m.endings, len(m.game.rolls)) for m in machines]
+        fits = [
+            k
+            for k in range(1, MOST_ROLLS + 1)
+            if sum((n + k * e) * f**k for n, e, f in sizes) <= room
+        ]
+        self.rolls = max(fits, default=1)
+        tables = {machine: RollTable(machine, self.rolls, self.clocked) for machine in machines}
+        self.tables = [tables[machine] for machine, _ in seats]
+        self.first = [tables[machine].first[start] for machine, start in seats]
+        #: An outcome is the winning seat or, for a lone watched piece, whether it made its visit.
+        self.endings, self.outcomes = seats[0][0].endings, len(seats) * seats[0][0].endings
+
+    def __call__(self, games: int, rng: np.random.Generator, stop: Event) -> Tally:
         """Play a batch of games, each to its end."""
-        players, rolls = len(self.starts), self.rolls
-        pieces = [np.full(games, first) for first in self.first]
-        tally, nobody = [], np.zeros(rolls * players, dtype=np.intp)
+        pieces = [
+            np.full(games, s, t.after.dtype) for s, t in zip(self.first, self.tables, strict=True)
+        ]
+        clocks = [np.zeros(games, np.uint32) for _ in pieces if self.clocked]
+        tally, played = Tally(self.outcomes), 0
         while games:
             if stop.is_set():
                 raise InterruptedError
-            for seat in pieces:
-                rows = self.roll(rng, games)
-                rows *= self.states
-                rows += seat
-                self.after.take(rows, out=seat, mode="wrap")  # "wrap" spares a copy; none wraps
-            over = pieces[0] < rolls
-            for seat in pieces[1:]:
-                over |= seat < rolls
-            ended = np.flatnonzero(over)
-            if not len(ended):
-                tally.append(nobody)
-                continue
-            # The winner has the least (roll, seat), and one number can hold that pair.
-            places = [s.take(ended).astype(np.uint16) * players + i for i, s in enumerate(pieces)]
-            tally.append(np.bincount(np.minimum.reduce(places), minlength=len(nobody)))
-            games -= len(ended)
+            for seat, (piece, table) in enumerate(zip(pieces, self.tables, strict=True)):
+                rows = table.die.draw(rng, games)
+                rows *= table.states
+                rows += piece
+                table.after.take(rows, out=piece, mode="wrap")  # "wrap" spares a copy; none wraps
+                if clocks:
+                    clocks[seat] += table.turns.take(rows, mode="wrap")
+            over, ended, results = (
+                self._by_clock(pieces, clocks) if clocks else self._in_step(pieces)
+            )
+            tally.add(results, first_round=0 if clocks else played + 1)
+            played, games = played + self.rolls, games - len(ended)
             spare = games + np.flatnonzero(~over[games:])
-            for seat in pieces:
-                seat[ended[: len(spare)]] = seat.take(spare)
-            pieces = [seat[:games] for seat in pieces]
-        wins = np.concatenate(tally).reshape(-1, players)  # a row for each round, from 1
-        counts = np.trim_zeros(np.append(0, wins.sum(axis=1)), "b")
-        return Run(self.game, self.starts, counts, wins.sum(axis=0))
+            for column in pieces + clocks:
+                column[ended[: len(spare)]] = column.take(spare)
+            pieces, clocks = (
+                [piece[:games] for piece in pieces],
+                [clock[:games] for clock in clocks],
+            )
+        return tally
+
+    def _in_step(self, pieces: list[Any]) -> tuple[Any, Any, Any]:
+        """The winner has the least (roll, seat), and one number can hold that pair."""
+        over = pieces[0] < self.tables[0].finished
+        for piece in pieces[1:]:
+            over |= piece < self.tables[0].finished
+        ended, players = np.flatnonzero(over), len(pieces)
+        places = [p.take(ended).astype(np.uint16) * players + i for i, p in enumerate(pieces)]
+        return over, ended, np.minimum.reduce(places)
+
+    def _by_clock(self, pieces: list[Any], clocks: list[Any]) -> tuple[Any, Any, Any]:
+        """The winner has the least (turn, seat). A piece still going needs another turn."""
+        finished, players = self.tables[0].finished, len(pieces)
+        over = np.logical_or.reduce([piece < finished for piece in pieces])
+        near = np.flatnonzero(over)
+        going = np.array([piece.take(near) for piece in pieces]) >= finished
+        places = [(c.take(near) + going[i]) * players + i for i, c in enumerate(clocks)]
+        # The lowest bit says whether the leader is still going, and so whether it is too soon.
+        lead = np.minimum.reduce(
+            [2 * place + late for place, late in zip(places, going, strict=True)]
+        )
+        over[near] = settled = lead & 1 == 0
+        ended = near[settled]
+        results = (lead[settled] >> 1) * self.endings
+        return over, ended, results + pieces[0].take(ended) % 2 if self.endings > 1 else results

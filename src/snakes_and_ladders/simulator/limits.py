@@ -1,6 +1,7 @@
 """Refusing, before the first roll, a run that would never end or would take too long."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,19 +9,21 @@ import numpy as np
 from ..markov.chain import MarkovChain
 from ..markov.transitions import State
 from ..rules.game import Game
-from ..rules.turn import chance_matrix
+from ..rules.matrices import turn_matrix
 
 MOST_TURNS_A_GAME = 100_000  # expected, from the worst state that can be reached
 MOST_TURNS_A_RUN = 100_000_000_000
 
 
-def require_playable(
-    game: Game | MarkovChain, starts: tuple[State, ...], ends: frozenset[State], games: int
-) -> float:
+#: A player's game, its start, and where it ends.
+Seat = tuple[Game | MarkovChain, State, frozenset[State]]
+
+
+def require_playable(seats: Sequence[Seat], games: int) -> float:
     """Refuse a hopeless run. Otherwise return a ceiling on its expected number of turns."""
-    typical, worst = min((_forecast(game, s, ends) for s in set(starts)), key=lambda f: f[1])
+    typical, worst = min((_forecast(*seat) for seat in set(seats)), key=lambda pair: pair[1])
     if worst > MOST_TURNS_A_GAME + 1:  # the forecast is not exact
-        for start in starts:
+        for game, start, ends in seats:
             if isinstance(game, MarkovChain):
                 journey = game.journey(start=start, until=set(ends) or None)
                 game.require_an_end(journey, "it cannot be simulated")
@@ -30,12 +33,12 @@ def require_playable(
             f"From some places this takes over {MOST_TURNS_A_GAME:,} turns on average, or never "
             "ends, which is too long to simulate. A chain's expected_turns() needs no playing."
         )
-    if games > (most := MOST_TURNS_A_RUN / (len(starts) * max(typical, 1))):
+    if games > (most := MOST_TURNS_A_RUN / (len(seats) * max(typical, 1))):
         raise ValueError(
             f"So many games would take over {MOST_TURNS_A_RUN:,} turns, which is too long. "
             f"Ask for at most {int(most):,} games."
         )
-    return games * len(starts) * typical
+    return games * len(seats) * typical
 
 
 @lru_cache(maxsize=32)
@@ -49,7 +52,7 @@ def _forecast(
     if not states:
         return 0.0, 0.0
     if isinstance(game, Game):
-        T, inside = chance_matrix(game, game.moves), states
+        T, inside = turn_matrix(game), states
     else:
         T, inside = game.floats, game.positions(states)
     try:
@@ -58,4 +61,6 @@ def _forecast(
     except np.linalg.LinAlgError:  # so close to endless that floats cannot tell
         return math.inf, math.inf
     turns = np.nan_to_num(turns, nan=math.inf)
+    if isinstance(game, Game) and not game.three_in_a_row:
+        turns /= max(1e-99, float(1 - game.chance_of_again))  # it is the rolls that take the time
     return float(turns[states.index(start)]), float(turns.max())

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..basics.inputs import shown, whole
-from ..markov.chain import MarkovChain
-from ..rules.game import Game
 
 Integers = NDArray[np.integer[Any]]
 
@@ -55,7 +53,7 @@ class Share(float):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Moves:
-    """Every move of a run, in the order played. The first seven arrays have an entry per move.
+    """Every roll of a run, in the order played. The first seven arrays have an entry per roll.
 
     Every seat plays the last round, even after somebody has won, so that ties can be counted.
     """
@@ -64,9 +62,9 @@ class Moves:
     round: Integers  # which round, from 1
     seat: Integers  # which player, from 0
     roll: Integers
-    before: Integers  # the square at the beginning of the turn
+    before: Integers  # the square before the roll
     landed: Integers  # where the roll landed, before any jump; -1 if it was wasted
-    after: Integers  # the square at the end of the turn
+    after: Integers  # the square after the roll and any jump
     lengths: Integers  # for each game, its length in rounds
     winners: Integers  # for each game, the seat that won
 
@@ -74,11 +72,30 @@ class Moves:
         return f"<{len(self.game):,} moves from {len(self.lengths):,} games>"
 
 
+class Tally:
+    """`table[n, outcome]` games have ended in round n with that outcome."""
+
+    def __init__(self, outcomes: int) -> None:
+        self.table = np.zeros((64, outcomes), dtype=np.int64)
+        self.moves: Moves | None = None
+
+    def add(self, results: Integers, first_round: int = 0) -> None:
+        """Count some games, each given as (its round - `first_round`) × outcomes + its outcome."""
+        self.add_counts(np.bincount(results), first_round)
+
+    def add_counts(self, counts: Integers, first_round: int = 0) -> None:
+        """The same for games that have been counted already."""
+        first = first_round * self.table.shape[1]
+        while first + counts.size > self.table.size:
+            self.table = np.vstack([self.table, np.zeros_like(self.table)])
+        self.table.ravel()[first : first + counts.size] += counts.ravel()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """The result of `simulate`. `counts[n]` games lasted n rounds, and seat i won `wins[i]`."""
 
-    game: Game | MarkovChain
+    game: Any  # a game, a list of them, or a chain
     starts: tuple[Any, ...]
     counts: Integers
     wins: Integers
@@ -121,14 +138,6 @@ class Run:
         if self._moves is None:
             raise ValueError("This run kept no moves. Use simulate(game, keep_moves=True).")
         return self._moves
-
-    def joined(self, other: "Run") -> "Run":
-        """This run and another of the same game, as one."""
-        counts = np.zeros(max(self.longest, other.longest) + 1, dtype=np.int64)
-        for run in self, other:
-            counts[: len(run.counts)] += run.counts
-        visits = None if self._visits is None else self._visits + (other._visits or 0)
-        return Run(self.game, self.starts, counts, self.wins + other.wins, visits)
 
     def __repr__(self) -> str:
         unit = "turns" if len(self.starts) == 1 else "rounds"

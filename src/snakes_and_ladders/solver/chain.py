@@ -4,15 +4,16 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
+from ..basics.accurate import Floats
 from ..basics.graph import Graph
 from ..basics.inputs import flag
 from ..markov.chain import MarkovChain
 from ..markov.journey import Journey
 from ..markov.matrix import Matrix
-from ..markov.transitions import Floats, Number, Row
-from ..rules.game import Game, legal_game
-from ..rules.turn import chance_matrix, turn_from, warn_if_nobody_rests
-from . import landings
+from ..markov.transitions import Number, Row
+from ..rules.game import Game, legal_game, warn_if_nobody_rests
+from ..rules.matrices import turn_matrix
+from .rolls import chance_of_landing, mean_landings, turn_from
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,13 @@ class Chain(MarkovChain):
 
     def row(self, state: int) -> Row:
         """Where a turn from a square can end."""
-        return turn_from(self.game, state)
+        return dict(sorted(turn_from(self.game, state).items()))
 
     @cached_property
     def floats(self) -> Floats:
         """T in floats. Position 0 is the start square."""
         first = self.game.board.start
-        T = chance_matrix(self.game, self.game.moves)[first:, first:]
-        T[-1, -1] = 1  # the sum of the faces' chances may be a rounding away from it
-        return T
+        return turn_matrix(self.game)[first:, first:]
 
     @cached_property
     def graph(self) -> Graph:
@@ -97,12 +96,12 @@ class Chain(MarkovChain):
 
     def landing_probability(self, square: int, *, start: int | None = None) -> Number:
         """The chance that some roll lands on `square`, before any jump."""
-        return landings.chance(
+        return chance_of_landing(
             self.game, self.one(square, "The square"), self.starting(start), self.exact
         )
 
     def expected_landings(self, square: int, *, start: int | None = None) -> Number:
         """The mean number of rolls that land on `square`: how often its jump is taken."""
-        return landings.expected(
+        return mean_landings(
             self.game, self.one(square, "The square"), self.starting(start), self.exact
         )

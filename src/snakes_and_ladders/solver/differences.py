@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.accurate import Floats
 from ..markov.linear import MOST_EXACT_STATES, solve
-from ..markov.transitions import Floats
 from ..rules.die import whole_weights
 from ..rules.game import Game
 from .chain import Chain

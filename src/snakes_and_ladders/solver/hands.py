@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.accurate import Floats, inverse_of_I_minus
 from ..basics.inputs import shown, whole
 from ..basics.progress import with_progress
-from ..markov.accurate import inverse_of_I_minus
-from ..markov.transitions import Floats
 from ..rules.game import Game, legal_game
 
 MOST_CARDS = 4
@@ -75,7 +74,9 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     >>> round(best_play(sl.Game(sl.boards.CLASSIC), cards=2).expected_turns(), 6)
     15.683831
     """
-    legal_game(game).require_an_end(None, "best play is not worked out for it")
+    if rules := sorted(legal_game(game).house_rules.keys() - {"enter"}):
+        raise ValueError(f"A hand of cards replaces the die, so it cannot go with {rules[0]}=.")
+    game.require_an_end(None, "best play is not worked out for it")
     cards, values = whole(cards, "The number of cards", 1, MOST_CARDS), game.rolls
     squares = list(game.fewest_turns())[:-1]
     if len(squares) * math.comb(len(values) + cards - 1, cards) * cards > MOST_CHOICES:

@@ -17,21 +17,32 @@ from .chain import Chain
 class Race:
     """Players who take turns and do not affect one another. The earlier seat wins a tied round.
 
-    Give the number of `players` (two if not given), or their `starts` in seat order.
+    Give the number of `players` (two if not given), or their `starts` in seat order. With a list of
+    games, each seat plays its own.
 
     >>> race = Race(sl.Game(sl.boards.MATHS_MASTERS), players=2)
     >>> [round(chance, 4) for chance in race.win_probabilities()]
     [0.5455, 0.4545]
     """
 
-    game: Game
+    games: tuple[Game, ...]
     starts: tuple[int, ...]
 
     def __init__(
-        self, game: Game, *, players: int | None = None, starts: Sequence[int] | None = None
+        self,
+        game: Game | Sequence[Game],
+        *,
+        players: int | None = None,
+        starts: Sequence[int] | None = None,
     ) -> None:
-        object.__setattr__(self, "game", legal_game(game))
-        object.__setattr__(self, "starts", seats(game.starting, players, starts, default=2))
+        taken = seats(game, players, starts, default=2)
+        object.__setattr__(self, "games", tuple(legal_game(own) for own, _ in taken))
+        object.__setattr__(self, "starts", tuple(own.starting(start) for own, start in taken))
+
+    @property
+    def game(self) -> Game:
+        """The first seat's game."""
+        return self.games[0]
 
     def win_probabilities(self) -> tuple[float, ...]:
         """Each seat's chance of winning. They fall short of 1 if every piece can be trapped."""
@@ -50,6 +61,9 @@ class Race:
 
     @cached_property
     def _length(self) -> GameLength:
-        chain = Chain(self.game)
-        journeys = {start: chain.journey(start=start) for start in self.starts}
-        return GameLength(tuple(journeys[start] for start in self.starts))
+        taken, chains = (
+            list(zip(self.games, self.starts, strict=True)),
+            {g: Chain(g) for g in self.games},
+        )
+        journeys = {(game, start): chains[game].journey(start=start) for game, start in taken}
+        return GameLength(tuple(journeys[seat] for seat in taken))

@@ -3,6 +3,7 @@
 from .explorer import explore, spread
 from .gambling import ruin
 from .hands import hand
+from .house import house_rules
 from .jumps import every_ladder, one_more_jump
 from .playground import playground
 from .racing import race
@@ -11,6 +12,7 @@ __all__ = [
     "every_ladder",
     "explore",
     "hand",
+    "house_rules",
     "one_more_jump",
     "playground",
     "race",

@@ -70,7 +70,9 @@ class GameControls(w.VBox):
         if jumps:
             self.add.layout.margin = "2px 20px 2px 2px"
             rows.append(row(self.new_jump, self.add, self.old_jump, self.remove))
-        super().__init__([*rows, self.message], value=game)
+        self.rules = w.Label()  # for house rules, which have no controls here
+        reveal(bool(game.house_rules), self.rules)
+        super().__init__([*rows, self.rules, self.message], value=game)
         self.show(game)
         self.faces.observe(lambda new: self.change(die=new["new"]), "value")
         self.overshoot.observe(lambda new: self.change(overshoot=new["new"]), "value")
@@ -86,16 +88,18 @@ class GameControls(w.VBox):
             if options != self.old_jump.options:
                 self.old_jump.options = options
                 self.old_jump.index = 0 if options else None
+            self.rules.value = f"Rules: {game.rules}."
             self.remove.disabled = not options
         finally:
             self._busy = False
         self.value = game
 
     def change(self, **changes: Any) -> None:
-        """Replace the board, the die or the overshoot rule."""
+        """Replace the board, the die or a rule. If the game refuses, the controls go back."""
         if not self._busy:
-            self.message.say()
-            self.show(replace(self.value, **changes))
+            with self.message.explaining():
+                self.value = replace(self.value, **changes)
+            self.show(self.value)
 
     def _add(self) -> None:
         """Add what is typed. Going to the button leaves the box, which may have done it already."""

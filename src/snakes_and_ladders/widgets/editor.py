@@ -12,7 +12,7 @@ from ..basics.inputs import shown
 from ..reading import board_file, read_file, read_text
 from ..reading.findings import Findings
 from ..rules import boards
-from ..rules.die import whole_weights
+from ..rules.die import chances_of, whole_weights
 from ..rules.game import Game
 from ..rules.scatter import scattered
 from .controls import LABEL, GameControls, button, field, menu, row
@@ -154,5 +154,6 @@ def as_python(game: Game) -> str:
     >>> as_python(sl.Game(sl.Board(9), die=[0.5, 1]))
     "game = sl.Game(sl.Board(9, jumps={}), die=[1, 2], overshoot='stay')"
     """
-    die = game.die if isinstance(game.die, int) else whole_weights(game.chances)
-    return f"game = sl.Game(sl.{game.board!r}, die={die}, overshoot={game.overshoot!r})"
+    die = game.die if isinstance(game.die, int) else whole_weights(chances_of(game.die, 1))
+    rules = {"die": die, "overshoot": game.overshoot} | game.house_rules
+    return f"game = sl.Game(sl.{game.board!r}, {', '.join(f'{n}={v!r}' for n, v in rules.items())})"

@@ -14,7 +14,7 @@ from .panel import Panel
 def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
     """Put the pieces anywhere, change the game, and see each player's chance of winning."""
     controls, board = GameControls(game), game.board
-    given = seats(game.starting, None, starts, default=2)
+    given = tuple(game.starting(start) for _, start in seats(game, None, starts, default=2))
     players = slider("Players", len(given), 1, max(6, len(given)))
     squares = given + (board.start,) * (players.max - len(given))
     pieces = [

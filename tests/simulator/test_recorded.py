@@ -5,7 +5,7 @@ from examples import CLASSIC, games_with_squares
 from hypothesis import assume, given
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.simulator import watched
+from snakes_and_ladders.simulator import recorded
 
 
 @given(games_with_squares(2))
@@ -31,7 +31,7 @@ def test_the_kept_moves_replay_under_the_naive_rules(case):
 
 
 def test_a_run_that_outgrows_its_forecast_is_stopped(monkeypatch):
-    monkeypatch.setattr(watched, "MOST_KEPT_MOVES", 40)
+    monkeypatch.setattr(recorded, "MOST_KEPT_MOVES", 40)
     with pytest.raises(ValueError, match="can keep 40 moves"):
         for seed in range(20):  # one game is forecast at under 40 moves, and many take more
             sl.simulate(CLASSIC, games=1, keep_moves=True, seed=seed)

@@ -5,8 +5,9 @@ where the mean is 10¹² turns that costs eleven of a float's sixteen digits.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .transitions import Floats
+Floats = NDArray[np.float64]
 
 LARGEST_ANSWER = 1e140  # its square, needed for a variance, must still be a float
 

@@ -1,0 +1,119 @@
+import math
+from dataclasses import replace
+
+import leaflet
+import naive_chains
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+import snakes_and_ladders as sl
+
+pytestmark = [
+    pytest.mark.parametrize("rules", leaflet.COMBINATIONS, ids=str),
+    pytest.mark.filterwarnings("ignore:No piece rests"),
+]
+
+
+def close(value):
+    return approx(float(value), rel=1e-9, abs=0)
+
+
+def survival(game, start, turns=1500):
+    rows, squares = leaflet.rows(game), game.board.squares
+    R = np.array([[float(rows[a].get(b, 0)) for b in squares[:-1]] for a in squares[:-1]])
+    going, chances = np.ones(len(R)), []
+    for _ in range(turns):
+        chances.append(going[start - squares[0]])
+        going = R @ going
+    return np.array(chances)
+
+
+@settings(max_examples=15)
+@given(st.data())
+def test_the_solver(rules, data):
+    game = data.draw(leaflet.house_games(rules))
+    start, square = (data.draw(st.sampled_from(game.board.squares)) for _ in range(2))
+    rows, goal = leaflet.rows(game), {game.board.last}
+    mean = naive_chains.mean(rows, start, goal)
+    assert set(game.fewest_turns(start)) == naive_chains.reach(rows, start)
+    for chain in sl.Chain(game, exact=True), sl.Chain(game):
+        for a, row in rows.items():
+            assert chain.matrix.row(a) == {b: close(row.get(b, 0)) for b in rows}
+        assert chain.expected_turns(start=start) == close(mean)
+        visit = naive_chains.chance(rows, start, {square})
+        assert chain.visit_probability(square, start=start) == close(visit)
+        landing = naive_chains.chance(leaflet.rows(game, square), start, {"landed"})
+        assert chain.landing_probability(square, start=start) == close(landing)
+        if mean < math.inf:
+            assert chain.working(start=start).answer == mean
+            unknowns = list(naive_chains.reach(rows, start) - goal)
+            count = naive_chains.total(rows, unknowns, lambda s: leaflet.turn(game, s, square)[1])
+            assert chain.expected_landings(square, start=start) == close(count.get(start, 0))
+
+
+@settings(max_examples=10)
+@given(st.data())
+def test_the_simulator_and_races_between_different_games(rules, data):
+    game = data.draw(leaflet.house_games(rules))
+    rival = data.draw(st.sampled_from(leaflet.COMBINATIONS).flatmap(leaflet.house_games))
+    assume(max(*sl.Chain(game).turns_left().values(), *sl.Chain(rival).turns_left().values()) < 30)
+    a, b = (survival(each, each.board.start) for each in (game, rival))
+    first, race = -np.diff(a) @ b[:-1], sl.Race([game, rival])
+    assert race.win_probabilities()[0] == approx(first) and race.game_length().mean == close(a @ b)
+
+    def plausible(hits, chance):
+        return abs(hits - 4000 * chance) <= 5 * math.sqrt(abs(4000 * chance * (1 - chance))) + 3
+
+    square = data.draw(st.sampled_from(game.board.squares))
+    visit = naive_chains.chance(leaflet.rows(game), game.board.start, {square})
+    for keep in False, True:
+        alone = sl.simulate(game, games=4000, visit=square, keep_moves=keep, seed=1)
+        both = sl.simulate([game, rival], games=4000, keep_moves=keep, seed=1)
+        assert plausible(4000 * alone.visited, visit) and plausible(both.wins[0], first)
+        for n in range(25):
+            assert plausible(alone.counts[n + 1 :].sum(), a[n])
+            assert plausible(both.counts[n + 1 :].sum(), a[n] * b[n])
+
+
+@settings(max_examples=10)
+@given(st.data())
+def test_played_games_replay_roll_for_roll_and_a_player_passes_the_checks(rules, data):
+    game = data.draw(leaflet.house_games(rules))
+    assume(leaflet.mean(game) < 100)
+    start, played = game.board.start, sl.play(game, seed=1)
+
+    def path(roll_die):
+        story = leaflet.replay(game, start, iter(roll_die, None))
+        return [start, *{turn: after for turn, *_, after in story}.values()]
+
+    assert list(played.squares) == path(iter(played.rolls).__next__)
+    assert f"took {len(played.squares) - 1} turn" in played._repr_html_()
+    m = sl.simulate(game, games=1, keep_moves=True, seed=1).moves
+    kept = zip(
+        m.round, m.before, m.roll, [None if s < 0 else s for s in m.landed], m.after, strict=True
+    )
+    assert list(kept) == list(leaflet.replay(game, start, iter(m.roll.tolist())))
+    assert sl.check.play(path, game) and sl.check.expected_turns(leaflet.mean(game), game)
+    assert sl.check.move(lambda square, roll: leaflet.one_roll(game, 0, square, 0, roll)[1], game)
+    assert not sl.check.play(lambda roll_die: len(path(roll_die)), game)
+
+
+@settings(max_examples=6)
+@given(st.data())
+def test_jump_effects(rules, data):
+    game = data.draw(leaflet.house_games(rules, largest=7))
+    assume(leaflet.mean(game) < 30 and len(sl.jump_effects(game)))
+    jumps = data.draw(
+        st.lists(st.sampled_from(list(sl.jump_effects(game))), min_size=4, max_size=4)
+    )
+    one, two = sl.jump_effects(game), sl.jump_effects(game, players=2)
+    for jump in jumps:
+        other = replace(game, board=game.board.with_jump(*jump))
+        assert one[jump] == approx(float(leaflet.mean(other) - leaflet.mean(game)), 1e-9, 1e-10)
+        if leaflet.mean(other) < 40:
+            new, old = (survival(each, game.board.start) for each in (other, game))
+            assert two[jump] == approx(new @ new - old @ old, 1e-9, 1e-10)
+        assert math.isinf(two[jump]) == math.isinf(leaflet.mean(other))
