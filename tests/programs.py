@@ -209,7 +209,11 @@ def counting_squares(roll_die):
     return len(path(roll_die))
 
 
-@wrong("play", "two things are returned", "returned (2, 9). It should return the number of turns")
+@wrong(
+    "play",
+    "both the turns and the last square",
+    "returned (2, 9). It should return the number of turns",
+)
 def turns_and_square(roll_die):
     squares = path(roll_die)
     return len(squares) - 1, squares[-1]

@@ -5,7 +5,6 @@ import random
 import signal
 import threading
 import tracemalloc
-from importlib import import_module
 from types import SimpleNamespace
 
 import naive
@@ -15,8 +14,6 @@ from examples import CLASSIC, HOMEWORK, RULES, TRAPPED
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.simulator.sampler import Sampler
-
-batches = import_module("snakes_and_ladders.simulator.simulate")
 
 
 def scattered(last, seed):

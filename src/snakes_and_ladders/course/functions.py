@@ -6,7 +6,7 @@ An average hides small bugs. A script of rolls does not: there is one right answ
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from itertools import groupby, takewhile
 from numbers import Real
 from typing import Any
 
@@ -28,11 +28,8 @@ MOST_TOLD = 8  # turns of the game that went wrong
 PAST_THE_LAST = "a roll that is too large takes the piece past the last square"
 NOT_RETURNED = "the result is never handed back with return"
 
-TURNS, SQUARES, LATER_SQUARES = (
-    "the number of turns",
-    "the list of squares, from the start",
-    "later",
-)
+TURNS, SQUARES = "the number of turns", "the list of squares, from the start"
+LATER_SQUARES = "the list of squares, after the start"
 REPORTS: dict[str, Report] = {
     TURNS: lambda path: len(path) - 1,
     SQUARES: lambda path: path,
@@ -199,14 +196,9 @@ def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bo
     miscounts: dict[str, Report] = {
         "one turn too many is counted, such as the start": len,
         "one turn too few is counted, such as the last": lambda path: len(path) - 2,
-        "a turn in which the piece ends where it began is not counted": lambda path: sum(
-            a != b for a, b in pairwise(path)
-        ),
+        "a turn that ends where it began is not counted": lambda path: len(list(groupby(path))) - 1,
         "the last square is left off the list": lambda path: path[:-1],
-        "two things are returned, the turns and the last square": lambda path: (
-            len(path) - 1,
-            last,
-        ),
+        "both the turns and the last square are returned": lambda path: (len(path) - 1, last),
         "the last square is returned": lambda path: last,
         NOT_RETURNED: lambda _: None,
     }

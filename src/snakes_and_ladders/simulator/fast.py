@@ -32,25 +32,21 @@ class RollTable:
         self.finished = finished = rolls * endings
         self.states = len(machine.after) + finished - endings
         self.first = {start: state + finished - endings for start, state in machine.first.items()}
-        small, each = np.min_scalar_type(self.states), np.ones((len(game.rolls), 1), np.uint8)
-        after = machine.after[endings:].T
-        ticks = np.hstack(
-            [each * np.zeros(finished, np.uint8), machine.ends_turn[endings:].T.astype(np.uint8)]
-        )
+        small, after = np.min_scalar_type(self.states), machine.after[endings:].T
+        stay = np.tile(np.arange(finished), (len(game.rolls), 1))  # the finished states' columns
+        ticks = np.hstack([0 * stay, machine.ends_turn[endings:].T]).astype(np.uint8)
+        one_chance = [float(game.chances[roll - 1]) for roll in game.rolls]
 
         table = np.arange(self.states, dtype=small)[None]
         turns, chances = np.zeros_like(table, np.uint8), np.ones(1)
         for k in range(rolls):
             moved = after + np.where(after < endings, k * endings, finished - endings)
-            one_roll = np.hstack([each * np.arange(finished), moved]).astype(small)
             if clocked:
                 turns = (turns + ticks[:, table]).reshape(-1, self.states)
-            table = one_roll[:, table].reshape(-1, self.states)
-            chances = np.outer(
-                [float(game.chances[roll - 1]) for roll in game.rolls], chances
-            ).ravel()
+            table = np.hstack([stay, moved]).astype(small)[:, table].reshape(-1, self.states)
+            chances = np.outer(one_chance, chances).ravel()
         self.after, self.turns = table.ravel(), turns.ravel()
-        self.die = Sampler(chances, fair=len({game.chances[roll - 1] for roll in game.rolls}) == 1)
+        self.die = Sampler(chances, fair=len(set(one_chance)) == 1)
 
 
 class FastPlayer:
@@ -60,73 +56,62 @@ class FastPlayer:
         machines = {machine for machine, _ in seats}
         #: Where a turn can be several rolls, each piece needs a clock of its own.
         self.clocked = any(machine.game.again for machine in machines)
-        room = min(
-            TABLE_ENTRIES // (1 + self.clocked), 4 * games
-        )  # a short run wants a small table
-        sizes = [(len(m.after) - m.endings, m.endings, len(m.game.rolls)) for m in machines]
-        fits = [
-            k
-            for k in range(1, MOST_ROLLS + 1)
-            if sum((n + k * e) * f**k for n, e, f in sizes) <= room
-        ]
-        self.rolls = max(fits, default=1)
+        room = min(TABLE_ENTRIES // (1 + self.clocked), 4 * games)  # a short run repays no more
+
+        def entries(k: int) -> int:
+            return sum(
+                (len(m.after) + (k - 1) * m.endings) * len(m.game.rolls) ** k for m in machines
+            )
+
+        self.rolls = max((k for k in range(1, MOST_ROLLS + 1) if entries(k) <= room), default=1)
         tables = {machine: RollTable(machine, self.rolls, self.clocked) for machine in machines}
-        self.tables = [tables[machine] for machine, _ in seats]
-        self.first = [tables[machine].first[start] for machine, start in seats]
+        self.seats = [(tables[machine], tables[machine].first[start]) for machine, start in seats]
+        self.finished = self.seats[0][0].finished
         #: An outcome is the winning seat or, for a lone watched piece, whether it made its visit.
         self.endings, self.outcomes = seats[0][0].endings, len(seats) * seats[0][0].endings
 
     def __call__(self, games: int, rng: np.random.Generator, stop: Event) -> Tally:
         """Play a batch of games, each to its end."""
-        pieces = [
-            np.full(games, s, t.after.dtype) for s, t in zip(self.first, self.tables, strict=True)
-        ]
+        pieces = [np.full(games, first, table.after.dtype) for table, first in self.seats]
         clocks = [np.zeros(games, np.uint32) for _ in pieces if self.clocked]
         tally, played = Tally(self.outcomes), 0
         while games:
             if stop.is_set():
                 raise InterruptedError
-            for seat, (piece, table) in enumerate(zip(pieces, self.tables, strict=True)):
+            for seat, (table, _) in enumerate(self.seats):
                 rows = table.die.draw(rng, games)
                 rows *= table.states
-                rows += piece
-                table.after.take(rows, out=piece, mode="wrap")  # "wrap" spares a copy; none wraps
+                rows += pieces[seat]
+                table.after.take(rows, out=pieces[seat], mode="wrap")  # "wrap" spares a copy
                 if clocks:
                     clocks[seat] += table.turns.take(rows, mode="wrap")
-            over, ended, results = (
-                self._by_clock(pieces, clocks) if clocks else self._in_step(pieces)
-            )
+            over, ended, results = self._timed(pieces, clocks) if clocks else self._in_step(pieces)
             tally.add(results, first_round=0 if clocks else played + 1)
             played, games = played + self.rolls, games - len(ended)
             spare = games + np.flatnonzero(~over[games:])
             for column in pieces + clocks:
                 column[ended[: len(spare)]] = column.take(spare)
-            pieces, clocks = (
-                [piece[:games] for piece in pieces],
-                [clock[:games] for clock in clocks],
-            )
+            pieces, clocks = [p[:games] for p in pieces], [c[:games] for c in clocks]
         return tally
 
     def _in_step(self, pieces: list[Any]) -> tuple[Any, Any, Any]:
         """The winner has the least (roll, seat), and one number can hold that pair."""
-        over = pieces[0] < self.tables[0].finished
+        over = pieces[0] < self.finished
         for piece in pieces[1:]:
-            over |= piece < self.tables[0].finished
+            over |= piece < self.finished
         ended, players = np.flatnonzero(over), len(pieces)
         places = [p.take(ended).astype(np.uint16) * players + i for i, p in enumerate(pieces)]
         return over, ended, np.minimum.reduce(places)
 
-    def _by_clock(self, pieces: list[Any], clocks: list[Any]) -> tuple[Any, Any, Any]:
+    def _timed(self, pieces: list[Any], clocks: list[Any]) -> tuple[Any, Any, Any]:
         """The winner has the least (turn, seat). A piece still going needs another turn."""
-        finished, players = self.tables[0].finished, len(pieces)
+        finished, players = self.finished, len(pieces)
         over = np.logical_or.reduce([piece < finished for piece in pieces])
         near = np.flatnonzero(over)
         going = np.array([piece.take(near) for piece in pieces]) >= finished
         places = [(c.take(near) + going[i]) * players + i for i, c in enumerate(clocks)]
         # The lowest bit says whether the leader is still going, and so whether it is too soon.
-        lead = np.minimum.reduce(
-            [2 * place + late for place, late in zip(places, going, strict=True)]
-        )
+        lead = (2 * np.array(places) + going).min(axis=0)
         over[near] = settled = lead & 1 == 0
         ended = near[settled]
         results = (lead[settled] >> 1) * self.endings

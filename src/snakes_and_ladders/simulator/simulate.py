@@ -1,33 +1,25 @@
-"""Playing many games: in batches, on every core, in memory that does not grow with the run."""
+"""Playing many games: what was asked for, and which loop will play it."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
-from threading import Event
 from typing import Any
 
 import numpy as np
 
 from ..basics.inputs import whole
-from ..basics.progress import Progress
 from ..markov.chain import MarkovChain
 from ..markov.transitions import several
 from ..rules.game import Game, legal_game, warn_if_nobody_rests
 from ..rules.seats import seats
+from .batches import Player, in_batches
 from .chains import ChainPlayer
 from .fast import FastPlayer
 from .limits import Seat, require_playable
 from .machine import Machine, Watch
 from .recorded import play_recorded, require_room
-from .run import Run, Tally
+from .run import Run
 
 BATCH = 200_000
-MOST_THREADS = 4  # beyond this they mostly wait for Python's global lock
-
-Player = Callable[[int, np.random.Generator, Event], Tally]
 
 
 def simulate(
@@ -61,24 +53,21 @@ def simulate(
     watch = _watch(taken, visit, avoid)
     games = whole(games, "The number of games", 1)
     seeds = np.random.SeedSequence(None if seed is None else whole(seed, "The seed", 0))
-    chain, first, _ = taken[0]
-    open_ended = (
-        isinstance(chain, MarkovChain) and until is None and chain.journey(start=first).traps
-    )
-    if watch.visit and open_ended:  # so stop as soon as the visit is settled
-        hopeful = chain.graph.leading_to(watch.visit, stop=watch.avoid)
-        taken = [(chain, first, watch.visit | (chain.graph.links.keys() - hopeful.keys()))]
+    if watch.visit and until is None:
+        taken = [_sure_to_stop(taken[0], watch)]
     turns = require_playable(taken, games)
     if keep_moves:
         require_room(max(turns, games), games)
 
-    tally = _in_batches(
-        _player(taken, watch, keep_moves, games), games, games if keep_moves else BATCH, seeds
+    player = _player(taken, watch, keep_moves, games)
+    tally = in_batches(player, games, games if keep_moves else BATCH, seeds)
+    counts, wins, visits = (
+        np.trim_zeros(tally.table.sum(axis=1), "b"),
+        tally.table.sum(axis=0),
+        None,
     )
-    counts, outcomes = np.trim_zeros(tally.table.sum(axis=1), "b"), tally.table.sum(axis=0)
-    wins, visits = (
-        (outcomes.sum(keepdims=True), int(outcomes[1])) if watch.visit else (outcomes, None)
-    )
+    if watch.visit:  # then the outcomes are not seats, but "missed" and "visited"
+        wins, visits = wins.sum(keepdims=True), int(wins[1])
     return Run(game, tuple(first for _, first, _ in taken), counts, wins, visits, tally.moves)
 
 
@@ -86,11 +75,17 @@ def _seat(game: Any, start: Any, until: Any) -> Seat:
     game = getattr(game, "game", game) if isinstance(game, MarkovChain) else legal_game(game)
     if isinstance(game, MarkovChain):
         return game, game.starting(start), game.ends(until)
-    return (
-        game,
-        game.starting(start),
-        _each(game, game.board.last if until is None else until, "until"),
-    )
+    ends = _each(game, game.board.last if until is None else until, "until")
+    return game, game.starting(start), ends
+
+
+def _sure_to_stop(seat: Seat, watch: Watch) -> Seat:
+    """A chain that might never be absorbed is followed only until its visit is settled."""
+    chain, start, _ = seat
+    if isinstance(chain, Game) or not chain.journey(start=start).traps:
+        return seat
+    hopeful = chain.graph.leading_to(watch.visit, stop=watch.avoid)
+    return chain, start, watch.visit | (set(chain.states) - set(hopeful))
 
 
 def _each(game: Game | MarkovChain, value: Any, name: str) -> frozenset[Any]:
@@ -102,9 +97,8 @@ def _each(game: Game | MarkovChain, value: Any, name: str) -> frozenset[Any]:
 def _watch(taken: list[Seat], visit: Any, avoid: Any) -> Watch:
     game, start, _ = taken[0]
     noun = getattr(game, "noun", "square")
-    watch = Watch(
-        _each(game, visit, f"The {noun} to visit"), _each(game, avoid, f"The {noun} to avoid")
-    )
+    goal = _each(game, visit, f"The {noun} to visit")
+    watch = Watch(goal, _each(game, avoid, f"The {noun} to avoid"))
     if watch.visit & watch.avoid or (watch.avoid and not watch.visit):
         raise ValueError(f"avoid= needs a visit=, and the two must have no {noun} in common.")
     if watch.visit and len(taken) > 1:
@@ -117,49 +111,15 @@ def _watch(taken: list[Seat], visit: Any, avoid: Any) -> Watch:
     return watch
 
 
-def _player(taken: list[Seat], watch: Watch, keep_moves: bool, games: int) -> Player:
-    games_only = [(game, start, ends) for game, start, ends in taken if isinstance(game, Game)]
-    if len(games_only) < len(taken):
-        chain, _, ends = taken[0]
-        if (
-            keep_moves
-            or not isinstance(chain, MarkovChain)
-            or any(g is not chain for g, *_ in taken)
-        ):
-            raise ValueError(
-                "keep_moves=True, or a game for each seat, needs a Game and not a chain."
-            )
-        return ChainPlayer(chain, [start for _, start, _ in taken], ends, watch)
-    machines = {
-        game: Machine(game, [s for g, s, _ in games_only if g == game], ends, watch)
-        for game, ends in {game: ends for game, _, ends in games_only}.items()
-    }
-    players = [(machines[game], start) for game, start, _ in games_only]
-    if keep_moves or any(start in ends for _, start, ends in taken):
+def _player(taken: list[Any], watch: Watch, keep_moves: bool, games: int) -> Player:
+    ends = {game: stops for game, _, stops in taken}
+    starts = {game: [start for own, start, _ in taken if own == game] for game in ends}
+    if chain := next((game for game in ends if isinstance(game, MarkovChain)), None):
+        if keep_moves or len(ends) > 1:
+            raise ValueError("keep_moves=True, or a game for each seat, needs a Game, not a chain.")
+        return ChainPlayer(chain, starts[chain], ends[chain], watch)
+    machines = {game: Machine(game, starts[game], ends[game], watch) for game in ends}
+    players = [(machines[game], start) for game, start, _ in taken]
+    if keep_moves or any(start in stops for _, start, stops in taken):
         return partial(play_recorded, players, keep_moves)
     return FastPlayer(players, games)
-
-
-def _in_batches(player: Player, games: int, batch: int, seeds: np.random.SeedSequence) -> Tally:
-    """Each batch has its own stream of random numbers, so the number of cores changes nothing."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    waiting: deque[Future[Tally]] = deque()
-    stop, total, dealt = Event(), None, 0
-    with ThreadPoolExecutor(threads) as pool, Progress("Played {} games", games) as progress:
-        try:
-            while dealt < games or waiting:
-                while dealt < games and len(waiting) < 2 * threads:
-                    rng = np.random.Generator(np.random.SFC64(*seeds.spawn(1)))
-                    waiting.append(pool.submit(player, min(batch, games - dealt), rng, stop))
-                    dealt += batch
-                with suppress(TimeoutError):
-                    tally = waiting[0].result(timeout=0.2)  # waking up lets an interrupt through
-                    waiting.popleft()
-                    if total is not None:
-                        tally.add_counts(total.table)
-                    total = tally
-                progress.show(int(total.table.sum()) if total else 0)
-        finally:
-            stop.set()
-    assert total is not None
-    return total
