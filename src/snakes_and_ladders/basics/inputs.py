@@ -52,8 +52,8 @@ def fraction(value: object, name: str) -> Fraction:
         exact = Fraction(float(value))
         if exact.denominator == 1:
             return exact
-        below = Fraction(float(np.nextafter(value, -value)))
-        above = Fraction(float(np.nextafter(value, 2 * value)))
+        either_way = np.array([0, math.inf], dtype=np.asarray(value).dtype)
+        below, above = map(Fraction, np.nextafter(value, either_way).tolist())
         return _simplest_between((below + exact) / 2, (exact + above) / 2)
     raise ValueError(f"{name} must be a finite number, zero or more, not {shown(value)}.")
 

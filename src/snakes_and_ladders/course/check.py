@@ -117,7 +117,9 @@ def exercise(name: str, answer: Any) -> Verdict:
     verdict = key(answer)
     if callable(answer):
         return verdict
-    return replace(verdict, message=f"You gave {shown(answer, 300)}. {verdict.message}".strip())
+    sentences = [f"You gave {shown(answer, 300)}.", verdict.message]
+    order = -1 if len(sentences[0]) > 50 else 1  # a whole board must not bury the verdict
+    return replace(verdict, message=" ".join(sentences[::order]).strip())
 
 
 def _chain(game: Game | MarkovChain) -> MarkovChain:

@@ -17,6 +17,8 @@ MOST_TABULATED = 13  # squares
 
 def one_jump_view(game: Game, source: int, target: int, players: int) -> Picture:
     """One added jump, on the board and in the length of the game."""
+    if (end := game.board.jumps.get(source)) is not None:
+        raise ValueError(f"Square {source} already has the jump {source}→{end}. Slide on past it.")
     changed = replace(game, board=game.board.with_jump(source, target))
     lengths = live.length_of(changed, players), live.length_of(game, players)
     side = live.comparison(*lengths, changed, f"without {source}→{target}")

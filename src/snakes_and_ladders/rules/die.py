@@ -42,7 +42,9 @@ def chances_of(die: Die, dice: int) -> tuple[Fraction, ...]:
 
 def legal_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
     """One roll or several, as a tuple. None is no roll."""
-    if not isinstance(rolls, Iterable) or isinstance(rolls, str):
+    if isinstance(rolls, str):
+        raise ValueError(f"{name} takes a roll or a list, such as 6 or [1, 6], not {shown(rolls)}.")
+    if not isinstance(rolls, Iterable):
         rolls = [] if rolls is None else [rolls]
     return tuple(sorted({whole(roll, f"Each roll in {name}", least, most) for roll in rolls}))
 
