@@ -11,6 +11,10 @@ def one_solve(board):
     return sl.jump_effects(sl.Game(board)).best(1)[0]  # ranking them prices every jump
 
 
+def for_two(game):
+    return sl.jump_effects(game, players=2).best(1)[0]
+
+
 def a_solve_each(board):
     """As lean as re-solving gets: one matrix, patched for each jump."""
     game = sl.Game(board)
@@ -33,5 +37,8 @@ if __name__ == "__main__":
     print(f"Classic board, jump_effects: {1000 * quick:7.1f} ms, best {best[0]} {best[1]:.4f}")
     print(f"Classic board, a solve each: {1000 * slow:7.1f} ms, best {same[0]} {same[1]:.4f}")
     print(f"{slow / quick:.0f} times as fast")
+    for rules in {}, {"again": 6}, {"again": 6, "three_in_a_row": "restart"}:
+        seconds, _ = best_of(3, for_two, sl.Game(sl.boards.CLASSIC, **rules))
+        print(f"Classic board, two players, {rules or 'no house rules'}: {seconds:.1f} s")
     for last in 1000, 2000:
         print(f"{last:,} squares: {best_of(3, one_solve, scattered(last, 0, 1))[0]:.2f} s")

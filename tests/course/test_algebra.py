@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import naive
 import numpy as np
+import pandas as pd
 import pytest
 from examples import HOMEWORK, games
 from hypothesis import assume, given
@@ -72,6 +73,15 @@ def test_any_one_spoilt_row_is_the_one_named(game, data):
     assert f"first wrong row is that of square {square}." in sl.check.matrix(matrix, game).message
 
 
+def test_a_labelled_matrix_is_read_by_its_labels():
+    frame = pd.DataFrame(np.asarray(SKY.matrix), index=SKY.states, columns=SKY.states)
+    assert sl.check.matrix(frame[["sun", "rain"]], SKY) and sl.check.matrix(frame[::-1], SKY)
+    swapped = pd.DataFrame(frame.to_numpy(), index=["sun", "rain"], columns=["sun", "rain"])
+    assert not sl.check.matrix(swapped, SKY)
+    assert not sl.check.matrix(sl.MarkovChain(swapped).matrix, SKY)
+    assert sl.check.matrix(pd.DataFrame(T[np.ix_(REST, REST)]), HOMEWORK)
+
+
 def test_rounded_entries_need_three_digits():
     assert sl.check.matrix([[0.333, 0.667], [0.25, 0.75]], SKY)
     assert "too rounded" in sl.check.matrix([[0.33, 0.67], [0.25, 0.75]], SKY).message
@@ -90,6 +100,7 @@ def test_right_values():
         (LEFT | {0: 8.6}, "6 for 7. That is too rounded"),
         (LEFT | {1: 8, 0: 8.5}, "equation for 1: "),
         (dict.fromkeys(LEFT, 0), "equations for 0, 1, 3, 4, 6, 7: "),
+        (LEFT | {3: float("inf")}, "From 3, is it certain"),
         (LEFT | {9: 1}, "stops at 9"),
         (LEFT | {3: ...}, "also need your values for 3"),
         (LEFT | {3: "eight"}, "for 3 cannot be read"),

@@ -218,3 +218,11 @@ def test_a_list_of_games_must_match_the_seats():
         sl.Race(GAMES[:2], players=3)
     with pytest.raises(ValueError, match="needs a Game"):
         sl.simulate([HOMEWORK, HOMEWORK.board])
+
+
+def test_a_snake_can_undo_the_only_roll_that_enters():
+    effects = sl.jump_effects(game := sl.Game(sl.Board(20), again=6, enter=6))
+    assert effects[6, 0] == effects.worst(1)[0][1] == float("inf")
+    assert effects[6, 1] == approx(
+        mean(replace(game, board=game.board.with_jump(6, 1))) - mean(game)
+    )

@@ -63,6 +63,7 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
         ([["1/0", 1], [0, 1]], {}, "not '1/0'"),
         ([[0.5, 0.5], [1]], {}, r"Row 2 of the matrix, \[1\], has 1 entries"),
         (sl.Game(sl.Board(9)), {}, r"Chain\(game\)"),
+        (pd.DataFrame(T, columns=["a", "b"]), {}, "rows are labelled 0, 1.* index="),
         ({}, {}, "from 1 to 2,000 states"),
         (T, {"states": ["a"]}, "2 rows, but 1 states"),
         (T, {"states": ["a", "a"]}, "'a' comes twice"),

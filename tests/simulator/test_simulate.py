@@ -66,6 +66,7 @@ def test_a_trap_out_of_reach_is_no_obstacle():
         (cruel(8), {"games": 1}, "too long"),
         (cruel(40), {"games": 1}, "too long"),
         (CLASSIC, {"games": 10**400}, "at most"),
+        (CLASSIC, {"until": 50}, "without resting on 50.* Add the last square"),
         (HOMEWORK, {"games": 0}, "number of games"),
         (HOMEWORK, {"seed": -1}, "seed"),
         (HOMEWORK, {"start": 10}, "start square"),

@@ -14,6 +14,7 @@ from ..markov.chain import MarkovChain
 from ..markov.transitions import State, quoted
 from ..solver.chain import Chain
 from .misplaying import wrong_dice, wrong_games
+from .mistakes import MOST_DIAGNOSED
 from .numbers import LEAST_DIGITS, Answer, read
 from .verdict import UNANSWERED, Verdict, causes, is_blank, right, wrong
 
@@ -25,13 +26,18 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     cells = np.array(given, dtype=object)
     if cells.ndim != 2 or len(cells) != cells.shape[1]:
         return wrong(f"{shown(given)} is not a square matrix. Give a list of rows, all as long.")
+    if len(cells) > MOST_DIAGNOSED:
+        raise ValueError(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
     if any(map(is_blank, cells.flat)):
         return UNANSWERED
     if unread := [cell for cell in cells.flat if not read(cell)]:
         return wrong(f"The entry {shown(unread[0])} cannot be read as a number.")
     layouts = _layouts(chain)
-    if own := list(getattr(given, "columns", [])):  # a labelled matrix, unless it is just numbered
-        layouts += [own] * any(set(own) == set(states) for states in layouts)
+    if hasattr(given, "columns"):  # it has labels, which count unless they are just positions
+        rows = list(given.index if hasattr(given, "index") else given.states)
+        columns = list(given.columns)
+        if any(set(rows) == set(columns) == set(states) for states in layouts):
+            cells, layouts = cells[:, [columns.index(state) for state in rows]], [rows]
     if not (fitting := [states for states in layouts if len(states) == len(cells)]):
         sizes = "; ".join(f"{len(states)} for {quoted(states)}" for states in layouts)
         return wrong(f"Your matrix has {len(cells)} rows. It could have {sizes}.")
@@ -41,10 +47,8 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
         return dict(zip(states, rows, strict=True))
 
     states = min(fitting, key=lambda states: len(_wrong_rows(labelled(states, cells), chain)))
-    T, seen = (
-        labelled(states, cells),
-        f"Your matrix was read as the {chain.noun}s {quoted(states)}.",
-    )
+    T = labelled(states, cells)
+    seen = f"Your matrix was read as the {chain.noun}s {quoted(states)}."
     if not (faulty := _wrong_rows(T, chain)):
         return right(seen, "Every row that can come into play is as it should be.")
     if not _wrong_rows(labelled(states, cells.T), chain):
@@ -97,7 +101,7 @@ def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) 
 
 
 def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
-    if not isinstance(chain, Chain):
+    if not isinstance(chain, Chain) or len(chain.states) > MOST_DIAGNOSED:
         return {}
     games = wrong_games(chain.game) | wrong_dice(chain.game)
     return {n: Chain(g) for n, g in games.items() if g.board.last == chain.game.board.last}
@@ -127,6 +131,8 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         return wrong(
             seen, f"That is too rounded to tell. Give fractions, or {LEAST_DIGITS} digits."
         )
+    if endless := [s for s in exact if math.isinf(t[s].value) != math.isinf(exact[s])]:
+        return wrong(seen, f"From {shown(endless[0])}, is it certain that the counting stops?")
     if moving := [state for state in ends if t[state].value]:
         return wrong(
             seen, f"Counting stops at {shown(moving[0])}, so no turns are left from there."

@@ -87,6 +87,11 @@ def _from_matrix(matrix: Any, labels: list[State] | None) -> Rows:
         sources, targets = _labels(matrix.index), _labels(matrix.columns)
         if labels and set(labels) != set(sources):
             sources = targets = labels
+        if set(sources) != set(targets):
+            raise ValueError(
+                f"The rows are labelled {quoted(sources)}, and the columns {quoted(targets)}. "
+                "Give both the same states, with index= and columns=."
+            )
     else:
         sources = targets = labels or []
     entries = np.asarray(matrix) if hasattr(matrix, "__array__") else np.array(matrix, dtype=object)

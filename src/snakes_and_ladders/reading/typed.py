@@ -86,6 +86,10 @@ def read_typed(text: str, found: Findings) -> str:
 
 def _paired_up(text: str) -> str:
     """Pair up a text that is one plain list of numbers, and so has no other list to go with."""
+    rows = [len(re.findall(r"\d+", row)) for row in text.strip().split("\n")]
+    wrapped = len(set(rows[:-1])) == 1 and rows[0] > rows[-1] and not rows[0] % 2 + rows[-1] % 2
+    if wrapped and re.fullmatch(r"\s*+\d++(?:,? *+\n?\d++)*+\s*+", text):  # over several lines
+        return re.sub(r"\b(\d++)\D+(\d+)", r"\1 \2;", text)
     plain = r"(\s*+)[\[(]?(\d++ ?([,;\t\n ]) *+\d++(?: ?\3 *+\d++)*+)[\])]?\s*+"
     if not (numbers := re.fullmatch(plain, text)):
         return text

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..basics.graph import Graph
+from ..basics.progress import with_progress
 
 MOST_STEPS = 3_000_000  # situations × rolls
 
@@ -50,4 +51,7 @@ def turn_ends(steps: Steps, squares: Iterable[int]) -> Graph:
     """For each square, where a whole turn can end."""
     ends = {now: {s.after.square for s in row if s.ends_turn} for now, row in steps.items()}
     going_on = Graph({now: [s.after for s in row if not s.ends_turn] for now, row in steps.items()})
-    return Graph({s: set().union(*map(ends.get, going_on.search([Situation(s)]))) for s in squares})  # type: ignore[arg-type]
+    links: dict[int, set[int]] = {}
+    for square in with_progress(squares, "Followed the turns from {} squares"):
+        links[square] = set().union(*(ends[now] for now in going_on.search([Situation(square)])))
+    return Graph(links)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..basics.inputs import listed
 from ..markov.chain import MarkovChain
 from ..markov.transitions import State
 from ..rules.game import Game
@@ -29,6 +30,11 @@ def require_playable(seats: Sequence[Seat], games: int) -> float:
                 game.require_an_end(journey, "it cannot be simulated")
             elif ends == {game.board.last}:
                 game.require_an_end(start, "it cannot be simulated")
+            elif game.board.last in game.graph.search([start], stop=ends).keys() - ends:
+                raise ValueError(
+                    f"A piece can finish without resting on {listed(sorted(ends))}, and would then "
+                    f"wait for ever. Add the last square, {game.board.last}, to until=."
+                )
         raise ValueError(
             f"From some places this takes over {MOST_TURNS_A_GAME:,} turns on average, or never "
             "ends, which is too long to simulate. A chain's expected_turns() needs no playing."

@@ -44,7 +44,8 @@ class RoundByRound:
         any_turn = self._turn(a) if game.three_in_a_row else self._roll(a, list(game.rolls))
         hopeful = _closure(1 - self.unfinished, any_turn)
         risky = _closure(1 - hopeful, any_turn) + (self.squares < start)[:, None]
-        means = self._means(self.unfinished * (risky == 0), self._turn(a))
+        safe, turn = self.unfinished * (risky == 0), self._turn(a)
+        means = self._means(safe, lambda going: safe * turn(going))
         changes = np.where(risky[:, start], np.inf, means - means[a])  # a→a is no jump at all
         return np.where(abs(changes) < NOISE * means[a], 0, changes)
 
