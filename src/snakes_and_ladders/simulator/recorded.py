@@ -56,9 +56,9 @@ def play_recorded(
     tally = Tally(len(seats) * endings)
     tally.add((lengths * len(seats) + winners) * endings + states[np.arange(games), winners])
     if keep:  # they came round by round, and a stable sort makes them go game by game
-        columns = [np.concatenate(column) for column in zip(*kept, strict=True)]
-        order = np.argsort(columns[0], kind="stable")
-        tally.moves = Moves(*[*(column[order] for column in columns), lengths, winners])
+        order = np.argsort(np.concatenate([move[0] for move in kept]), kind="stable")
+        columns = [np.concatenate(column)[order] for column in zip(*kept, strict=True)]
+        tally.moves = Moves(*[*columns, lengths, winners])
     return tally
 
 
