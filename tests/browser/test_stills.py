@@ -1,5 +1,9 @@
 """Whatever has become of the kernel, a widget shows once: live, or as its still."""
 
+import re
+from contextlib import suppress
+
+import playwright.sync_api
 import pytest
 from lab import saved_pictures, shows_pictures, write_notebook
 from playwright.sync_api import expect
@@ -32,7 +36,10 @@ def test_the_next_morning_every_picture_is_there(lab, course, name):
     lab.lose_kernel()
 
     lab.open(name)  # which starts a kernel that knows none of the widgets
-    hides(lab, "model not found", widgets)
+    # JupyterLab usually gives up on them in a few seconds, but now and then leaves them loading.
+    with suppress(playwright.sync_api.TimeoutError):
+        lab.page.get_by_text("model not found").first.wait_for(state="attached", timeout=10_000)
+    hides(lab, re.compile("model not found|Loading widget"), widgets)
     shows_pictures(lab.page, pictures)
     lab.lose_kernel()
 
