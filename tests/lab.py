@@ -116,11 +116,16 @@ class Lab:
         if kind == "error" or content.get("name") == "stderr":
             self._errors.append(content)
 
+    def wait_for(self, promise, argument=None):
+        """What some JavaScript resolves to. `page.evaluate` alone would wait for ever."""
+        late = f"new Promise((_, fail) => setTimeout(fail, {PATIENCE * 1000}, 'No answer came'))"
+        return self.page.evaluate(f"argument => Promise.race([{promise}, {late}])", argument)
+
     def open(self, name):
         path = f"{self.folder}/{name}.ipynb"
         self.page.goto(f"{self.address}/lab/tree/{path}?reset&token={self.token}")
         self.page.wait_for_function(f"() => {KERNEL}?.connectionStatus === 'connected'")
-        self.page.evaluate(f"async () => {{ await {KERNEL}.info }}")
+        self.wait_for(f"{KERNEL}.info")
         self.wait_until_idle()
         return self
 
@@ -142,7 +147,7 @@ class Lab:
         self.page.locator(".jp-Dialog .jp-mod-accept").click()
 
     def restart(self):
-        self.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel() }}")
+        self.wait_for(f"{NOTEBOOK}.sessionContext.restartKernel()")
         self.wait_until_idle()
 
     def restart_and_run(self):
@@ -158,7 +163,7 @@ class Lab:
         self.page.wait_for_function(f"() => !{NOTEBOOK}.context.model.dirty")
 
     def lose_kernel(self):
-        self.page.evaluate(f"async () => {{ await {NOTEBOOK}?.sessionContext?.shutdown() }}")
+        self.wait_for(f"{NOTEBOOK}?.sessionContext?.shutdown()")
 
     def export(self, form, folder):
         """Export through the File menu, changing no setting, and open the file in a new tab."""
@@ -181,8 +186,7 @@ class Lab:
         return tab
 
     def command(self, name, **arguments):
-        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
-        self.page.evaluate(script, [name, arguments])
+        self.wait_for("jupyterapp.commands.execute(...argument).then(() => {})", [name, arguments])
 
     def run(self):
         self.command("notebook:run-all-cells")
@@ -194,10 +198,10 @@ class Lab:
 
     def execute(self, code):
         """Run some code in the kernel, outside any cell, and return what it prints."""
-        return self.page.evaluate(
-            f"""async code => {{ let printed = ''; const run = {KERNEL}.requestExecute({{code}});
+        return self.wait_for(
+            f"""(async code => {{ let printed = ''; const run = {KERNEL}.requestExecute({{code}});
                 run.onIOPub = message => {{ printed += message.content.text ?? '' }};
-                await run.done; return printed }}""",
+                await run.done; return printed }})(argument)""",
             code,
         )
 
