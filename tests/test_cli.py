@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import snakes_and_ladders as sl
 from snakes_and_ladders import cli
 from snakes_and_ladders.cli import main
 
@@ -263,6 +264,25 @@ def test_an_instructors_own_board():
     Path("board.csv").write_text("from;to\n2;7\n5;3\n8;4\n")
     main(["assign", "out", "--board", "board.csv", "--last", "9", "--loki", "6", "3"])
     assert "69/8 = 8.625,6,3,1/4 = 0.25" in Path("out/keys/answers_001_to_001.csv").read_text()
+
+
+@pytest.mark.parametrize("die", [3, [2, 2, 2]])
+def test_a_saved_game_brings_its_die(die, capsys):
+    sl.write_game(sl.Game(sl.boards.HOMEWORK, die=die), "game.json")
+    assert "has 3 faces" in refusal(capsys, "assign", "out", "--board=game.json", "--faces=4")
+    main(["assign", "saved", "--board", "game.json"])
+    Path("board.txt").write_text("2->7, 5->3, 8->4")
+    main(["assign", "typed", "--board", "board.txt", "--last", "9", "--faces", "3"])
+    key = "keys/version_001/assignment.ipynb"
+    assert Path("saved", key).read_text() == Path("typed", key).read_text()
+
+
+@pytest.mark.parametrize(
+    "rule", [{"die": [1, 2]}, {"overshoot": "win"}, {"again": 6}, {"enter": 1}, {"dice": 2}]
+)
+def test_a_saved_rule_that_the_assignment_cannot_follow_is_named(rule, capsys):
+    sl.write_game(sl.Game(sl.boards.HOMEWORK, **rule), "game.json")
+    assert f"has {min(rule)}=" in refusal(capsys, "assign", "out", "--board", "game.json")
 
 
 def test_lab_never_overwrites_a_changed_notebook(capsys, monkeypatch):

@@ -63,7 +63,8 @@ def test_the_api_page_lists_every_export():
     assert [name for name in names if not re.search(rf"[`.]{name}[(.]", text)] == []
 
 
-def test_the_board_file_shown_can_be_read(tmp_path):
+def test_the_saved_game_shown_is_what_is_written(tmp_path):
     text = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    (tmp_path / "board.json").write_text(re.search("```json\n(.*)", text)[1])
-    assert sl.read_board(tmp_path / "board.json") == MASTERS.board
+    (tmp_path / "shown.json").write_text(re.search("```json\n([^`]*)", text)[1])
+    sl.write_game(sl.read_game(tmp_path / "shown.json"), tmp_path / "written.json")
+    assert (tmp_path / "written.json").read_text() == (tmp_path / "shown.json").read_text()

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .markov.chain import MarkovChain
-from .reading import parse_jumps, read_board
+from .reading import parse_jumps, read_board, read_game, write_game
 from .rules import boards
 from .rules.board import Board
 from .rules.game import Game
@@ -43,8 +43,10 @@ __all__ = [
     "pictures",
     "play",
     "read_board",
+    "read_game",
     "simulate",
     "widgets",
+    "write_game",
 ]
 
 

@@ -6,15 +6,16 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
+from .basics.folders import differing, write_new
 from .basics.progress import with_progress
-from .course.folders import differing, write_new
 from .course.lab import FIRST_NOTEBOOK, open_lab
-from .reading import read_board
+from .reading import read_file, read_game
 from .rules.game import Game
 
 COURSE = (
@@ -54,10 +55,12 @@ def _parser() -> _Parser:
         "--seed", type=int, default=1, help="the same seed gives the same boards (1)"
     )
     own = assign.add_argument_group("one version, on a board of your own")
-    own.add_argument("--board", type=_path, metavar="FILE", help="its jumps, as text, CSV or JSON")
+    own.add_argument("--board", type=_path, metavar="FILE", help="its jumps, or a saved game")
     own.add_argument("--last", type=int, help="its last square, unless the file gives it")
     own.add_argument("--start", type=int, help="its start square (0)")
-    own.add_argument("--faces", type=int, help="the faces on the die (4)")
+    own.add_argument(
+        "--faces", type=int, help="the faces on the die, unless the file gives them (4)"
+    )
     own.add_argument(
         "--loki", type=int, nargs=2, metavar=("FROM", "VISIT"), help="part (b)'s squares"
     )
@@ -148,12 +151,19 @@ def _assign(options: argparse.Namespace) -> None:
 
 def _own_game(options: argparse.Namespace) -> Game:
     try:
-        board = read_board(options.board, last=options.last, start=options.start)
+        game = read_game(options.board, last=options.last, start=options.start)
     except ValueError as problem:
-        # The closing advice names an argument, which here is an option: last=100 is --last 100.
-        # The file's name and contents come before it, in quotes, and must stay as they are.
-        argument = re.compile(r"\b(last|start)=(\d*)(?!.*['\"])")
-        message = argument.sub(lambda found: f"--{found[1]} {found[2]}".strip(), str(problem))
+        # The closing advice may name an argument, which here is an option: last=100 is --last 100.
+        message = re.sub(r"Add last=(100, say\.)$", r"Add --last \1", str(problem))
+        message = re.sub(r"out (last|start)=(, or change the file\.)$", r"out --\1\2", message)
         raise ValueError(message) from None
-    print(f"Read this board: {str(board).replace('→', '->')}")  # any console can print that
-    return Game(board, die=4 if options.faces is None else options.faces)
+    print(f"Read this board: {str(game.board).replace('→', '->')}")  # any console can print that
+    if not read_file(options.board).rules:
+        return replace(game, die=4 if options.faces is None else options.faces)
+    print(f"Read these rules: {game.rules}")
+    if options.faces not in (None, game.faces):
+        raise ValueError(
+            f"The file's die has {game.faces} faces, but you asked for {options.faces}. "
+            "Leave out --faces, or change the file."
+        )
+    return game

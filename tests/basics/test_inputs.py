@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import snakes_and_ladders as sl
 from snakes_and_ladders.basics.inputs import fraction, whole
 
 
@@ -30,3 +31,21 @@ def test_the_fraction_rounds_to_the_float(number):
 
 def test_a_single_precision_float_is_read_at_its_own_precision():
     assert fraction(np.float32(0.1), "w") == Fraction(1, 10)
+
+
+@pytest.mark.parametrize(
+    ("call", "written"),
+    [
+        (lambda: sl.Game(sl.Board(9), die=[Fraction(0)] * 2), "[0, 0]"),
+        (lambda: sl.Game(sl.Board(9), die=np.zeros(2)), "[0.0, 0.0]"),
+        (lambda: sl.Game(sl.Board(9), die=[Fraction(-1, 3)]), "not -1/3"),
+        (lambda: sl.Board(9, jumps=[(np.int64(2), Fraction(7, 2))]), "[(2, 7/2)]"),
+        (lambda: sl.Board(9, jumps=[10**5000]), "[a number of more than 30 digits]"),
+        (lambda: sl.MarkovChain({Fraction(1, 2): {Fraction(1, 3): 1}}), "1/3"),
+        (lambda: sl.parse_jumps(b"\x89PNG"), "not from raw bytes"),
+    ],
+)
+def test_a_message_shows_a_value_as_it_is_written(call, written):
+    with pytest.raises(ValueError) as refusal:
+        call()
+    assert written in str(refusal.value)

@@ -1,6 +1,7 @@
 """No call ignores a house rule: each is right under it, or refuses and names it."""
 
 import inspect
+import tempfile
 from dataclasses import replace
 
 import leaflet
@@ -86,6 +87,13 @@ def _(game):
 @call("sl.best_play")
 def _(game):
     assert sl.best_play(game, cards=1).expected_turns() == approx(mean(game))
+
+
+@call("sl.write_game")
+def _(game):
+    with tempfile.TemporaryDirectory() as folder:
+        sl.write_game(game, f"{folder}/game.json")
+        assert sl.read_game(f"{folder}/game.json") == game
 
 
 @call("widgets.hand")

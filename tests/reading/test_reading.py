@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.reading import board_file
 
 JUMPS = {2: 7, 5: 3, 8: 4}
 RECORDS = [{"id": a, "to": b, "from": a, "name": "No. 1, 2"} for a, b in JUMPS.items()]
@@ -190,7 +189,7 @@ REFUSED = [
     ("[2, 5, 8, 1], [7, 3, 4, 6]", "not a pair of squares"),
     ("2 5 8 1\n7 3 4 6", "separate lists"),
     ("a = [2, 5]\nb = [7, 3]", "not a pair of squares"),
-    ('{"jumps": {"2": 7}, "dice": [1, 6]}', "the key 'dice' is not understood"),
+    ('{"jumps": {"2": 7}, "pawns": [1, 6]}', "the key 'pawns' is not understood"),
     ('{"a": 2, "b": 7}', "not understood"),
     ("{1: [2, 7], 2: [5, 3]}", r"'\[2, 7\]' is not a square"),
     ('{"2": null, "5": 3}', "'null' is not a square"),
@@ -211,7 +210,7 @@ REFUSED = [
     ("from,to\n2,7,5,3", "Line 2: .* does not fit the header"),
     ('from,to,note\n2,7,"oops\n5,3,', "quotes"),
     ("last: 9\nlast: 10", "both 9 and 10"),
-    ('{"format_version": 2, "last": 9}', "newer than this package"),
+    ('{"format_version": 3, "last": 9}', "newer than this package"),
     ("2->7 " * 300_000, "over 1 MB"),
     ({2: 7}, "from text"),
 ]
@@ -282,7 +281,8 @@ def test_a_version_1_file_opens():
 
 @given(games(largest=40))
 def test_a_saved_board_and_a_boards_repr_read_back(tmp_path, game):
-    for text in board_file(game.board), repr(game.board):
+    ends = {"format_version": 1, "last": game.board.last, "start": game.board.start}
+    for text in json.dumps(ends | {"jumps": game.board.jumps}), repr(game.board):
         (tmp_path / "board").write_text(text)
         assert sl.read_board(tmp_path / "board") == game.board
 

@@ -67,3 +67,26 @@ def test_the_jumps_can_be_stored_like_any_dict():
     assert json.dumps(jumps | {1: 6}) == '{"2": 7, "5": 3, "8": 4, "1": 6}'
     with pytest.raises(TypeError, match="with_jump"):
         jumps.update({1: 6})
+
+
+def test_the_advice_on_starting_at_a_ladders_foot_works():
+    with pytest.raises(ValueError, match="leave the board's start at 0") as refusal:
+        sl.Board(3, jumps={1: 3}, start=1)
+    question = str(refusal.value).partition("as in ")[2].rstrip(".")
+    game = sl.Game(sl.Board(3, jumps={1: 3}), die=1)
+    assert eval(question, {"Chain": sl.Chain, "game": game}) == 2
+
+
+@pytest.mark.parametrize(
+    ("jumps", "advice"),
+    [
+        ({5: 30}, "raise the last square"),
+        ({30: 5}, "raise the last square"),
+        ({9: 5}, "raise the last square"),
+        ({5: 0}, "lower the start"),
+        ({5: 3000}, "from 1 to 9, not 3000"),
+    ],
+)
+def test_a_jump_off_the_board_may_be_the_boards_fault(jumps, advice):
+    with pytest.raises(ValueError, match=advice):
+        sl.Board(9, jumps=jumps, start=1)

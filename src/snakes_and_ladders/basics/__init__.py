@@ -1,1 +1,1 @@
-"""What every layer needs: checks on input, graph searches, an accurate inverse, and progress."""
+"""What every layer needs: input checks, graph searches, an accurate inverse, files, progress."""

@@ -9,13 +9,28 @@ from numbers import Integral, Rational
 import numpy as np
 
 
+class _AsWritten(reprlib.Repr):
+    """Short reprs, with numbers as people write them, however deep in a list or a dict."""
+
+    def repr1(self, x: object, level: int) -> str:
+        if isinstance(x, np.generic | np.ndarray):
+            x = x.tolist()
+        if isinstance(x, int | Fraction) and max(abs(x.numerator), x.denominator) > 10**30:
+            return "a number of more than 30 digits"
+        if isinstance(x, Fraction):
+            return str(x)
+        if isinstance(x, bytes | bytearray):
+            return "raw bytes"
+        return super().repr1(x, level)
+
+
 def shown(value: object, most: int = 30) -> str:
-    """A value as an error message should quote it: short, whatever its size."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, int) and abs(value) > 10**30:
-        return "a number of more than 30 digits"
-    short = reprlib.Repr()
+    """A value as an error message should quote it: short, whatever its size.
+
+    >>> shown([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
+    "[0, 1/3, 0.5, 'six']"
+    """
+    short = _AsWritten()
     short.maxother, short.maxlist, short.maxtuple = most, max(6, most // 5), max(6, most // 5)
     return short.repr(value)
 
@@ -32,6 +47,8 @@ def whole(value: object, name: str, least: int, most: float = math.inf) -> int:
     Traceback (most recent call last):
     ValueError: The number of faces must be a whole number from 1 to 200, not 0.
     """
+    if isinstance(value, Fraction) and value.denominator == 1:
+        value = value.numerator
     if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
     allowed = f"of at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"

@@ -1,14 +1,15 @@
-"""What a text says about a board, and the words and numbers in which it may say it."""
+"""What a text says about a game, and the words and numbers in which it may say it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..basics.inputs import shown
 from ..rules.board import MOST_SQUARES, Board
+from ..rules.game import RULES, Game
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VOCABULARY = {
     "from": "from start starts begin begins source src origin head heads mouth foot bottom base",
     "to": "to end ends finish target destination dest dst tail tails top tops",
@@ -86,10 +87,14 @@ def whole_number(written: str, line: int) -> int:
 
 @dataclass
 class Findings:
-    """The jumps and settings read so far."""
+    """The jumps, settings and rules read so far.
+
+    `rules` has every keyword argument of `Game`, or none if the text holds only a board.
+    """
 
     jumps: dict[int, int] = field(default_factory=dict)
     settings: dict[str, int] = field(default_factory=dict)
+    rules: dict[str, Any] = field(default_factory=dict)
     lines: dict[int, int] = field(default_factory=dict)  # where each jump was found
 
     def add_jump(self, start: str, end: str, kind: str, line: int) -> None:
@@ -109,13 +114,29 @@ class Findings:
     def add_setting(self, words: str, written: str, line: int) -> None:
         """Record the board's "last" or "start" square, or the file's "version"."""
         name = "start" if "start" in words.lower() else only(words, "version") or "last"
-        value = whole_number(written, line)
+        if name == "version" and not re.fullmatch(r"[1-9]\d{0,8}(\.0+)?", written):
+            refuse(line, f"{shown(written)} is not a format version. Give {FORMAT_VERSION}.")
+        value = int(float(written)) if name == "version" else whole_number(written, line)
         if name == "version" and value > FORMAT_VERSION:
             refuse(line, f"format version {value} is newer than this package. Update the package.")
         if self.settings.setdefault(name, value) != value:
             refuse(line, f"{name} is given as both {self.settings[name]} and {value}. Keep one.")
 
-    def board(self, last: int | None, start: int | None) -> Board:
+    def add_rules(self, given: dict[str, tuple[Any, int]], line: int) -> None:
+        """Record a game's rules, each given with its line. The others take their defaults."""
+        if self.rules:
+            refuse(line, "here are the rules of a second game. Keep one game.")
+        game = Game(Board(1))
+        for name in RULES:  # one at a time, to find the line; none depends on a later one
+            if name in given:
+                value, place = given[name]
+                try:
+                    game = replace(game, **{name: value})
+                except ValueError as problem:
+                    refuse(place, str(problem))
+        self.rules = {name: getattr(game, name) for name in RULES}
+
+    def board(self, last: int | None = None, start: int | None = None) -> Board:
         """The board, with whichever ends the text left out."""
         ends = {name: end for name, end in [("last", last), ("start", start)] if end is not None}
         for name, end in ends.items():

@@ -3,11 +3,13 @@
 import re
 
 from ..basics.inputs import shown
+from ..rules.game import RULES
 from .findings import kind_of, meanings, refuse
 
 COMMENT = r"(?:^#|#(?!\d))(?!(?-i:[A-Z]+[!?/])|#*[,;\t]|¡).*|//.*"  # but not #N/A or #REF!
 DATE = r"\b(?:\d{4}-\d\d-\d\d|\d\d?[-./]\d\d?[-./]\d{4})(?:[ T]\d\d:[\d:]+)?|\b(?:19|20)\d\d\b"
 SIZE = r"\b\d+(?: ?[x×] ?\d+|[ -]squares?)"
+RULE = rf"\b(?:{'|'.join(RULES)})[\"']? *(?:[:=]|[,;\t] *\w+\W*$)"  # as in "overshoot: bounce"
 UNCLEAR_HEADING = "the heading {} is not understood. Name columns from and to, or delete a title."
 
 
@@ -35,6 +37,8 @@ def _is_title(words: str, above_header: bool = False) -> bool:
     >>> [_is_title(words) for words in ("Board 2, of 1998", "start, length", "Snake on 17")]
     [True, False, False]
     """
+    if re.match(rf"(?i)\W*{RULE}", words) or re.search(r"\b(Board|Game)\(\w", words):
+        return False
     said, numbered = meanings(words), re.search(r"\d", words)
     ends = said & {"from", "to", "square"}
     telling = kind_of(words) or "distance" in said or said >= {"from", "to"} or (numbered and ends)

@@ -6,7 +6,7 @@ from ..basics.inputs import shown
 from .data import SEPARATE_LISTS, read_brackets
 from .findings import PAIR_THEM, SETTING, Findings, any_word, kind_of, meanings, only, refuse
 from .table import end_columns, read_record
-from .title import COMMENT, UNCLEAR_HEADING
+from .title import COMMENT, RULE, UNCLEAR_HEADING
 
 NUMBER = r"[-−]?\d++(?:\.\d++)?+(?:e[+-]?\d++)?+"
 A, B, END = f"(?P<a>{NUMBER})", f"(?P<b>{NUMBER})", any_word("from", "to")
@@ -31,8 +31,8 @@ GRAMMAR = {
     "tuple": rf"(?<!=)(?<!= )[(\[] *{A} *, *{B} *[)\]]",
     # last: 100
     "setting": rf"(?P<name>{SETTING}){PAD}[:=,;]?{PAD}{A}(?!{COMMA}\d++(?! *{ARROW}))",
-    # {5: 3}     [(2, 7)]     Board(9, jumps={2: 7})
-    "brackets": r"(?:sl\.)?(?=[(\[{]|Board\()",
+    # {5: 3}     [(2, 7)]     Board(9, jumps={2: 7})     Game(Board(9), die=4)
+    "brackets": r"(?:sl\.)?(?=[(\[{]|(?:Board|Game)\()",
     # Ladders:     snakes =     Snakes (down):     Snake #2: 8-4
     "label": rf"(?P<name>[^\W\d]++(?:[ &]++(?!{END})[^\W\d]++){{0,9}}+)(?:\[\])*+(?!\[)\**"
     rf"(?: *\((?P<remark>[^\d()\n]*+)\)|(?: *\(\d+\):?| *#\d+:?| *\d+:)(?={PAD}\d+ *{ARROW}))?"
@@ -47,6 +47,7 @@ LOOKALIKES = {
 }
 # What to say of text that fits no rule, by how it begins.
 MISTAKES = {
+    RULE: "{} is a rule, and those are read only from a saved game or a Game(...). Remove it.",
     rf"[a-z]*[_ ]?{END}(?:[^\w\n]|c\()*+(?:\d+{COMMA}\d|\n\d+\n\d+$)": SEPARATE_LISTS,
     r"[\w. ]+= *[(\[{]": f"{{}} may not hold jumps. If it does, call it jumps. {PAIR_THEM}",
     r"[^\d\n=]+\n\W*\d+[ ,;\t|]+\d": UNCLEAR_HEADING,
@@ -114,7 +115,7 @@ def _is_label(piece: re.Match[str]) -> bool:
     """Whether the words only introduce jumps, and say nothing of what each number is."""
     name, allowed = piece["name"], {"snake", "ladder", "jumps"}
     if piece["sign"] == "=":  # any name will do for the only variable, and so will "big_snakes"
-        alone = re.fullmatch(r"[^=]*= *[\[{][^=]*[\]}][\s;]*", piece.string)
+        alone = re.fullmatch(r"[^=]*= *([\[{][^=]*[\]}][\s;]*|(sl\.)?Game\((?s:.*))", piece.string)
         free = alone or re.search(r"(?i)(snake|ladder|chute)s$", name)
         allowed |= {"square", "unknown"} if free else {"square"}
     if remark := piece["remark"]:  # after a kind of jump, which fixes the way that each one goes

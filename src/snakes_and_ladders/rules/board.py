@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
+from numbers import Integral
 from typing import Any, NoReturn
 
 from ..basics.inputs import shown, whole
@@ -65,17 +66,37 @@ class Board:
 
     def _legal_jump(self, source: object, target: object) -> tuple[int, int]:
         jump = f"jump {shown(source)}→{shown(target)}"
-        source = self.square(source, f"The start of the {jump}")
-        target = self.square(target, f"The end of the {jump}")
+        source = self._jump_end(source, f"The start of the {jump}")
+        target = self._jump_end(target, f"The end of the {jump}")
         if source in (self.start, self.last):
             which = "start" if source == self.start else "last"
+            advice = f"Begin it after {self.start} and before {self.last}."
+            if source == self.start > 0:
+                advice += (
+                    f" Or, to start a piece on {source} and keep the jump, leave the board's start "
+                    f"at 0 and give start={source} to the question, as in "
+                    f"Chain(game).expected_turns(start={source})."
+                )
+            elif source == self.last < MOST_SQUARES:
+                advice += " Or raise the last square."
             raise ValueError(
-                f"The {jump} begins on the {which} square, where no jump may begin. "
-                f"Begin it after {self.start} and before {self.last}."
+                f"The {jump} begins on the {which} square, where no jump may begin. {advice}"
             )
         if source == target:
             raise ValueError(f"The {jump} goes nowhere. End it on another square.")
         return source, target
+
+    def _jump_end(self, value: object, name: str) -> int:
+        """One end of a jump. If it is off the board, it may be the board that is wrong."""
+        if isinstance(value, Integral) and self.last < int(value) <= MOST_SQUARES:
+            raise ValueError(
+                f"{name} is past the last square, {self.last}. Move it, or raise the last square."
+            )
+        if isinstance(value, Integral) and 0 <= int(value) < self.start:
+            raise ValueError(
+                f"{name} is before the start square, {self.start}. Move it, or lower the start."
+            )
+        return self.square(value, name)
 
     def with_jump(self, source: int, target: int) -> "Board":
         """A new board with one more jump."""

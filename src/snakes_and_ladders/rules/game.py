@@ -19,6 +19,7 @@ from .turn import Situation, Step, explore, turn_ends
 OVERSHOOTS = ("stay", "bounce", "win")
 THIRDS = {None: "", "restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
 HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
+RULES = ("die", "dice", "overshoot", "again", "three_in_a_row", "enter")  # all but the board
 WASTED = -1  # where a roll lands if it does not move the piece
 
 

@@ -7,11 +7,13 @@ from fractions import Fraction
 from html import escape
 from pathlib import Path
 
+from ...basics.inputs import shown
 from ...markov.transitions import Number
 from ...markov.working import MOST_UNKNOWNS
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
 from ...pictures.tables import written
+from ...rules.die import chances_of
 from ...rules.game import Game
 from ...solver.chain import Chain
 from ..exercises import SECOND_ASSIGNMENT
@@ -26,6 +28,16 @@ LONGEST_MEAN = 200  # the students' 10,000 games are played in plain Python
 
 def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     """An instructor's game as a version. Part (b) is chosen for them unless they give it."""
+    unusual = [f"{name}={shown(value)}" for name, value in game.house_rules.items()]
+    if game.overshoot != "stay":
+        unusual.append(f"overshoot={game.overshoot!r}")
+    if len(set(chances_of(game.die, 1))) > 1:
+        unusual.append(f"die={shown(game.die)}")
+    if unusual:
+        raise ValueError(
+            "The assignment is written for one fair die, a wasted overshoot and no house rules, "
+            f"but this game has {' and '.join(unusual)}. Take that out of the file."
+        )
     if (unknowns := len(game.fewest_turns()) - 1) > MOST_UNKNOWNS:
         raise ValueError(
             f"This board has {unknowns} unknowns, too many to solve by hand. Six to ten make a "
