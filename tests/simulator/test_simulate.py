@@ -89,3 +89,11 @@ def test_a_run_says_what_it_was_not_asked_to_keep():
         _ = run.visited
     with pytest.raises(ValueError, match="keep_moves=True"):
         _ = run.moves
+
+
+def test_a_browser_gets_the_same_run_without_starting_a_thread(monkeypatch):
+    threaded = sl.simulate(HOMEWORK, games=500_000, seed=5).counts.tolist()
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    monkeypatch.setattr("sys.platform", "emscripten")
+    monkeypatch.delattr("threading.Thread.start")
+    assert sl.simulate(HOMEWORK, games=500_000, seed=5).counts.tolist() == threaded

@@ -1,11 +1,13 @@
 """Playing in batches, on every core, in memory that does not grow with the run."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from threading import Event
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +20,22 @@ MOST_THREADS = 4  # beyond this they mostly wait for Python's global lock
 Player = Callable[[int, np.random.Generator, Event], Tally]
 
 
+class NoThreads(Executor):
+    """Does each job as it is given. Python in a browser cannot start a thread."""
+
+    def submit(self, job: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        done: Future[Any] = Future()
+        done.set_result(job(*arguments, **options))
+        return done
+
+
 def in_batches(player: Player, games: int, batch: int, seeds: np.random.SeedSequence) -> Tally:
     """Each batch has its own stream of random numbers, so the number of cores changes nothing."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    threads = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, MOST_THREADS)
+    pool = ThreadPoolExecutor(threads) if threads > 1 else NoThreads()
     waiting: deque[Future[Tally]] = deque()
     stop, total, dealt = Event(), None, 0
-    with ThreadPoolExecutor(threads) as pool, Progress("Played {} games", games) as progress:
+    with pool, Progress("Played {} games", games) as progress:
         try:
             while dealt < games or waiting:
                 while dealt < games and len(waiting) < 2 * threads:

@@ -81,7 +81,7 @@ class Tally:
 
     def add(self, results: Integers, first_round: int = 0) -> None:
         """Count some games, each given as (its round - `first_round`) × outcomes + its outcome."""
-        self.add_counts(np.bincount(results), first_round)
+        self.add_counts(np.bincount(results.astype(np.intp, copy=False)), first_round)
 
     def add_counts(self, counts: Integers, first_round: int = 0) -> None:
         """The same for games that have been counted already."""
