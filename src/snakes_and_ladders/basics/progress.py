@@ -30,7 +30,8 @@ class Progress:
 
     def _write(self, end: str) -> None:
         # A notebook paints the error stream red, and a script may want its output left alone.
-        stream = sys.stdout if hasattr(sys.stdout, "pub_thread") else sys.stderr
+        in_notebook = hasattr(sys.stdout, "pub_thread") or sys.platform == "emscripten"
+        stream = sys.stdout if in_notebook else sys.stderr
         count = f"{self.done:,} of {self.total:,}"
         line = f"\r{self.words.format(count)} ({self.done / self.total:.0%})"
         print(line, end=end, file=stream, flush=True)

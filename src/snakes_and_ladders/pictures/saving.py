@@ -32,6 +32,8 @@ def save_picture(path: str | os.PathLike[str], drawn_as: Callable[[str], bytes])
 
 def png_from(svg: str, zoom: float = 2) -> bytes:
     """An SVG drawing as a PNG, by default with enough pixels for print."""
+    if not find_spec("resvg_py"):  # it has no build for Python in a browser
+        raise ValueError("Only resvg_py can make this a PNG, and it is not here. Save it as .svg.")
     from resvg_py import svg_to_bytes
 
     # With no font, words are silently left out. Where Arial is missing, borrow matplotlib's.
