@@ -55,3 +55,42 @@ def test_refusals():
         sl.Race(CLASSIC, starts=[0, 101])
     with pytest.raises(ValueError, match="the limit"):
         sl.Race(cruel(15)).win_probabilities()
+
+
+@pytest.mark.parametrize(("last", "faces"), [(20, 60), (160, 60), (400, 150), (400, 6)])
+def test_each_way_of_following_a_race_gives_its_formula(last, faces):
+    """These boards are followed by leaps, by whole products, and by skipping zeros."""
+    game = sl.Game(sl.Board(last, jumps={last - 3: 2, 5: 11}), die=faces)
+    T = np.asarray(sl.Chain(game).matrix)
+    left, going = np.append(np.ones(last), 0), []
+    for _ in range(12_000):
+        going.append(left[[0, 9]])
+        left = T @ left
+    first, second = np.transpose(going)
+    race = sl.Race(game, starts=[0, 9])
+    length = race.game_length()
+    assert length.mean == approx(first @ second, rel=1e-10)
+    assert race.win_probabilities()[0] == approx(-np.diff(first) @ second[:-1], rel=1e-10)
+    assert [length.survival(n) for n in range(300)] == approx((first * second)[:300], rel=1e-10)
+    assert length.cdf(299) == approx(1 - first[299] * second[299], rel=1e-10)
+    assert length.mode == 1 + np.argmin(np.diff(first * second))
+
+
+def test_a_rare_slow_square_is_not_cut_from_the_tail():
+    """Once in 10¹² games the first seat is stranded on 3, and the second needs 1,000 turns."""
+    rare = sl.Game(sl.Board(4, jumps={1: 3}), die=[1, 0, 0, 10**12])
+    slow = sl.Game(sl.Board(4), die=[1, 0, 0, 999])
+    length = sl.Race([rare, slow], starts=[0, 3]).game_length()
+    assert length.mean - 1 == approx(1e-12 * 999, rel=1e-3, abs=0)
+    assert length.variance == approx(1e-12 * 999 * 1999, rel=1e-6, abs=0)
+
+
+def test_an_interrupted_race_can_be_asked_again(monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    length = sl.Race(CLASSIC).game_length()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("snakes_and_ladders.markov.steps._flushed", interrupt)
+        length.cdf(200)
+    assert length.cdf(200) == sl.Race(CLASSIC).game_length().cdf(200)

@@ -1,8 +1,11 @@
-"""(I - R)⁻¹ in floats that stay accurate.
+"""Arithmetic that loses no digits: (I - R)⁻¹ in floats, and fractions as whole numbers.
 
 `numpy.linalg.inv(I - R)` is the textbook way, and the notebooks use it. It subtracts, though, and
 where the mean is 10¹² turns that costs eleven of a float's sixteen digits.
 """
+
+import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,3 +44,16 @@ def _invert(R: Floats, leave: Floats) -> Floats:
     N[b, a] = N[b, b] @ via_a
     N[a, a] = N_a + N[a, b] @ via_a
     return N
+
+
+def over_one_denominator(fractions: Any) -> tuple[NDArray[Any], int]:
+    """A list or array of fractions as whole numbers, which are far quicker, and their denominator.
+
+    >>> from fractions import Fraction
+    >>> over_one_denominator([Fraction(1, 2), Fraction(1, 3)])
+    (array([3, 2], dtype=object), 6)
+    """
+    array = np.asarray(fractions, dtype=object)
+    denominator = math.lcm(*{each.denominator for each in array.flat})
+    numerators = [each.numerator * (denominator // each.denominator) for each in array.flat]
+    return np.array(numerators, dtype=object).reshape(array.shape), denominator

@@ -28,7 +28,7 @@ class GameLength:
 
     def pmf(self, n: int) -> Number:
         """The chance that the length is exactly n."""
-        return self._chance(sum(self._round(n).wins))
+        return self._chance(self._round(n).ends)
 
     def cdf(self, n: int) -> Number:
         """The chance that the length is n or less."""
@@ -86,7 +86,7 @@ class GameLength:
 
     def _round(self, n: int) -> Round:
         if isinstance(n, int | np.integer) and n < 0:
-            return Round([0], 0, 1, [], 1)
+            return Round(wins=[], ends=0, over=0, going=1, hopes=[], ceiling=1, lingering=1)
         return self.rounds[whole(n, "A length", 0)]
 
     def _chance(self, value: Any) -> Number:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.accurate import Floats, inverse_of_I_minus
+from ..basics.accurate import Floats, inverse_of_I_minus, over_one_denominator
 from ..basics.progress import with_progress
 from .transitions import Row, State, Transitions
 
@@ -39,7 +39,7 @@ def exact_rows(chain: Transitions, states: Sequence[State]) -> dict[State, Row]:
     rows, digits = {}, 0.0
     for state in with_progress(states, "Wrote {} rows"):
         rows[state] = chain.row(state)
-        digits += math.log10(math.lcm(*(chance.denominator for chance in rows[state].values())))
+        digits += math.log10(over_one_denominator(list(rows[state].values()))[1])
         if len(states) > MOST_EXACT_STATES or digits > MOST_EXACT_DIGITS:
             raise ValueError(
                 f"Exact fractions stop at {MOST_EXACT_STATES} {chain.noun}s and "

@@ -1,6 +1,5 @@
 """A matrix whose rows and columns are labelled by states."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..basics.accurate import over_one_denominator
 from ..basics.inputs import shown, whole
 from ..basics.progress import with_progress
 from .transitions import State, quoted
@@ -65,7 +65,7 @@ class Matrix:
             )
         if self._exact and other._exact:
             self._require_small(2)
-            product = _exact_product(self._entries, other._entries)
+            product = _exact_product(self._entries, other._entries, 1)
         else:
             product = np.asarray(self, float) @ np.asarray(other, float)
         return replace(self, _entries=product, columns=other.columns)
@@ -78,7 +78,7 @@ class Matrix:
             return replace(self, _entries=np.linalg.matrix_power(self._entries, power))
         self._require_small(power)
         identity = np.identity(len(self.states), dtype=object)
-        return replace(self, _entries=_exact_product(identity, *[self._entries] * power))
+        return replace(self, _entries=_exact_product(identity, self._entries, power))
 
     @property
     def _exact(self) -> bool:
@@ -116,15 +116,13 @@ class Matrix:
         return matrix_html(self)
 
 
-def _exact_product(*factors: NDArray[Any]) -> NDArray[Any]:
-    """Multiply whole numbers and divide once at the end, which is a hundred times as quick."""
-    scales = [math.lcm(*{entry.denominator for entry in factor.flat}) for factor in factors]
-    numerators = np.frompyfunc(lambda entry, scale: int(entry * scale), 2, 1)
-    first, *rest = map(numerators, factors, scales)
-    product = np.empty((len(first), factors[-1].shape[1]), dtype=object)
-    for i in with_progress(range(len(first)), "Multiplied {} rows"):
-        row = first[i]
-        for factor in rest:
-            row = row[row != 0] @ factor[row != 0]
-        product[i] = row * Fraction(1, math.prod(scales))
+def _exact_product(A: NDArray[Any], B: NDArray[Any], power: int) -> NDArray[Any]:
+    """A times a power of B. Whole numbers, divided once at the end, are 100 times as quick."""
+    A, below_A = over_one_denominator(A)
+    B, below_B = over_one_denominator(B)
+    product = np.empty((len(A), B.shape[1]), dtype=object)
+    for i, row in enumerate(with_progress(list(A), "Multiplied {} rows")):
+        for _ in range(power):
+            row = row[row != 0] @ B[row != 0]
+        product[i] = row * Fraction(1, below_A * below_B**power)
     return product

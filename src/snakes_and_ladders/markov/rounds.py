@@ -1,168 +1,116 @@
-"""Following one journey turn by turn, or several independent ones round by round."""
+"""Several independent journeys, round by round, until the first of them ends."""
 
-import itertools
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..basics.progress import with_progress
+from ..basics.progress import Progress
 from .journey import Journey
-from .linear import MOST_EXACT_DIGITS
-
-MOST_ROUNDS = 100_000
-MOST_PRODUCTS = 2_000_000_000  # rounds × the entries of T that are not zero
-MOST_EXACT_PRODUCTS = 10_000_000
+from .steps import Steps
 
 
 class Round(NamedTuple):
-    """What is known after one round. Each field is a probability, or a list of them by seat."""
+    """The chances after one round. In a block of rounds, each field has a row for each round."""
 
-    wins: list[Any]  # the seat arrives first, in this very round
+    wins: Any  # by seat: it arrives first, in this very round
+    ends: Any  # any seat does
     over: Any  # somebody has arrived by now
     going: Any  # nobody has
-    hopes: list[Any]  # no less than the seat's chance of winning in a later round
+    hopes: Any  # by seat: no less than its chance of winning in a later round
     ceiling: Any  # no less than the chance that it all ends in any one later round
+    lingering: Any  # no less than `going` would be, from any states that the seats can reach
 
 
 class Rounds:
-    """`rounds[n]` is round n. Each is worked out when it is first wanted, and then kept."""
+    """`rounds[n]` is round n. They are worked out in blocks when first wanted, and then kept."""
 
     def __init__(self, journeys: Sequence[Journey]) -> None:
-        self.journeys, self._known = journeys, list[Round]()
-        self._coming = self._from_the_start()
-
-    @cached_property
-    def horizon(self) -> int:
-        """The last round that may be asked for."""
-        return min(step.horizon for step in self._steps)
+        alike = defaultdict(list)
+        for journey in dict.fromkeys(journeys):
+            alike[journey.chain, journey.goal].append(journey)
+        self.journeys, self.exact = journeys, journeys[0].exact
+        self._groups = [Steps(group) for group in alike.values()]
+        self.horizon = min(group.horizon for group in self._groups)  # the last round to ask for
+        self._size = min(8, self.horizon + 1) if self.exact else 128
+        self._start_afresh()
 
     @cached_property
     def exactly(self) -> "Rounds":
         """The same rounds in fractions."""
         return Rounds([replace(journey, exact=True) for journey in self.journeys])
 
-    @cached_property
-    def _steps(self) -> list["_Steps"]:
-        """Journeys that differ only in their starts are followed together."""
-        groups: dict[Any, list[Journey]] = {}
-        for journey in dict.fromkeys(self.journeys):
-            groups.setdefault((journey.chain, journey.goal), []).append(journey)
-        return list(map(_Steps, groups.values()))
-
     def __getitem__(self, n: int) -> Round:
         if n > self.horizon:
             raise self.too_long()
-        if missing := range(len(self._known), n + 1):
-            try:
-                for _ in with_progress(missing, "Followed {} turns") if missing[9:] else missing:
-                    self._known.append(next(self._coming))
-            except KeyboardInterrupt:  # an interrupted generator is dead, so start afresh
-                self._known, self._coming = [], self._from_the_start()
-                raise
-        return self._known[n]
+        block, row = divmod(n, self._size)
+        if block >= len(self._known):
+            list(self._blocks_up_to(n, "Followed {} turns"))
+        return Round(*[field[row] for field in self._known[block]])
 
     def walk(self, *, to_the_end: bool = False) -> Iterator[Round]:
-        """Every round in turn. A walk `to_the_end` gives up if the end comes too slowly for it."""
+        """Every block in turn. A walk `to_the_end` gives up if the end comes too slowly for it."""
         must_end = to_the_end and not all(journey.traps for journey in self.journeys)
-        for n in with_progress(range(self.horizon + 1), "Followed {} turns at most"):
-            yield (now := self[n])
-            if must_end and now.ceiling * self.horizon < 10 * now.going:
+        for block in self._blocks_up_to(self.horizon + self._size, "Followed {} turns at most"):
+            yield block
+            if must_end and block.ceiling[-1] * self.horizon < 10 * block.going[-1]:
                 break
         raise self.too_long()
 
     def too_long(self) -> ValueError:
         """The refusal for a question that lies beyond the horizon."""
-        exact = self.journeys[0].exact
-        kind = "exact fractions (which also settle near ties)" if exact else "floats"
+        kind = "exact fractions (which also settle near ties)" if self.exact else "floats"
         return ValueError(
             f"This needs the chain followed past {self.horizon:,} turns, the limit for one of its "
             f"size in {kind}. Ask about fewer turns or a quicker game, or for one player's mean, "
             "which has no such limit (with exact=True for a fraction)."
         )
 
-    def _from_the_start(self) -> Iterator[Round]:
-        order = [journey for group in self._steps for journey in group.journeys]
-        seats = [order.index(journey) for journey in self.journeys]
-        over: Any = 0
-        for groups in zip(*self._steps, strict=False):
-            pieces = [piece for group in groups for piece in group]
-            ends, alive, stuck, peaks = zip(*[pieces[seat] for seat in seats], strict=True)
-            after = [a + s for a, s in zip(alive, stuck, strict=True)]
-            before = [a + e for a, e in zip(after, ends, strict=True)]
-            wins, hopes, ceiling = [], [], 0
-            for i in range(len(seats)):
-                # A seat wins if it arrives now, no earlier seat has, and no later one had before.
-                earlier = math.prod(after[:i])
-                wins.append(earlier * ends[i] * math.prod(before[i + 1 :]))
-                others = earlier * math.prod(after[i + 1 :])
-                hopes.append(alive[i] * others)
-                ceiling += peaks[i] * others
-            over += sum(wins)
-            yield Round(wins, over, math.prod(after), hopes, min(sum(hopes), ceiling))
+    def _start_afresh(self) -> None:
+        self._known: list[Round] = []
+        self._coming = [group.blocks(self._size) for group in self._groups]
 
+    def _blocks_up_to(self, n: int, words: str) -> Iterator[Round]:
+        with Progress(words, n + 1) as progress:
+            for block in range(n // self._size + 1):
+                try:
+                    if block == len(self._known):
+                        self._known.append(self._next_block())
+                except KeyboardInterrupt:  # an interrupted generator is dead
+                    self._start_afresh()
+                    raise
+                progress.show(min(n + 1, (block + 1) * self._size))
+                yield self._known[block]
 
-class _Steps:
-    """After 0, 1, 2, … turns: the chances that each journey ends now, can still end, and is stuck.
-
-    They are kept for every state that it might have set out from, because then conditioning on the
-    first step turns each list into the next: multiply by T. Nothing is subtracted, so small chances
-    keep their digits. Fourth comes the greatest chance of ending now, which averaging only lowers.
-
-    Exact work is done in whole numbers over the common denominator `scale`, which is far quicker.
-    """
-
-    def __init__(self, journeys: list[Journey]) -> None:
-        self.journeys, journey = journeys, journeys[0]
-        chain, self.scale = journey.chain, 1
-        rows: Any
-        if journey.exact:
-            entries = [
-                (i, *entry) for i, s in enumerate(chain.states) for entry in chain.row(s).items()
-            ]
-            rows, targets, chances = zip(*entries, strict=True)
-            self.columns = np.array(chain.positions(targets))
-            self.scale = math.lcm(*{chance.denominator for chance in chances})
-            self.weights = np.array([int(chance * self.scale) for chance in chances], dtype=object)
-            printable = int(MOST_EXACT_DIGITS / math.log10(max(2, self.scale)))
-            self.horizon = min(printable, MOST_EXACT_PRODUCTS // len(rows))
-        else:
-            rows, self.columns = np.nonzero(chain.floats)
-            self.weights = chain.floats[rows, self.columns]
-            self.horizon = min(MOST_ROUNDS, MOST_PRODUCTS // len(rows))
-        small = not journey.exact and len(chain.states) ** 2 < 40 * len(rows)
-        self.dense = chain.floats.T.copy() if small else None  # otherwise its zeros are skipped
-        self.row_starts = np.searchsorted(rows, range(len(chain.states)))
-
-    def __iter__(self) -> Iterator[list[list[Any]]]:
-        journey, chain = self.journeys[0], self.journeys[0].chain
-        kinds = [0 if s in journey.goal else 1 if s in journey.hopeful else 2 for s in chain.states]
-        chances = (np.arange(3)[:, None] == kinds).astype(int).astype(self.weights.dtype)
-        starts = chain.positions(each.start for each in self.journeys)
-        goal = np.array(chain.positions(journey.goal), int)
-        ahead = np.array(
-            chain.positions(chain.graph.search([j.start for j in self.journeys], journey.goal))
+    def _next_block(self) -> Round:
+        found = {}
+        for group, coming in zip(self._groups, self._coming, strict=True):
+            chances, peaks = next(coming)
+            for i, journey in enumerate(group.journeys):
+                found[journey] = *chances[:, i].T, peaks
+        arrives, alive, stuck, seat_peaks = zip(*[found[j] for j in self.journeys], strict=True)
+        after = [a + s for a, s in zip(alive, stuck, strict=True)]
+        before = [a + e for a, e in zip(after, arrives, strict=True)]
+        wins, hopes, ceiling, lingering = [], [], 0, 1
+        for i, (most_arriving, most_alive, most_stuck) in enumerate(seat_peaks):
+            # A seat wins if it arrives now, no earlier seat has, and no later one had before.
+            earlier = math.prod(after[:i])
+            wins.append(earlier * arrives[i] * math.prod(before[i + 1 :]))
+            others = earlier * math.prod(after[i + 1 :])
+            hopes.append(alive[i] * others)
+            ceiling += most_arriving * others
+            lingering *= min(1, most_alive + most_stuck)
+        ends = sum(wins)
+        return Round(
+            wins=np.transpose(wins),
+            ends=ends,
+            over=np.cumsum(ends) + (self._known[-1].over[-1] if self._known else 0),
+            going=math.prod(after),
+            hopes=np.transpose(hopes),
+            ceiling=np.minimum(sum(hopes), ceiling),
+            lingering=[lingering] * self._size,
         )
-        for n in itertools.count():
-            peak = chances[0].take(ahead).max(keepdims=True).item()
-            now = [[*chances[:, start].tolist(), peak] for start in starts]
-            yield (
-                [[Fraction(x, self.scale**n) for x in each] for each in now]
-                if journey.exact
-                else now
-            )
-            chances = self._times_T(chances)
-            chances[:, goal] = 0  # a journey that has ended does not end again
-            if n % 16 == 0 and not journey.exact:
-                chances[chances < 1e-312] = 0  # down here rounding would stop them shrinking
-
-    def _times_T(self, values: NDArray[Any]) -> Any:
-        if self.dense is not None:
-            return values @ self.dense
-        products = values.take(self.columns, axis=1) * self.weights
-        return np.add.reduceat(products, self.row_starts, axis=1)

@@ -1,12 +1,12 @@
 """A die: a number of faces, or a weight for each face."""
 
-import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from ..basics.accurate import over_one_denominator
 from ..basics.inputs import fraction, shown, whole
 
 MOST_FACES = 200
@@ -51,5 +51,4 @@ def legal_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]
 
 def whole_weights(chances: Sequence[Fraction]) -> list[int]:
     """The smallest whole numbers that are in proportion to some chances."""
-    scale = math.lcm(*(chance.denominator for chance in chances))
-    return [int(chance * scale) for chance in chances]
+    return list(over_one_denominator(chances)[0])

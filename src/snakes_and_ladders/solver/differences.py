@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.accurate import Floats
+from ..basics.accurate import Floats, over_one_denominator
 from ..markov.linear import MOST_EXACT_STATES, solve
-from ..rules.die import whole_weights
 from ..rules.game import Game
 from .chain import Chain
 
@@ -43,14 +42,13 @@ def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]
         turns[squares] = [exact[square] for square in squares]
         return turns, 1
 
-    weights = np.array(whole_weights(game.chances), dtype=object)
-    total, moves, guess = weights.sum(), game.moves[squares], turns.copy()
+    weights, total = over_one_denominator(game.chances)
+    moves, guess = game.moves[squares], turns.copy()
     remainder = np.full(len(squares), total, dtype=object)
     unit = 1
     while unit.bit_length() < MOST_BITS:
-        guess[squares] = [
-            round(x) for x in (N @ (remainder / total).astype(float) * 2**step).tolist()
-        ]
+        digits = N @ (remainder / total).astype(float) * 2**step
+        guess[squares] = [round(x) for x in digits.tolist()]
         remainder = (remainder << step) - total * guess[squares] + guess[moves] @ weights
         turns, unit = (turns << step) + guess, unit << step
         if np.diff(np.sort(turns[squares]), prepend=0).min() > slowest << 45:

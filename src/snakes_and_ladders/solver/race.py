@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from ..markov.length import GameLength
-from ..markov.tails import NEGLIGIBLE
+from ..markov.tails import win_chances
 from ..rules.game import Game, legal_game
 from ..rules.seats import seats
 from .chain import Chain
@@ -48,12 +46,7 @@ class Race:
         """Each seat's chance of winning. They fall short of 1 if every piece can be trapped."""
         if len(self.starts) == 1:
             return (float(self._length.journeys[0].chance),)
-        chances = np.zeros(len(self.starts))
-        for now in self._length.rounds.walk(to_the_end=True):
-            chances += now.wins
-            if all(now.hopes <= np.maximum(NEGLIGIBLE * chances, 1e-300)):
-                break
-        return tuple(chances.clip(max=1).tolist())
+        return win_chances(self._length.rounds)
 
     def game_length(self) -> GameLength:
         """The distribution of the number of rounds, until the first player finishes."""
@@ -61,9 +54,8 @@ class Race:
 
     @cached_property
     def _length(self) -> GameLength:
-        taken, chains = (
-            list(zip(self.games, self.starts, strict=True)),
-            {g: Chain(g) for g in self.games},
-        )
+        taken = list(zip(self.games, self.starts, strict=True))
+        # Seats that are alike share a chain or a journey, and so share its work.
+        chains = {game: Chain(game) for game in self.games}
         journeys = {(game, start): chains[game].journey(start=start) for game, start in taken}
         return GameLength(tuple(journeys[seat] for seat in taken))
