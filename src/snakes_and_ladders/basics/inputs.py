@@ -40,6 +40,11 @@ def listed(items: Sequence[object], most: int = 12) -> str:
     return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
 
 
+def counted(count: int, noun: str) -> str:
+    """So many of something: "1 turn", or "2 turns"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def whole(value: object, name: str, least: int, most: float = math.inf) -> int:
     """Return `value` as an int, or explain why it is no whole number from `least` to `most`.
 

@@ -56,26 +56,21 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
             seen, f"It is right, but transposed. A row is the {chain.noun} that you leave."
         )
     later = f"Other rows to look at: {quoted(faulty[1:])}." if faulty[1:] else ""
-    notes = [
-        note for note, other in _wrong_chains(chain).items() if not _wrong_rows(T, other, chain)
-    ]
+    rivals = _wrong_chains(chain)
+    notes = [note for note, other in rivals.items() if not _wrong_rows(T, other, chain)]
     return wrong(seen, _about_a_row(faulty[0], T[faulty[0]], chain), later, causes(notes))
-
-
-def _in_play(chain: MarkovChain) -> list[State]:
-    return list(chain.game.fewest_turns() if isinstance(chain, Chain) else chain.states)
 
 
 def _layouts(chain: MarkovChain) -> list[list[State]]:
     """The states that a matrix may sensibly cover."""
-    whole = [list(chain.states), _in_play(chain)]
-    reduced = [[s for s in states if s not in chain.ends(None)] for states in whole]
-    return [list(states) for states in dict.fromkeys(map(tuple, whole + reduced)) if states]
+    whole = [chain.states, chain.in_play]
+    reduced = [tuple(s for s in states if s not in chain.ends(None)) for states in whole]
+    return [list(states) for states in dict.fromkeys(whole + reduced) if states]
 
 
 def _wrong_rows(T: Entries, chain: MarkovChain, true: MarkovChain | None = None) -> list[State]:
     """Where T differs from the chain. A row that never comes into play may hold anything."""
-    return [s for s in _in_play(true or chain) if s in T and _wrong_columns(s, T[s], chain)]
+    return [s for s in (true or chain).in_play if s in T and _wrong_columns(s, T[s], chain)]
 
 
 def _wrong_columns(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> list[State]:

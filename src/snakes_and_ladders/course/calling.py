@@ -74,8 +74,9 @@ class Outcome:
             return f"Your function {self.value}, so the check stopped it."
         if isinstance(self.value, BaseException):
             error = f"{type(self.value).__name__}: {str(self.value)[:300]}".rstrip(".: ")
-            advice = " If another cell sets that name, run that cell first."
-            return f"Your function raised {error}." + advice * (type(self.value) is NameError)
+            if type(self.value) is NameError:
+                error += ". If another cell sets that name, run that cell first"
+            return f"Your function raised {error}."
         if self.value is None and self.printed:
             return "Your function returned None. (Printing a value does not return it.)"
         return f"Your function returned {shown(self.value, 80)}."
@@ -152,9 +153,7 @@ def misfit(function: Any, count: int, wanted: str) -> str:
 def excerpt(printed: str) -> str:
     """The start of what a function printed, to go under a verdict."""
     lines = printed.splitlines()
-    more = f"\n    … and {len(lines) - 10:,} more lines" if len(lines) > 10 else ""
-    return (
-        "\nIt printed:" + "".join(f"\n    {line[:120]}" for line in lines[:10]) + more
-        if lines
-        else ""
-    )
+    kept = [line[:120] for line in lines[:10]]
+    if len(lines) > 10:
+        kept.append(f"… and {len(lines) - 10:,} more lines")
+    return "\n    ".join(["\nIt printed:", *kept]) if lines else ""

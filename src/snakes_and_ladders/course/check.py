@@ -63,9 +63,8 @@ def visit_probability(
     games: int | None = None,
 ) -> Verdict:
     """Check the chance of a `visit` before `avoid`. If it was simulated, give the `games`."""
-    journey = _chain(game).journey(
-        start=start, visit=[None] if visit is None else visit, avoid=avoid
-    )
+    visit = [None] if visit is None else visit  # it is required, so None is a state's name
+    journey = _chain(game).journey(start=start, visit=visit, avoid=avoid)
     chance = journey.chance
     error = None if games is None else _standard_error(chance * (1 - chance), games)
     return judge(answer, Key(chance, lambda: visit_mistakes(journey), error, probability=True))
@@ -117,9 +116,10 @@ def exercise(name: str, answer: Any) -> Verdict:
     verdict = key(answer)
     if callable(answer):
         return verdict
-    sentences = [f"You gave {shown(answer, 300)}.", verdict.message]
-    order = -1 if len(sentences[0]) > 50 else 1  # a whole board must not bury the verdict
-    return replace(verdict, message=" ".join(sentences[::order]).strip())
+    seen = f"You gave {shown(answer, 300)}."
+    # A whole board must not bury the verdict.
+    message = f"{verdict.message} {seen}" if len(seen) > 50 else f"{seen} {verdict.message}"
+    return replace(verdict, message=message.strip())
 
 
 def _chain(game: Game | MarkovChain) -> MarkovChain:

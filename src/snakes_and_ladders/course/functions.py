@@ -11,7 +11,7 @@ from numbers import Real
 from typing import Any
 
 from ..basics.graph import Graph
-from ..basics.inputs import listed
+from ..basics.inputs import counted, listed
 from ..rules.game import Game
 from ..rules.turn import Situation, explore
 from ..simulator.play import Playthrough, in_words, played
@@ -20,6 +20,7 @@ from .misplaying import misplayed, wrong_games, wrong_starts
 from .verdict import UNANSWERED, Verdict, causes, right, wrong
 
 Script = tuple[int, ...]
+AnyMove = Callable[[int, int], Any]  # from a square and a roll, what a function returns
 Report = Callable[[list[int]], Any]  # from a game's path, what a function returns
 
 LONG_GAME = 250  # rolls, to catch a function that gives up
@@ -53,22 +54,22 @@ def check_move(function: Any, game: Game) -> Verdict:
     if all(outcome.value is ... for outcome in got.values()):
         return UNANSWERED
 
-    def fits(move: Callable[[int, int], Any]) -> bool:
+    def fits(move: AnyMove) -> bool:
         return all(_same(outcome.value, move(*case)) for case, outcome in got.items())
 
     if fits(game.move):
         return right(f"All {len(cases)} pairs of square and roll lead where they should.")
     case = next(case for case in got if not _same(got[case].value, game.move(*case)))
-    notes = [note for note, move in _wrong_moves(game).items() if fits(move)]
+    notes = [note for note, move in _known_slips(game).items() if fits(move)]
     rule = in_words(game, game.step(Situation(case[0]), case[1]))
     if all(outcome.value is None for outcome in got.values()):
         notes = [NOT_RETURNED]
     return wrong(rule, str(got[case]), causes(notes), excerpt(got[case].printed))
 
 
-def _wrong_moves(game: Game) -> dict[str, Callable[[int, int], Any]]:
+def _known_slips(game: Game) -> dict[str, AnyMove]:
     last, jumps = game.board.last, game.board.jumps
-    moves: dict[str, Callable[[int, int], Any]] = {
+    moves: dict[str, AnyMove] = {
         note: other.move
         for note, other in wrong_games(game).items()
         if other.board.last == last and other.dice == game.dice
@@ -105,8 +106,10 @@ def check_game(
         kind: [_same(t.outcome.value, report(path)) for t, path in zip(trials, paths, strict=True)]
         for kind, report in REPORTS.items()
     }
-    counts = isinstance(trials[0].outcome.value, Real)
-    kind = max(REPORTS, key=lambda kind: (sum(agreeing[kind]), (kind == TURNS) == counts))
+    # Take the kind of report that is right most often. In a tie, go by the type of the value.
+    is_number = isinstance(trials[0].outcome.value, Real)
+    kinds = [TURNS, SQUARES, LATER_SQUARES] if is_number else [SQUARES, LATER_SQUARES, TURNS]
+    kind = max(kinds, key=lambda kind: sum(agreeing[kind]))
     if all(agreeing[kind]):
         if wanted not in ("", kind):
             return wrong(
@@ -168,7 +171,8 @@ def _scripts(game: Game, start: int) -> Iterator[Script]:
     routes: dict[Situation, Script] = {Situation(start): ()}
     for now, row in steps.items():  # which are in the order in which they were found
         for step in row if now != end else ():
-            routes.setdefault(step.after, script := (*routes[now], step.roll))
+            script = (*routes[now], step.roll)
+            routes.setdefault(step.after, script)
             yield steered(step.after, script)
     yield steered(Situation(start), (), LONG_GAME)
 
@@ -191,7 +195,7 @@ def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bo
         for note, (other, first) in (others | wrong_starts(game, start)).items():
             yield note, model(other, first, report)
         if report is not REPORTS[TURNS]:  # a count cannot tell this from the rule "win"
-            past = misplayed(game, _wrong_moves(game)[PAST_THE_LAST])
+            past = misplayed(game, _known_slips(game)[PAST_THE_LAST])
             yield PAST_THE_LAST, model(past, start, report)
     miscounts: dict[str, Report] = {
         "one turn too many is counted, such as the start": len,
@@ -217,22 +221,24 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
     if isinstance(value, BaseException):
         steps = steps[: trial.used]
     if isinstance(value, list | tuple) and len(value) > MOST_TOLD:  # stop where the two part
-        given = [true.start] * (kind == LATER_SQUARES) + list(value)
+        given = [true.start, *value] if kind == LATER_SQUARES else value
         alike = sum(takewhile(bool, map(_same, given, true.squares)))
         steps = [(turn, step) for turn, step in steps if turn <= alike]
     lines = [f"The first game to go wrong has the rolls {listed(trial.script)}."]
-    lines += ["…"] * (len(steps) > MOST_TOLD)
+    if len(steps) > MOST_TOLD:
+        lines.append("…")
     lines += [f"Turn {turn}: {in_words(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
-    lines += ["…"] * (len(steps) < len(true.steps))
-    turns = f"{true.turns} turn{'s' * (true.turns != 1)}"
+    if len(steps) < len(true.steps):
+        lines.append("…")
+    turns = counted(true.turns, "turn")
     lines.append(f"The game is over after {turns}, on the squares {listed(true.squares, 16)}.")
     remarks = [str(trial.outcome)]
     if isinstance(value, Stopped):
         remarks.append("Does each pass of the loop roll afresh and move the piece?")
         remarks.append("Does its test fail on the last square? (Mind < and <=.)")
     elif trial.used != rolls:
-        remarks.append(f"It asked for {trial.used} roll{'s' * (trial.used != 1)}.")
-    if trial.used < rolls >= LONG_GAME and not isinstance(value, Stopped):
+        remarks.append(f"It asked for {counted(trial.used, 'roll')}.")
+    if rolls >= LONG_GAME and trial.used < rolls and not isinstance(value, Stopped):
         remarks.append("However long a game is, it must not be cut off or thrown away.")
     elif not isinstance(value, BaseException | Real | list):
         remarks.append(f"It should return {wanted or f'{TURNS}, or {SQUARES}'}.")
@@ -243,6 +249,5 @@ def _same(value: Any, expected: Any) -> bool:
     if isinstance(expected, list | tuple):
         both = isinstance(value, list | tuple) and len(value) == len(expected)
         return both and all(map(_same, value, expected))
-    return value is expected or (
-        isinstance(value, Real) and not isinstance(value, bool) and value == expected
-    )
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return value is expected or (is_number and value == expected)

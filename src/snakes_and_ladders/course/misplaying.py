@@ -6,6 +6,7 @@ Every note completes the sentence "That is what you get if …".
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from ..rules.game import HOUSE_RULES, WASTED, Game
 from .verdict import LongShot
@@ -30,7 +31,8 @@ class Misplayed(Game):
         """Where the piece rests, which also stands for where it lands."""
         if not self.board.start <= square < self.board.last:
             return WASTED, square
-        return (rests := self.slip(square, roll)), rests
+        rests = self.slip(square, roll)
+        return rests, rests
 
 
 def misplayed(game: Game, slip: Move) -> Game:
@@ -47,9 +49,9 @@ def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
     }
     found |= {note: misplayed(game, slip) for note, slip in _wrong_moves(game).items()}
     for rule in game.house_rules:
-        without = dict.fromkeys([rule], HOUSE_RULES[rule]) | (
-            {"three_in_a_row": None} if rule == "again" else {}
-        )
+        without: dict[str, Any] = {rule: HOUSE_RULES[rule]}
+        if rule == "again":
+            without["three_in_a_row"] = None
         with suppress(ValueError):  # the other rules depend on it
             found[f"the house rule {rule}= is left out"] = replace(game, **without)
     if game.overshoot == "win":
@@ -64,15 +66,16 @@ def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
 
 def _wrong_moves(game: Game) -> dict[str, Move]:
     jumps, last = game.board.jumps, game.board.last
-    step, move = replace(game, board=replace(game.board, jumps={})).move, game.move
+    move = game.move
+    step = replace(game, board=replace(game.board, jumps={})).move  # the move without its jump
+
+    def jump(square: int) -> int:
+        return jumps.get(square, square)
+
     moves: dict[str, Move] = {
         "a jump counts as a turn of its own": lambda s, roll: jumps.get(s, step(s, roll)),
-        "a jump is not taken until the next turn begins": lambda s, roll: step(
-            jumps.get(s, s), roll
-        ),
-        "a piece takes a second jump in the same turn": lambda s, roll: jumps.get(
-            move(s, roll), move(s, roll)
-        ),
+        "a jump is not taken until the next turn begins": lambda s, roll: step(jump(s), roll),
+        "a piece takes a second jump in the same turn": lambda s, roll: jump(move(s, roll)),
     }
     if game.overshoot == "stay":
         note = "a roll that lands on the last square counts as too large, as with >= in place of >"
@@ -95,7 +98,7 @@ def _wrong_jumps(jumps: dict[int, int], typos: bool) -> Iterator[tuple[str, dict
     for a, b in jumps.items() if len(jumps) <= MOST_JUMPS else ():
         others = {source: target for source, target in jumps.items() if source != a}
         yield f"the jump {a}→{b} is left out", others
-        for source, target in [(a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)] * typos:
+        for source, target in [(a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)] if typos else ():
             if source not in others:
                 note = LongShot(f"the jump {a}→{b} is taken to be {source}→{target}")
                 yield note, others | {source: target}
@@ -114,12 +117,10 @@ def wrong_dice(game: Game) -> dict[str, Game]:
     for note, die in dice.items():
         with suppress(ValueError):  # a house rule needs the missing face
             found[note] = replace(game, die=die)
-    if game.house_rules:
-        return found
-    note = "the die counts from 0, not from 1"
-    return found | {
-        note: misplayed(game, lambda s, roll: game.move(s, roll - 1) if roll > 1 else s)
-    }
+    if not game.house_rules:
+        note = "the die counts from 0, not from 1"
+        found[note] = misplayed(game, lambda s, roll: game.move(s, roll - 1) if roll > 1 else s)
+    return found
 
 
 def wrong_starts(game: Game, start: int) -> dict[str, tuple[Game, int]]:

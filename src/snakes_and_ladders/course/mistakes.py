@@ -4,17 +4,17 @@ Every note completes the sentence "That is what you get if …".
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 
 from ..basics.inputs import shown
 from ..basics.progress import with_progress
 from ..markov.journey import Journey
 from ..markov.length import GameLength
-from ..markov.linear import solve, solve_exactly
+from ..markov.linear import solve, solve_exactly, transposed
 from ..markov.transitions import Number, Row, State, Transitions
 from ..rules import boards
 from ..rules.game import Game
@@ -25,85 +25,93 @@ from .verdict import LongShot
 HOMEWORK = Game(boards.HOMEWORK, die=4)
 MOST_DIAGNOSED = 300  # states; each mistake is another solve
 MOST_MIXED_UP = 40  # states, of which any may be read in place of the right one
-
-#: Notes, each with the function that finds its value.
-Slips = Iterator[tuple[str, Callable[[], Number]]]
+NO_SOLUTION = ValueError, ZeroDivisionError  # a mistake may leave equations that have none
 
 
 def mean_mistakes(journey: Journey, *, typos: bool = True) -> dict[str, Number]:
     """Wrong values for the mean. `typos` adds the long shots."""
-    return _tried(journey, journey.mean, _mean_slips(journey, typos))
+    chain = journey.chain
+    if len(chain.states) > MOST_DIAGNOSED:
+        return {}
+    to_the_end = isinstance(chain, Chain) and journey.goal == chain.ends(None)
+    found = _answers(_wrong_journeys(journey, typos, to_the_end), lambda other: other.mean)
+    if 0 < journey.mean < math.inf:
+        found |= _miscounted_turns(journey) | _wrong_equations(journey)
+    return {note: v for note, v in found.items() if not math.isclose(v, journey.mean)}
 
 
 def visit_mistakes(journey: Journey, *, typos: bool = True) -> dict[str, Number]:
     """Wrong values for the chance of arriving."""
-    return _tried(journey, journey.chance, _visit_slips(journey, typos))
-
-
-def _tried(journey: Journey, right: Number, slips: Slips) -> dict[str, Number]:
-    found: dict[str, Number] = {}
-    if len(journey.chain.states) <= MOST_DIAGNOSED:
-        for note, value in with_progress(list(slips), "Tried {} likely mistakes"):
-            with suppress(ValueError, ZeroDivisionError):  # its equations have no solution
-                found[note] = value()
-    return {note: v for note, v in found.items() if not math.isclose(v, right)}
-
-
-def _mean_slips(journey: Journey, typos: bool) -> Slips:
-    chain, start, mean = journey.chain, journey.start, journey.mean
-    to_the_end = isinstance(chain, Chain) and journey.goal == chain.ends(None)
-    for note, other in _wrong_journeys(journey, typos, to_the_end).items():
-        yield note, partial(getattr, other, "mean")
-    if journey.traps or not mean:
-        return
-    yield "the start counts as a turn", lambda: mean + 1
-    yield "the last turn is not counted", lambda: mean - 1
-    length = GameLength((replace(journey, exact=False),))
-    for cap in 10, 20, 25, 30, 50, 100, 200:
-        if length.survival(cap) > 0.001 and length.cdf(cap):
-            short = sum(n * length.pmf(n) for n in range(cap + 1))
-            cut_off = short + cap * length.survival(cap)
-            yield f"games are cut off after {cap} turns", partial(float, cut_off)
-            yield (
-                f"games of over {cap} turns are thrown away",
-                partial(float, short / length.cdf(cap)),
-            )
-    yield 'the "1 +" for the turn itself is missing from each equation', Fraction
-    if len(states := {*journey.unknowns, *_mixed_up(journey)}) <= MOST_MIXED_UP:
-        rows = {s: chain.row(s) for s in chain.in_order(states)}
-        swapped = {s: {t: rows[t][s] for t in rows if s in rows[t]} for s in rows}
-        note = f"rows and columns are swapped (a row is the {chain.noun} that you leave)"
-        yield note, lambda: Fraction(solve_exactly(swapped, dict.fromkeys(rows, 1))[start])
-    if isinstance(chain, Chain):
-        mean_roll = sum(roll * chance for roll, chance in enumerate(chain.game.chances, 1))
-        note = "the distance is divided by the average roll, which ignores jumps and wasted rolls"
-        yield note, lambda: Fraction(chain.game.board.last - start) / mean_roll
-
-
-def _visit_slips(journey: Journey, typos: bool) -> Slips:
-    chain, start, goal = journey.chain, journey.start, journey.goal
-
-    def visits() -> Number:
-        ahead = chain.graph.reachable([start]).keys() & chain.graph.leading_to(goal).keys()
-        b = {state: int(state in goal) for state in chain.in_order(ahead)}
-        return journey.number(solve(chain, b, exact=journey.exact).get(start, 0))
-
-    note = "visits are counted instead of games, as an entry of the fundamental matrix does"
-    yield f"{note} (a game that comes back still counts only once)", visits
-    yield "you find the chance that it does not happen", lambda: 1 - journey.chance
-    if isinstance(chain, Chain) and len(goal) == 1 and not journey.avoid:
-        note = f"you test for square {min(goal)} before taking the jump"
-        yield note, partial(chain.landing_probability, min(goal), start=start)
-    first = sum(chance for state, chance in chain.row(start).items() if state in goal)
-    yield "only the first turn is looked at", partial(Fraction, first)
+    if len(journey.chain.states) > MOST_DIAGNOSED:
+        return {}
     others = _wrong_journeys(journey, typos, to_the_end=False)
     if journey.avoid:
         others["what was to be avoided is ignored"] = replace(journey, avoid=frozenset())
     for state in _mixed_up(journey) if typos else ():
-        note = f"you watch for {shown(state)}, which is not the {chain.noun} in the question"
+        noun = journey.chain.noun
+        note = f"you watch for {shown(state)}, which is not the {noun} in the question"
         others[LongShot(note)] = replace(journey, goal=frozenset([state]))
-    for note, other in others.items():
-        yield note, partial(getattr, other, "chance")
+    found = _miscounted_visits(journey) | _answers(others, lambda other: other.chance)
+    return {note: v for note, v in found.items() if not math.isclose(v, journey.chance)}
+
+
+def _answers(journeys: dict[str, Journey], ask: Callable[[Journey], Number]) -> dict[str, Number]:
+    found = {}
+    for note in with_progress(journeys, "Tried {} likely mistakes"):
+        with suppress(*NO_SOLUTION):
+            found[note] = ask(journeys[note])
+    return found
+
+
+def _miscounted_turns(journey: Journey) -> dict[str, Number]:
+    found = {
+        "the start counts as a turn": journey.mean + 1,
+        "the last turn is not counted": journey.mean - 1,
+    }
+    length = GameLength((replace(journey, exact=False),))
+    for cap in 10, 20, 25, 30, 50, 100, 200:
+        if length.survival(cap) > 0.001 and length.cdf(cap):
+            short = sum(n * length.pmf(n) for n in range(cap + 1))
+            found[f"games are cut off after {cap} turns"] = short + cap * length.survival(cap)
+            found[f"games of over {cap} turns are thrown away"] = short / length.cdf(cap)
+    return found
+
+
+def _wrong_equations(journey: Journey) -> dict[str, Number]:
+    chain, start = journey.chain, journey.start
+    found: dict[str, Number] = {}
+    found['the "1 +" for the turn itself is missing from each equation'] = Fraction(0)
+    states = chain.in_order({*journey.unknowns, *_mixed_up(journey)})
+    if len(states) <= MOST_MIXED_UP:
+        swapped = transposed({state: chain.row(state) for state in states})
+        note = f"rows and columns are swapped (a row is the {chain.noun} that you leave)"
+        with suppress(*NO_SOLUTION):
+            found[note] = solve_exactly(swapped, dict.fromkeys(states, 1))[start]
+    if isinstance(chain, Chain):
+        mean_roll = sum(roll * chance for roll, chance in enumerate(chain.game.chances, 1))
+        note = "the distance is divided by the average roll, which ignores jumps and wasted rolls"
+        found[note] = Fraction(chain.game.board.last - start) / mean_roll
+    return found
+
+
+def _miscounted_visits(journey: Journey) -> dict[str, Number]:
+    chain, start, goal, found = journey.chain, journey.start, journey.goal, {}
+    ahead = chain.graph.reachable([start]).keys() & chain.graph.leading_to(goal).keys()
+    b = {state: int(state in goal) for state in chain.in_order(ahead)}
+    note = (
+        "visits are counted instead of games, as an entry of the fundamental matrix does "
+        "(a game that comes back still counts only once)"
+    )
+    with suppress(*NO_SOLUTION):
+        found[note] = journey.number(solve(chain, b, exact=journey.exact).get(start, 0))
+    found["you find the chance that it does not happen"] = 1 - journey.chance
+    if isinstance(chain, Chain) and len(goal) == 1 and not journey.avoid:
+        note = f"you test for square {min(goal)} before taking the jump"
+        with suppress(*NO_SOLUTION):
+            found[note] = chain.landing_probability(min(goal), start=start)
+    first = sum(chance for state, chance in chain.row(start).items() if state in goal)
+    found["only the first turn is looked at"] = Fraction(first)
+    return found
 
 
 def _wrong_journeys(journey: Journey, typos: bool, to_the_end: bool) -> dict[str, Journey]:
@@ -129,8 +137,7 @@ def _wrong_journeys(journey: Journey, typos: bool, to_the_end: bool) -> dict[str
 
 def _mixed_up(journey: Journey) -> list[State]:
     """The other states in the question, whose row or column may be read by mistake."""
-    chain = journey.chain
-    states = list(chain.game.fewest_turns() if isinstance(chain, Chain) else chain.states)
+    states = journey.chain.in_play
     others = [s for s in states if s != journey.start and s not in journey.goal | journey.avoid]
     return others if len(states) <= MOST_MIXED_UP else []
 
@@ -140,19 +147,17 @@ def _wrong_overshoots(game: Game) -> dict[str, dict[int, Row]]:
     if game.overshoot != "stay" or game.again:
         return {}
     last = game.board.last
-    fitting: dict[int, Row] = {square: {} for square in game.board.squares}
-    for square, row in fitting.items():
+    rolled_again, left_out = {}, {}
+    for square in game.board.squares:
+        row: Row = defaultdict(Fraction)
         for roll in game.rolls:
             if square + roll <= last:
-                end = game.move(square, roll)
-                row[end] = row.get(end, 0) + game.chances[roll - 1]
-    lost = {s: Fraction(1) - sum(row.values()) for s, row in fitting.items()}
+                row[game.move(square, roll)] += game.chances[roll - 1]
+        rolled_again[square] = dict(row) or {square: Fraction(1)}  # a chain scales it up to 1
+        if lost := 1 - sum(row.values()):
+            row[last] += lost  # a missing term adds no turns, just as a finish adds none
+        left_out[square] = dict(row)
     return {
-        "an overshooting roll is rolled again without counting a turn": {
-            s: row or {s: Fraction(1)} for s, row in fitting.items()
-        },
-        "the equations leave out the rolls that overshoot, where the piece stays put": {
-            s: row | {last: row.get(last, Fraction(0)) + lost[s]} if lost[s] else row
-            for s, row in fitting.items()
-        },
+        "an overshooting roll is rolled again without counting a turn": rolled_again,
+        "the equations leave out the rolls that overshoot, where the piece stays put": left_out,
     }

@@ -59,7 +59,7 @@ def read(answer: Any) -> Answer | None:
             return Answer(int(parts[1] or 0) + int(parts[2]) / int(parts[3]), 0, written)
         if re.fullmatch(r"\d{2,3}(,\d{3})+", text):  # but "8,625" could have a decimal comma
             text = text.replace(",", "")
-        number = Decimal(text.removesuffix("%")).scaleb(-2 * text.endswith("%"))
+        number = Decimal(text.removesuffix("%")).scaleb(-2 if text.endswith("%") else 0)
         # Python writes 119 as 119.0, so only a string's final zeros are known to be digits.
         place = (number if isinstance(answer, str) else number.normalize()).as_tuple().exponent
         rounding = 10.0**place / 2 if isinstance(place, int) else 0
@@ -102,9 +102,8 @@ def judge(given: Any, key: Key) -> Verdict:
 
 def _exact_fits(answer: Answer, mistakes: Mapping[str, float]) -> list[str]:
     notes = [note for note, value in mistakes.items() if math.isclose(answer.value, value)]
-    guessable = math.isinf(answer.value) or math.isclose(
-        24 * answer.value, round(24 * answer.value)
-    )
+    in_24ths = 24 * answer.value  # a round number such as 5/2 or 1/3 may just be a guess
+    guessable = math.isinf(in_24ths) or math.isclose(in_24ths, round(in_24ths))
     return [] if guessable and all(isinstance(note, LongShot) for note in notes) else notes
 
 
@@ -120,11 +119,8 @@ def _about_a_calculation(answer: Answer, key: Key, mistakes: Mapping[str, float]
     # A few digits fit some mistake by chance, unless the mistakes lie far apart.
     fitting = [note for note, value in mistakes.items() if answer.agrees(value, key.tolerance)]
     crowd = {f"{v:.9g}" for v in mistakes.values() if abs(v - answer.value) < 20 * answer.rounding}
-    if (
-        fitting
-        and key.tolerance < 1e-6
-        and (len(crowd) > 1 or answer.rounding > answer.value / 2000)
-    ):
+    is_rough = len(crowd) > 1 or answer.rounding > answer.value / 2000
+    if fitting and is_rough and key.tolerance < 1e-6:
         return f"{NO_CAUSE} If it is rounded, more digits may show the cause."
     if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
         return "That is within 1% of the exact value, but this check wants the exact value itself."

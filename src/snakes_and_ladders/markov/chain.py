@@ -84,8 +84,13 @@ class MarkovChain(Transitions):
         return self.journey(start=start, until=until).mean
 
     def turns_left(self, *, until: Any = None) -> dict[State, Number]:
-        """The same from every state: (I - R) t = 1."""
-        return self.turns_from(self.states, self.ends(until))
+        """The same from every state in play: (I - R) t = 1."""
+        goal = self.ends(until)
+        hopeless = set(self.states) - self.graph.leading_to(goal).keys()
+        risky = self.graph.leading_to(hopeless, stop=goal)
+        ones = {state: 1 for state in self.in_play if state not in goal and state not in risky}
+        t = solve(self, ones, exact=self.exact) | dict.fromkeys(goal, self._zero)
+        return {state: t.get(state, math.inf) for state in self.in_play}
 
     def game_length(self, *, start: Any = None, until: Any = None) -> GameLength:
         """The whole distribution of the number of turns."""
@@ -93,9 +98,8 @@ class MarkovChain(Transitions):
 
     def visit_probability(self, visit: Any, /, *, start: Any = None, avoid: Any = None) -> Number:
         """The chance of being in `visit`, at the outset or later, before any state in `avoid`."""
-        return self.journey(
-            start=start, visit=[None] if visit is None else visit, avoid=avoid
-        ).chance
+        visit = [None] if visit is None else visit  # it is required, so None is a state's name
+        return self.journey(start=start, visit=visit, avoid=avoid).chance
 
     def working(
         self, *, visit: Any = None, start: Any = None, until: Any = None, avoid: Any = None
@@ -136,8 +140,10 @@ class MarkovChain(Transitions):
 
     def starting(self, start: Any) -> State:
         """Where to set out: `start`, or else the chain's own start, or else its first state."""
-        if start is not None or self._start is not None:
-            return self._start if start is None else self.one(start, "The start")
+        if start is not None:
+            return self.one(start, "The start")
+        if self._start is not None:
+            return self._start
         if len(self.states) > 1 and self.states[0] in self.absorbing:
             raise ValueError(
                 f"This chain has no start, and its first state, {shown(self.states[0])}, is "
@@ -169,14 +175,6 @@ class MarkovChain(Transitions):
     @property
     def _zero(self) -> Number:
         return Fraction(0) if self.exact else 0.0
-
-    def turns_from(self, states: Sequence[State], goal: frozenset[State]) -> dict[State, Number]:
-        """The turns left from `states`, which must include all that they lead to."""
-        hopeless = set(self.states) - self.graph.leading_to(goal).keys()
-        risky = self.graph.leading_to(hopeless, stop=goal)
-        ones = {state: 1 for state in states if state not in goal and state not in risky}
-        t = solve(self, ones, exact=self.exact) | dict.fromkeys(goal, self._zero)
-        return {state: t.get(state, math.inf) for state in states}
 
     def block(self, sources: Sequence[State], targets: Sequence[State]) -> Matrix:
         """Some rows and columns of T."""

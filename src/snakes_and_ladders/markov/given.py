@@ -3,8 +3,8 @@
 import math
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -67,10 +67,13 @@ def _explored(rule: Callable[[State], Any], start: Any) -> Rows:
     if start is None:
         raise ValueError("A rule needs a state to set out from. Add start=0, say.")
     rows: Rows = {_state(start): {}}
-    for state in (found := list(rows)):
+    found = list(rows)
+    for state in found:  # which grows as the loop goes
         rows[state] = _row(state, rule(state))
-        found += (new := [_state(other) for other in rows[state] if other not in rows])
-        rows |= {other: {} for other in new}
+        for other in rows[state]:
+            if other not in rows:
+                found.append(_state(other))
+                rows[found[-1]] = {}
         if len(found) > MOST_STATES or sys.getsizeof(found[-1]) > MOST_STATE_BYTES:
             raise ValueError(
                 f"This rule goes on finding new states, such as {shown(found[-1])}, and a chain "
@@ -135,11 +138,9 @@ def _chance(value: Any, source: State, target: State) -> Number:
     written = r"\s*(\d+\s*/\s*[1-9]\d*|\d*\.?\d+)\s*"
     if isinstance(value, str | Decimal) and re.fullmatch(written, str(value)):
         value = Fraction(str(value).replace(" ", ""))
-    try:
+    with suppress(ValueError):
         if (chance := fraction(value, "A chance")) <= 1 + ROW_TOLERANCE:
             return chance
-    except ValueError:
-        pass
     raise ValueError(
         f"The chance from {shown(source)} to {shown(target)} must be a number from 0 to 1, "
         f'such as 0.25 or "1/4", not {shown(value)}.'
@@ -150,11 +151,9 @@ def _require_sums_of_one(rows: Rows) -> None:
     for state, row in rows.items():
         if abs((total := math.fsum(row.values())) - 1) <= ROW_TOLERANCE:
             continue
-        columns: dict[State, float] = defaultdict(float)
-        for other, chance in (entry for each in rows.values() for entry in each.items()):
-            columns[other] += chance
+        columns = (sum(float(each.get(other, 0)) for each in rows.values()) for other in rows)
         fix = "Give every outcome, staying put too, and add up any that lead to the same state."
-        if all(abs(columns[other] - 1) <= ROW_TOLERANCE for other in rows):
+        if all(abs(column - 1) <= ROW_TOLERANCE for column in columns):
             fix = "The columns do add up to 1, so transpose it: a row is the state that you leave."
         elif abs(total - 1) <= 0.011:
             fix = 'If you rounded, give fractions instead, such as "1/3".'

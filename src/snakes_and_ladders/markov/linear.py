@@ -1,7 +1,7 @@
 """The one linear system behind every answer: x = b + R x, which is (I - R) x = b."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -51,27 +51,41 @@ def exact_rows(chain: Transitions, states: Sequence[State]) -> dict[State, Row]:
 
 def solve_exactly(rows: Mapping[State, Row], b: Mapping[State, Any]) -> dict[State, Any]:
     """Eliminate, and then substitute back. A state that has no row counts as zero."""
-    R, x = {s: {t: p for t, p in row.items() if t in rows} for s, row in rows.items()}, dict(b)
-    for state in with_progress(list(eliminate(R, x))[::-1], "Found {} unknowns"):
+    R, x = among_themselves(rows), dict(b)
+    for state in with_progress(list(R)[::-1], "Eliminated {} unknowns"):
+        eliminate(state, R, x)
+    for state in with_progress(list(R), "Found {} unknowns"):
         x[state] = x[state] + sum(weight * x[t] for t, weight in R[state].items())
     return x
 
 
-def eliminate(R: dict[State, Row], b: dict[State, Any]) -> Iterator[State]:
-    """Remove the unknowns one by one, from the last to the first, as one would on paper.
+def eliminate(state: State, R: dict[State, Row], b: dict[State, Any]) -> None:
+    """Write one unknown in terms of the earlier ones, and substitute it into their equations.
 
-    Equation s reads x[s] = b[s] + sum(R[s][t] * x[t]). Both dicts are changed in place. A state is
-    yielded once it is written in terms of the earlier states and substituted into them.
+    Equation s reads x[s] = b[s] + sum(R[s][t] * x[t]). Both dicts are changed in place. As on
+    paper, the later unknowns must have been eliminated first.
     """
-    earlier = list(R)
-    for state in with_progress(earlier[::-1], "Eliminated {} unknowns"):
-        earlier.pop()
-        scale = 1 / (1 - R[state].pop(state, Fraction(0)))
-        R[state] = {other: scale * weight for other, weight in R[state].items()}
-        b[state] = scale * b[state]
-        for s in earlier:
-            if share := R[s].pop(state, 0):
-                b[s] = b[s] + share * b[state]
-                for other, weight in R[state].items():
-                    R[s][other] = R[s].get(other, 0) + share * weight
-        yield state
+    scale = 1 / (1 - R[state].pop(state, Fraction(0)))
+    R[state] = {other: scale * weight for other, weight in R[state].items()}
+    b[state] = scale * b[state]
+    for s in R:
+        if s == state:
+            break
+        if share := R[s].pop(state, 0):
+            b[s] = b[s] + share * b[state]
+            for other, weight in R[state].items():
+                R[s][other] = R[s].get(other, 0) + share * weight
+
+
+def among_themselves(rows: Mapping[State, Row]) -> dict[State, Row]:
+    """R: some rows, without their steps to any other state."""
+    return {s: {t: p for t, p in row.items() if t in rows} for s, row in rows.items()}
+
+
+def transposed(rows: Mapping[State, Row]) -> dict[State, Row]:
+    """The same R with its rows and columns swapped."""
+    columns: dict[State, Row] = {state: {} for state in rows}
+    for s, row in among_themselves(rows).items():
+        for t, chance in row.items():
+            columns[t][s] = chance
+    return columns

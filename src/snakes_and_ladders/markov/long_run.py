@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from .linear import exact_rows, float_fundamental, solve_exactly
+from .linear import exact_rows, float_fundamental, solve_exactly, transposed
 from .transitions import Number, State, Transitions
 
 
@@ -21,8 +21,8 @@ def shares(chain: Transitions, closed: Sequence[State], *, exact: bool) -> dict[
     away = [state for state in closed if state != home]
     if exact:  # v = T[home] + v R is the usual system, with rows and columns swapped
         rows = exact_rows(chain, closed)
-        into = {b: {a: rows[a][b] for a in away if b in rows[a]} for b in away}
-        visits = solve_exactly(into, {b: rows[home].get(b, 0) for b in away})
+        from_home = rows.pop(home)
+        visits = solve_exactly(transposed(rows), {b: from_home.get(b, 0) for b in away})
     else:
         leaving = chain.floats[chain.position[home], chain.positions(away)]
         visits = dict(zip(away, (leaving @ float_fundamental(chain, away)).tolist(), strict=True))

@@ -30,6 +30,11 @@ class Transitions:
         """Every state, in the order of the matrix."""
         return tuple(self._rows)
 
+    @property
+    def in_play(self) -> tuple[State, ...]:
+        """The states that results and pictures cover. For a game, it is where a piece can rest."""
+        return self.states
+
     @cached_property
     def position(self) -> dict[State, int]:
         """Each state's place in that order."""
@@ -93,11 +98,8 @@ def hashable(value: Any) -> bool:
 
 def hint(mistyped: Any, states: Sequence[State]) -> str:
     """Help towards the state that was meant."""
-    if (
-        isinstance(mistyped, tuple)
-        and mistyped
-        and all(hashable(part) and part in states for part in mistyped)
-    ):
+    parts = mistyped if isinstance(mistyped, tuple) else ()
+    if parts and all(hashable(part) and part in states for part in parts):
         return "A tuple is one state. For several, use a set or a list."
     spelt = {str(state).lower(): state for state in states}
     if close := difflib.get_close_matches(str(mistyped).lower(), spelt, 1, 0.7):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from .journey import Journey
-from .linear import eliminate, exact_rows, solve_exactly
+from .linear import among_themselves, eliminate, exact_rows, solve_exactly
 from .transitions import Row, State
 
 MOST_UNKNOWNS = 40
@@ -66,20 +66,22 @@ def work_out(journey: Journey, *, counts_turns: bool) -> Working:
     known = {state: int(state in journey.goal and not counts_turns) for state in settled}
     turn = Fraction(counts_turns)
 
-    R = {s: {t: p for t, p in row.items() if t in rows} for s, row in rows.items()}
+    R = among_themselves(rows)
     b = {s: turn + sum(p * known.get(t, 0) for t, p in row.items()) for s, row in rows.items()}
     values = solve_exactly(R, b)
 
     def snapshot(state: State) -> Equation:
         return Equation(state, b[state], {t: R[state][t] for t in chain.in_order(R[state])})
 
-    steps, stages = [], eliminate(R, b)
+    steps = []
     substitutions: dict[State, list[tuple[Equation, Equation]]] = {s: [] for s in unknowns}
     for i, state in reversed(list(enumerate(unknowns))):
-        before, users = snapshot(state), [snapshot(s) for s in unknowns[:i] if state in R[s]]
-        next(stages)
-        steps.append((before, result := snapshot(state)))
+        before = snapshot(state)
+        users = [snapshot(s) for s in unknowns[:i] if state in R[s]]
+        eliminate(state, R, b)
+        after = snapshot(state)
+        steps.append((before, after))
         for user in users:
-            substitutions[user.state].append((user, result))
+            substitutions[user.state].append((user, after))
     equations = [Equation(state, turn, row) for state, row in rows.items()]
     return Working(journey, counts_turns, known, equations, substitutions, steps, values)

@@ -15,9 +15,9 @@ from ..basics.inputs import listed, shown, whole
 from .board import Board
 from .die import MOST_FACES, Die, chances_of, legal_die, legal_rolls
 from .turn import Situation, Step, explore, turn_ends
+from .words import THIRDS, in_words
 
 OVERSHOOTS = ("stay", "bounce", "win")
-THIRDS = {None: "", "restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
 HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
 RULES = ("die", "dice", "overshoot", "again", "three_in_a_row", "enter")  # all but the board
 WASTED = -1  # where a roll lands if it does not move the piece
@@ -62,7 +62,7 @@ class Game:
             tidy(name, legal_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
         if self.again and self.chance_of_again == 1:
             raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
-        if self.three_in_a_row not in (list(THIRDS) if self.again else [None]):
+        if self.three_in_a_row not in ([None, *THIRDS] if self.again else [None]):
             raise ValueError(
                 f'three_in_a_row must be "restart" or "cancel", and needs a rule such as again=6. '
                 f"It is {shown(self.three_in_a_row)}, and again is {list(self.again)}."
@@ -91,7 +91,9 @@ class Game:
         if roll not in self.again or rests >= self.board.last:
             return Step(now, roll, landed, Situation(rests), True)
         streak = now.streak + 1 if self.three_in_a_row else 0
-        began = (now.began if now.streak else now.square) if self.three_in_a_row == "cancel" else 0
+        began = 0  # it is remembered only if it can matter
+        if self.three_in_a_row == "cancel":
+            began = now.began if now.streak else now.square
         return Step(now, roll, landed, Situation(rests, streak, began), False)
 
     def steps_from(self, now: Situation) -> list[Step]:
@@ -149,10 +151,11 @@ class Game:
     @cached_property
     def graph(self) -> Graph:
         """For each square, where one turn can lead."""
+        squares = self.board.squares
         if self.again:
-            return turn_ends(explore(self.steps_from, self.board.squares), self.board.squares)
+            return turn_ends(explore(self.steps_from, squares), squares)
         rows = self.moves[:, np.array(self.rolls) - 1].tolist()
-        return Graph({square: set(rows[square]) for square in self.board.squares})
+        return Graph({square: set(rows[square]) for square in squares})
 
     def fewest_turns(self, start: int | None = None) -> dict[int, int]:
         """The squares that a piece can visit, each with the fewest turns that get it there.
@@ -194,30 +197,17 @@ class Game:
     @property
     def rules(self) -> str:
         """The die, the overshoot rule and any house rules, in a few words."""
-        fair = "" if isinstance(self.die, int) or len(set(self.die)) == 1 else "biased "
-        die = f"{fair}{self.faces}-faced"
-        words = [
-            f"{die} die" if self.dice == 1 else f"the total of {self.dice} {die} dice",
-            f"overshoot: {self.overshoot}",
-            self.again and f"{' or '.join(map(str, self.again))} rolls again",
-            THIRDS[self.three_in_a_row],
-            self.enter and f"{' or '.join(map(str, self.enter))} to enter",
-        ]
-        return ", ".join(filter(None, words))
+        return in_words(self.die, self.overshoot, **self.house_rules)
 
     @property
     def house_rules(self) -> dict[str, Any]:
         """The house rules that are in force, by name."""
-        return {
-            r: getattr(self, r) for r, usual in HOUSE_RULES.items() if getattr(self, r) != usual
-        }
+        rules = {name: getattr(self, name) for name in HOUSE_RULES}
+        return {name: rule for name, rule in rules.items() if rule != HOUSE_RULES[name]}
 
     def __repr__(self) -> str:
-        rules = {
-            "board": self.board,
-            "die": self.die,
-            "overshoot": self.overshoot,
-        } | self.house_rules
+        rules = {"board": self.board, "die": self.die, "overshoot": self.overshoot}
+        rules |= self.house_rules
         return f"Game({', '.join(f'{name}={value!r}' for name, value in rules.items())})"
 
     def __str__(self) -> str:

@@ -25,17 +25,22 @@ def chance_matrix(
 
 def turn_matrix(game: Game) -> Floats:
     """The chance of each square from each, in one whole turn."""
-    T = E = chance_matrix(game, game.moves, set(game.rolls) - set(game.again))  # the turn ends
-    if game.again:
-        A = chance_matrix(game, game.moves, game.again)  # the turn goes on
-        finishes, A[:, -1] = A[:, -1].copy(), 0
-        if game.three_in_a_row:
-            T, third = E + A @ (E + A @ E), A @ A.sum(axis=1) * float(game.chance_of_again)
-            squares = np.arange(len(T))
-            T[squares, game.board.start if game.three_in_a_row == "restart" else squares] += third
-            T[:, -1] += finishes + A @ finishes
-        else:
-            E[:, -1] += finishes
-            T = inverse_of_I_minus(A, E.sum(axis=1)) @ E  # (I + A + A² + …) E
+    E = chance_matrix(game, game.moves, set(game.rolls) - set(game.again))  # the turn ends
+    T = _with_extra_rolls(game, E) if game.again else E
     T[-1, -1] = 1  # the sum of the rolls' chances may be a rounding away from it
+    return T
+
+
+def _with_extra_rolls(game: Game, E: Floats) -> Floats:
+    A = chance_matrix(game, game.moves, game.again)  # the turn goes on
+    finishes = A[:, -1].copy()  # unless the piece is home
+    A[:, -1] = 0
+    if not game.three_in_a_row:
+        E[:, -1] += finishes
+        return inverse_of_I_minus(A, E.sum(axis=1)) @ E  # (I + A + A² + …) E
+    T = E + A @ (E + A @ E)  # (I + A + A²) E
+    squares = np.arange(len(T))
+    back = game.board.start if game.three_in_a_row == "restart" else squares
+    T[squares, back] += A @ A.sum(axis=1) * float(game.chance_of_again)
+    T[:, -1] += finishes + A @ finishes
     return T

@@ -12,9 +12,10 @@ def scattered(last: int, start: int, seed: int) -> Board:
     20
     """
     inner = Board(last, start=start).squares[1:-1]
-    ends = random.Random(seed).sample(inner, 2 * min(len(inner) // 2, (len(inner) + 3) // 5))
-    pairs = [
-        sorted(pair, reverse=i % 2 == 1)
-        for i, pair in enumerate(zip(ends[::2], ends[1::2], strict=True))
-    ]
-    return Board(last, jumps={pair[0]: pair[1] for pair in pairs}, start=start)
+    count = min(len(inner) // 2, (len(inner) + 3) // 5)
+    ends = random.Random(seed).sample(inner, 2 * count)
+    jumps: dict[int, int] = {}
+    for i in range(count):
+        low, high = sorted(ends[2 * i : 2 * i + 2])
+        jumps |= {high: low} if i % 2 else {low: high}
+    return Board(last, jumps=jumps, start=start)

@@ -33,7 +33,8 @@ Steps = dict[Situation, list[Step]]
 def explore(steps_from: Callable[[Situation], list[Step]], squares: Iterable[int]) -> Steps:
     """Every situation that can arise from some squares, with what each roll does there."""
     found: Steps = {Situation(square): [] for square in squares}
-    for now in (queue := list(found)):
+    queue = list(found)
+    for now in queue:  # which grows as the loop goes
         found[now] = steps_from(now)
         for step in found[now]:
             if step.after not in found:

@@ -39,6 +39,11 @@ class Chain(MarkovChain):
         """Every square, from the start to the last."""
         return tuple(self.game.board.squares)
 
+    @cached_property
+    def in_play(self) -> tuple[int, ...]:
+        """The squares where a piece can rest."""
+        return tuple(self.game.fewest_turns())
+
     def row(self, state: int) -> Row:
         """Where a turn from a square can end."""
         return dict(sorted(turn_from(self.game, state).items()))
@@ -84,10 +89,6 @@ class Chain(MarkovChain):
         self.game.require_an_end(None, "it has no fundamental matrix")
         return super().fundamental
 
-    def turns_left(self, *, until: Any = None) -> dict[int, Number]:
-        """The expected turns from every square that a piece can rest on."""
-        return self.turns_from(list(self.game.fewest_turns()), self.ends(until))
-
     def visit_probability(self, square: Any, *, start: Any = None, avoid: Any = None) -> Number:
         """The chance that a piece ever rests on `square`, at the outset or after a turn."""
         chance = super().visit_probability(square, start=start, avoid=avoid)
@@ -96,12 +97,10 @@ class Chain(MarkovChain):
 
     def landing_probability(self, square: int, *, start: int | None = None) -> Number:
         """The chance that some roll lands on `square`, before any jump."""
-        return chance_of_landing(
-            self.game, self.one(square, "The square"), self.starting(start), self.exact
-        )
+        square = self.game.board.square(square)
+        return chance_of_landing(self.game, square, self.starting(start), self.exact)
 
     def expected_landings(self, square: int, *, start: int | None = None) -> Number:
         """The mean number of rolls that land on `square`: how often its jump is taken."""
-        return mean_landings(
-            self.game, self.one(square, "The square"), self.starting(start), self.exact
-        )
+        square = self.game.board.square(square)
+        return mean_landings(self.game, square, self.starting(start), self.exact)

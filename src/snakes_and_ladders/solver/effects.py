@@ -46,7 +46,8 @@ class JumpEffects(Mapping[Jump, float]):
         sources, targets, effects = self.arrays()
         order = np.argsort(sign * effects)
         tied = np.isclose(effects[order], np.roll(effects[order], 1), rtol=TIED, atol=0)
-        order = order[np.lexsort((order, np.cumsum(~tied)))][:count]
+        place = np.cumsum(~tied)  # tied jumps share one, and then keep their order of squares
+        order = order[np.lexsort((order, place))][:count]
         return [((sources.item(i), targets.item(i)), effects.item(i)) for i in order]
 
     def arrays(self) -> tuple[Any, Any, Floats]:
@@ -74,11 +75,11 @@ class JumpEffects(Mapping[Jump, float]):
     def __contains__(self, jump: object) -> bool:
         if not isinstance(jump, tuple) or len(jump) != 2:
             return False
-        (a, b), board = jump, self.game.board
         if not all(type(square) is int or isinstance(square, np.integer) for square in jump):
             return False
-        on_board = board.start < a < board.last and board.start <= b <= board.last
-        return bool(on_board and a != b and a not in board.jumps)
+        a, b = map(int, jump)
+        board = self.game.board
+        return a in board.squares[1:-1] and a not in board.jumps and b in board.squares and a != b
 
     def __iter__(self) -> Iterator[Jump]:
         return ((a, b) for a in self._sources for b in self.game.board.squares if a != b)
@@ -87,7 +88,7 @@ class JumpEffects(Mapping[Jump, float]):
         return len(self._sources) * (len(self.game.board.squares) - 1)
 
     def __repr__(self) -> str:
-        race = f"{self.players} players, " * (self.players > 1)
+        race = f"{self.players} players, " if self.players > 1 else ""
         return f"<The effects of {len(self):,} jumps that could be added ({race}{self.game})>"
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from ..basics.accurate import Floats, inverse_of_I_minus
 from ..basics.progress import with_progress
-from ..rules.game import Game
+from ..rules.game import WASTED, Game
 from ..rules.matrices import chance_matrix
 
-MOST_SQUARES = 400
+MOST_PRICED = 400  # squares
 MOST_ROUNDS = 20_000
 SETTLED = 1e-13  # of the mean
 NOISE = 1e-12  # a change smaller than this share of the mean is taken to be none
@@ -27,9 +27,9 @@ class RoundByRound:
     """`prices(a)[b]` is the change in the mean if the jump a→b is added."""
 
     def __init__(self, game: Game, players: int) -> None:
-        if game.board.last > MOST_SQUARES:
+        if game.board.last > MOST_PRICED:
             raise ValueError(
-                f"For several players, or with again=, jumps are priced on up to {MOST_SQUARES} "
+                f"For several players, or with again=, jumps are priced on up to {MOST_PRICED} "
                 "squares. Compare the ones that interest you, with Race(game).game_length().mean."
             )
         self.game, self.players, self.squares = game, players, np.arange(game.board.last + 1)
@@ -62,7 +62,8 @@ class RoundByRound:
                 drift = abs(going - factor[:, None] * before).max(axis=1) / going[:, start]
                 rest = going[:, start] ** players / (1 - factor**players)
                 settled = (factor < 1) & (rest * drift / (1 - factor) < SETTLED * total)
-            if np.all(settled | (over := going[:, start] < 1e-100)):
+            over = going[:, start] < 1e-100
+            if np.all(settled | over):
                 return total + np.where(over, 0, rest)
         raise ValueError(
             "With some of these jumps the game is too slow to follow round by round. "
@@ -73,9 +74,8 @@ class RoundByRound:
         """Averaging over some of the rolls."""
         game, squares = self.game, self.squares
         lands = chance_matrix(game, game.landings, rolls).T.copy()
-        wasted = (game.landings[:, np.array(rolls) - 1] < 0) @ np.array(game.chances, float)[
-            np.array(rolls) - 1
-        ]
+        columns = np.array(rolls) - 1
+        wasted = (game.landings[:, columns] == WASTED) @ np.array(game.chances, float)[columns]
 
         def average(values: Floats) -> Any:
             on_landing = values.take(self.after_jump, axis=1)

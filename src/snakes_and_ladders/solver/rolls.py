@@ -6,10 +6,10 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ..markov.journey import Journey
-from ..markov.linear import solve, solve_exactly
+from ..markov.linear import solve, solve_exactly, transposed
 from ..markov.transitions import Number, Row, State, Transitions
 from ..rules.game import Game
-from ..rules.turn import Situation, Step, explore
+from ..rules.turn import Situation, Step, Steps, explore
 
 LANDED = "landed"
 MOST_SITUATIONS = 4_000
@@ -21,12 +21,11 @@ def turn_from(game: Game, square: int) -> Row:
     >>> turn_from(sl.Game(sl.boards.HOMEWORK, die=4, again=4), 7)
     {4: Fraction(1, 3), 9: Fraction(1, 3), 7: Fraction(1, 3)}
     """
-    first, visits = Situation(square), {Situation(square): Fraction(1)}
+    first = Situation(square)
+    visits = {first: Fraction(1)}
     if game.again:  # find how often each situation comes up in the turn, from how it is reached
         inside = explore(lambda now: [s for s in game.steps_from(now) if not s.ends_turn], [square])
-        into: dict[Situation, Row] = {now: defaultdict(Fraction) for now in inside}
-        for step in (step for steps in inside.values() for step in steps):
-            into[step.after][step.before] += game.chances[step.roll - 1]
+        into = transposed(_chances(game, inside, lambda step: step.after))
         visits = solve_exactly(into, {now: int(now == first) for now in inside})
     ends: Row = defaultdict(Fraction)
     for now, count in visits.items():
@@ -38,18 +37,18 @@ def turn_from(game: Game, square: int) -> Row:
 
 def chance_of_landing(game: Game, square: int, start: int, exact: bool) -> Number:
     """The chance that some roll lands on `square`."""
-    rows = _roll_by_roll(game, start, lambda step: LANDED if step.landed == square else step.after)
+    steps = _every_step(game, start)
+    rows = _chances(game, steps, lambda step: LANDED if step.landed == square else step.after)
     chain = Transitions(rows | {LANDED: {LANDED: Fraction(1)}})
     return Journey(chain, Situation(start), frozenset([LANDED]), exact).chance
 
 
 def mean_landings(game: Game, square: int, start: int, exact: bool) -> Number:
     """x = b + R x, where b is the chance that the next roll lands on `square`."""
-    chain = Transitions(_roll_by_roll(game, start, lambda step: step.after))
-    b = {
-        now: row[True]
-        for now, row in _roll_by_roll(game, start, lambda s: s.landed == square).items()
-    }
+    steps = _every_step(game, start)
+    chain = Transitions(_chances(game, steps, lambda step: step.after))
+    lands = _chances(game, steps, lambda step: step.landed == square)
+    b = {now: lands[now][True] for now in steps}
     hopeful = chain.graph.leading_to(now for now in b if b[now])
     no_more = Journey(chain, Situation(start), frozenset(b.keys() - hopeful.keys()), exact)
     if no_more.traps:
@@ -58,16 +57,20 @@ def mean_landings(game: Game, square: int, start: int, exact: bool) -> Number:
     return no_more.number(x.get(no_more.start, 0))
 
 
-def _roll_by_roll(game: Game, start: int, outcome: Callable[[Step], State]) -> dict[State, Row]:
-    """For each situation, the chance of each outcome of one roll."""
-    rows: dict[State, Row] = {}
-    for now, steps in explore(game.steps_from, [start]).items():
-        rows[now] = defaultdict(Fraction)
-        for step in steps:
-            rows[now][outcome(step)] += game.chances[step.roll - 1]
-    if len(rows) > MOST_SITUATIONS:
+def _every_step(game: Game, start: int) -> Steps:
+    steps = explore(game.steps_from, [start])
+    if len(steps) > MOST_SITUATIONS:
         raise ValueError(
-            f"With three_in_a_row, this game has {len(rows):,} situations between rolls, and "
+            f"With three_in_a_row, this game has {len(steps):,} situations between rolls, and "
             f"landings are found for at most {MOST_SITUATIONS:,}. Use a smaller board."
         )
+    return steps
+
+
+def _chances(game: Game, steps: Steps, outcome: Callable[[Step], State]) -> dict[State, Row]:
+    """For each situation, the chance of each outcome of one roll."""
+    rows: dict[State, Row] = {now: defaultdict(Fraction) for now in steps}
+    for now, row in rows.items():
+        for step in steps[now]:
+            row[outcome(step)] += game.chances[step.roll - 1]
     return rows

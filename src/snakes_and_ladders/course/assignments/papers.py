@@ -3,9 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from ...basics.inputs import shown
 from ...markov.transitions import Number
@@ -53,10 +53,8 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
             return version
         raise ValueError("On this board every visit is certain or impossible. Add a snake.")
     loki, visit = part_b
-    if (
-        loki not in game.fewest_turns()
-        or not 0 < Chain(game, exact=True).journey(visit=visit, start=loki).chance < 1
-    ):
+    chain = Chain(game, exact=True)
+    if loki not in chain.in_play or not 0 < chain.journey(visit=visit, start=loki).chance < 1:
         raise ValueError(
             f"Part (b) needs Loki on a square where pieces rest, with a chance between 0 and 1 of "
             f"a visit. From {loki} to {visit} is not such a question. Choose other squares."
@@ -76,9 +74,7 @@ def class_set(versions: Iterable[Version]) -> dict[str, str]:
         files[f"students/{name}/sheet.html"] = _sheet(version, values)
         files[f"keys/{name}/assignment.ipynb"] = notebook(f"{FIRST}.md", values, key=True)
         # A spreadsheet would turn a bare 3/8 into a date, so each fraction comes with its decimal.
-        mean, chance = (
-            f"{values[v]} = {float(Fraction(str(values[v]))):.6g}" for v in ("mean", "chance")
-        )
+        mean, chance = [f"{values[v]} = {float(values[v]):.6g}" for v in ("mean", "chance")]
         jumps = " ".join(f"{a}->{b}" for a, b in version.game.board.jumps.items())
         rows.writerow([number, jumps, mean, version.loki, version.visit, chance])
     return files | {f"keys/answers_001_to_{number:03}.csv": table.getvalue()}
@@ -98,18 +94,14 @@ def is_same_version(folder: Path, name: str, files: Mapping[str, bytes]) -> bool
 def published() -> dict[str, str]:
     """The files of notebooks/assignments, before their outputs are saved."""
     first = _values(PUBLISHED, "another board")
-    sources: dict[str, dict[str, object]] = {
-        FIRST: first,
-        SECOND: {"board": repr(SECOND_ASSIGNMENT.board)},
-    }
-    return {f"{FIRST}_sheet.html": _sheet(PUBLISHED, first)} | {
-        f"{folder}{name}.ipynb": notebook(f"{name}.md", values, key=bool(folder))
-        for name, values in sources.items()
-        for folder in ("", "keys/")
-    }
+    files = {f"{FIRST}_sheet.html": _sheet(PUBLISHED, first)}
+    for name, values in (FIRST, first), (SECOND, {"board": repr(SECOND_ASSIGNMENT.board)}):
+        files[f"{name}.ipynb"] = notebook(f"{name}.md", values, key=False)
+        files[f"keys/{name}.ipynb"] = notebook(f"{name}.md", values, key=True)
+    return files
 
 
-def _values(version: Version, title: str) -> dict[str, object]:
+def _values(version: Version, title: str) -> dict[str, Any]:
     game, loki, visit = version.game, version.loki, version.visit
     board, chain = game.board, Chain(game, exact=True)
     a, b = chain.working(), chain.working(visit=visit, start=loki)

@@ -43,10 +43,9 @@ def versions(count: int, seed: int) -> Iterator[Version]:
 
 def questions_b(game: Game) -> Iterator[Version]:
     """Every part (b) whose answer is neither 0 nor 1, with those that need a snake first."""
-    chain, squares = Chain(game, exact=True), list(game.fewest_turns())[:-1]
-    pairs = sorted(
-        permutations(squares, 2), key=lambda pair: (pair[0] < pair[1], -pair[0], pair[1])
-    )
+    chain = Chain(game, exact=True)
+    pairs = list(permutations(chain.in_play[:-1], 2))
+    pairs.sort(key=lambda pair: (pair[0] < pair[1], -pair[0], pair[1]))
     for loki, visit in pairs:
         if 0 < chain.visit_probability(visit, start=loki) < 1:
             yield Version(game, loki, visit)

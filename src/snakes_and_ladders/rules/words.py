@@ -1,0 +1,31 @@
+"""The rules in the few words that go beside a result."""
+
+from .die import Die
+
+THIRDS = {"restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
+
+
+def in_words(
+    die: Die,
+    overshoot: str,
+    again: tuple[int, ...] = (),
+    three_in_a_row: str | None = None,
+    enter: tuple[int, ...] = (),
+    dice: int = 1,
+) -> str:
+    """The die, the overshoot rule and any house rules.
+
+    >>> in_words([1, 2], "stay", enter=(1, 2))
+    'biased 2-faced die, overshoot: stay, 1 or 2 to enter'
+    """
+    weights = [1] * die if isinstance(die, int) else die
+    kind = f"{len(weights)}-faced" if len(set(weights)) == 1 else f"biased {len(weights)}-faced"
+    words = [f"{kind} die" if dice == 1 else f"the total of {dice} {kind} dice"]
+    words.append(f"overshoot: {overshoot}")
+    if again:
+        words.append(f"{' or '.join(map(str, again))} rolls again")
+    if three_in_a_row:
+        words.append(THIRDS[three_in_a_row])
+    if enter:
+        words.append(f"{' or '.join(map(str, enter))} to enter")
+    return ", ".join(words)
