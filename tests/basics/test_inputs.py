@@ -42,6 +42,7 @@ def test_a_single_precision_float_is_read_at_its_own_precision():
         (lambda: sl.Board(9, jumps=[(np.int64(2), Fraction(7, 2))]), "[(2, 7/2)]"),
         (lambda: sl.Board(9, jumps=[10**5000]), "[a number of more than 30 digits]"),
         (lambda: sl.MarkovChain({Fraction(1, 2): {Fraction(1, 3): 1}}), "1/3"),
+        (lambda: sl.MarkovChain(np.ones((5, 10))), "array(5 × 10) is none"),
         (lambda: sl.parse_jumps(b"\x89PNG"), "not from raw bytes"),
     ],
 )

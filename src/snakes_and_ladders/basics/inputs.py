@@ -13,6 +13,8 @@ class _AsWritten(reprlib.Repr):
     """Short reprs, with numbers as people write them, however deep in a list or a dict."""
 
     def repr1(self, x: object, level: int) -> str:
+        if isinstance(x, np.ndarray) and x.ndim > 1:
+            return f"array({' × '.join(map(str, x.shape))})"
         if isinstance(x, np.generic | np.ndarray):
             x = x.tolist()
         if isinstance(x, int | Fraction) and max(abs(x.numerator), x.denominator) > 10**30:
