@@ -1,13 +1,12 @@
 """A real JupyterLab on a copy of the notebooks, and a real Chromium to drive it."""
 
-import os
 import shutil
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
 import pytest
-from lab import COURSE_LAB, PLAIN_LAB, Lab, chromium, jupyter_server
+from lab import COURSE_LAB, PLAIN_LAB, Lab, jupyter_server
 
 ROOT = Path(__file__).parents[2]
 LAUNCHERS = {
@@ -15,16 +14,6 @@ LAUNCHERS = {
     "binder": [ROOT / "binder" / "start", *PLAIN_LAB],
     "plain": PLAIN_LAB,
 }
-
-
-@pytest.fixture(scope="session")
-def browser():
-    path = shutil.which("chromium") or shutil.which("google-chrome")
-    if not path:
-        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        give_up("The widgets were not driven: there is no chromium or google-chrome on PATH.")
-    with chromium(path) as browser:
-        yield browser
 
 
 @pytest.fixture(scope="session")
