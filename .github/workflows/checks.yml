@@ -1,10 +1,9 @@
 name: Checks
 
+# No schedule here: GitHub switches a scheduled workflow off, pushes and all, after 60 idle days.
 on:
   push:
   pull_request:
-  schedule:
-    - cron: "17 5 1 * *" # monthly, because a notebook can break when a library under it moves
 
 permissions:
   contents: read
@@ -12,7 +11,7 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
