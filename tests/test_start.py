@@ -14,12 +14,13 @@ from snakes_and_ladders.course import lab
 
 ROOT = Path(__file__).parent.parent
 LAB = "snakes_and_ladders.course.lab"
+SITE = "tools.website"
 
 
 @pytest.fixture
 def start(tmp_path):
-    for name in "start.py", "requirements.txt", "requirements-dev.txt", "pyproject.toml":
-        shutil.copy(ROOT / name, tmp_path)
+    for path in ROOT / "start.py", ROOT / "pyproject.toml", *ROOT.glob("requirements*.txt"):
+        shutil.copy(path, tmp_path)
     spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -27,12 +28,12 @@ def start(tmp_path):
     def run(*arguments, failing=None):
         ran = []
 
-        def succeeds(_python, _dash_m, tool, *_):
+        def succeeds(_python, _dash_m, tool, *rest):
             ran.append(tool)
             if tool == "venv":
-                shutil.rmtree(module.VENV, ignore_errors=True)
-                Path(module.BIN).mkdir(parents=True)
-                Path(module.PYTHON).touch()
+                shutil.rmtree(rest[-1], ignore_errors=True)
+                (python := Path(module.python_in(rest[-1]))).parent.mkdir(parents=True)
+                python.touch()
             return tool != failing
 
         module.succeeds = succeeds
@@ -67,6 +68,16 @@ def test_it_recovers_from_a_half_finished_install(start, installed_before):
 @pytest.mark.parametrize("tool", ["ruff", "mypy", "pytest"])
 def test_any_failed_check_fails_the_run(start, tool):
     assert start("test", failing=tool)[0] == 1
+
+
+def test_the_sites_tools_are_installed_apart_and_once(start, tmp_path):
+    assert start("site") == (0, ["venv", "pip", SITE])
+    assert not (tmp_path / ".venv").exists()
+    assert start() == (0, ["venv", "pip", LAB])
+    assert start("site", "--local-pyodide", failing=SITE) == (1, [SITE])
+    (tmp_path / "requirements-site.txt").write_text("sphinx")
+    assert start("site")[1] == ["venv", "pip", SITE]
+    assert start()[1] == [LAB]
 
 
 def test_an_unknown_task_installs_nothing(start):

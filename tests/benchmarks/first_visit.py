@@ -1,0 +1,50 @@
+"""The website's download and start-up: python tests/benchmarks/first_visit.py FOLDER
+
+FOLDER is a site built with --local-pyodide.
+"""
+
+import gzip
+import shutil
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from lab import chromium  # noqa: E402
+from website import SUB_PATH, Lite, serving  # noqa: E402
+
+SIMULATE = """import time; began = time.perf_counter()
+sl.simulate(sl.Game(sl.boards.CLASSIC), games=10_000_000, players=2)
+print(time.perf_counter() - began)"""
+
+
+def size(site, server):
+    """The files sent since this was last called."""
+    names = {urlsplit(path).path.removeprefix(f"{SUB_PATH}/") for path in server.sent}
+    server.sent.clear()
+    files = [(site / name).read_bytes() for name in names]
+    plain, packed = sum(map(len, files)), sum(len(gzip.compress(file, 6)) for file in files)
+    return f"{plain / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip"
+
+
+if __name__ == "__main__":
+    site = Path(sys.argv[1])
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    with chromium(path) as browser, serving(site) as server:
+        for _ in range(3):
+            page = server.visitor(browser)
+            page.goto(f"{server.address}/notebooks/02_homework_by_hand.html")
+            page.wait_for_load_state("networkidle")
+            print("Reading notebook 02:", size(site, server))
+            began = time.perf_counter()
+            page.get_by_role("link", name="Run this notebook").click()
+            page.locator(".jp-Cell").first.wait_for()
+            shown = time.perf_counter() - began
+            lite = Lite(page, server).started()
+            lite.run_cell("import snakes_and_ladders as sl")
+            ran = time.perf_counter() - began
+            print(f"Shown in {shown:.1f} s, first cell run in {ran:.1f} s:", size(site, server))
+            print(f"Ten million two-player games: {float(lite.execute(SIMULATE)):.1f} s")
+            page.context.close()

@@ -1,0 +1,59 @@
+"""A student with nothing installed, and no way out to the internet."""
+
+import re
+
+import nbformat
+from playwright.sync_api import expect
+from website import Lite
+
+from snakes_and_ladders.course.assignments import papers, versions
+
+ANSWER = 'answer_1a = "138/16"'  # unlike the folded solution, so that it can only be the student's
+
+
+def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, server):
+    page.goto(f"{server.address}/")
+    page.locator("article").get_by_role("link", name="02 The homework by hand").click()
+    page.get_by_role("link", name="Run this notebook").click()
+    lite = Lite(page, server).started()
+
+    lite.run_cell("import snakes_and_ladders as sl")
+    lite.run_cell("answer_1a = ...", typing=ANSWER)
+    expect(lite.run_cell("sl.check.expected_turns(answer_1a")).to_contain_text("Right.")
+
+    cell = lite.run_cell("sl.explore(game)")
+    expect(cell.locator("svg[role=img]").first).to_be_visible()
+    expect(cell.locator("img:visible")).to_have_count(0)
+
+    lite.wait_until_kept("138/16", "widget-view")
+    page.reload()
+    lite.started()
+    expect(lite.cell("answer_1a =").locator(".cm-content")).to_have_text(ANSWER)
+    cell = lite.cell("sl.explore(game)")
+    expect(cell.locator("img:visible")).to_have_count(1)
+    expect(cell.get_by_text(re.compile("model not found|Loading widget"))).to_be_hidden()
+
+    with page.expect_download() as download:
+        lite.choose("File", "Download")
+    kept = nbformat.read(download.value.path(), as_version=4)
+    assert ANSWER in [cell.source for cell in kept.cells]
+
+
+def test_an_instructors_own_assignment_can_be_uploaded_and_run(page, server):
+    files = papers.class_set(versions.versions(1, seed=1))
+    sent = files["students/version_001/assignment.ipynb"].encode()
+    page.goto(f"{server.address}/live/lab/index.html")
+    page.locator(".jp-Launcher").wait_for()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_title("Upload Files").first.click()
+    chooser.value.set_files({"name": "mine.ipynb", "mimeType": "application/json", "buffer": sent})
+    page.locator(".jp-DirListing-item", has_text="mine.ipynb").dblclick()
+    lite = Lite(page, server).started()
+
+    expect(lite.run_cell("import snakes_and_ladders as sl").locator("img")).to_be_visible()
+    lite.run_cell("answer_1a = ...", typing="answer_1a = answer_1b = 1000")
+    expect(lite.run_cell("sl.check.expected_turns(answer_1a")).to_contain_text("Not yet.")
+
+    with page.context.expect_page() as opened:
+        lite.choose("Help", "Where Your Work Is Kept")
+    expect(opened.value.locator("article h1")).to_contain_text("Your work in the browser")

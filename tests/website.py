@@ -1,0 +1,140 @@
+"""Serving the built site, and driving its JupyterLite as a reader would."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from lab import KERNEL, NOTEBOOK, Lab
+
+PATIENCE = 400  # seconds; Python is several times slower in a browser
+SUB_PATH = "/some/class"
+
+
+class Files(SimpleHTTPRequestHandler):
+    """A plain file server. It is the browser's proxy too, and refuses all that it gets as one."""
+
+    def do_CONNECT(self):
+        self.send_error(403)
+
+    def send_head(self):
+        if not self.path.startswith("/"):
+            return self.do_CONNECT()
+        return super().send_head()
+
+    def translate_path(self, path):
+        inside = path.startswith(f"{SUB_PATH}/")
+        return super().translate_path(path.removeprefix(SUB_PATH) if inside else "/nowhere")
+
+    def log_request(self, code="-", size="-"):
+        if code == 404 and self.path != "/favicon.ico":  # which a browser asks for unbidden
+            self.server.missing.append(self.path)
+        elif code == 200:
+            self.server.sent.append(self.path)
+
+    def log_message(self, *_):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128  # JupyterLite asks for a great many files at once
+
+    def __init__(self, site):
+        super().__init__(("127.0.0.1", 0), partial(Files, directory=site))
+        self.sent, self.missing, self.outside = [], [], []
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.address = self.origin + SUB_PATH
+
+    def visitor(self, browser, width=1280, **options):
+        """A new reader's first tab. It can reach only this server, and we note if it tries more."""
+        # A proxy blocks workers and service workers too, which a page's routes may not.
+        proxy, size = (
+            {"server": self.origin, "bypass": "127.0.0.1"},
+            {"width": width, "height": 800},
+        )
+        context = browser.new_context(proxy=proxy, viewport=size, **options)
+        context.on("request", self._note)
+        context.set_default_timeout(PATIENCE * 1000)
+        return context.new_page()
+
+    def _note(self, request):
+        if not request.url.startswith((f"{self.origin}/", "blob:", "data:")):
+            self.outside.append(request.url)
+
+
+@contextmanager
+def serving(site):
+    with Server(site) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+class Lite(Lab):
+    """One browser tab, on the site's JupyterLite."""
+
+    def __init__(self, page, server):
+        super().__init__(page, (server.address, None))
+        page.set_default_timeout(PATIENCE * 1000)
+
+    def wait_for(self, promise, argument=None):
+        late = f"new Promise((_, fail) => setTimeout(fail, {PATIENCE * 1000}, 'No answer came'))"
+        return self.page.evaluate(f"argument => Promise.race([{promise}, {late}])", argument)
+
+    def open(self, name):
+        self.page.goto(f"{self.address}/live/lab/index.html?path={name}.ipynb")
+        return self.started()
+
+    def started(self):
+        self.page.wait_for_function(f"() => {KERNEL}?.connectionStatus === 'connected'")
+        self.wait_for(f"{KERNEL}.info")
+        self.wait_until_idle()
+        return self
+
+    def cell(self, code):
+        """Scroll to the first code cell that has some code in it, and select it."""
+        index = self.wait_for(
+            f"""(async notebook => {{
+                const index = notebook.widgets.findIndex(({{model}}) =>
+                    model.type === 'code' && model.sharedModel.getSource().includes(argument));
+                if (index >= 0) await notebook.scrollToItem(notebook.activeCellIndex = index);
+                return index }})({NOTEBOOK}.content)""",
+            code,
+        )
+        assert index >= 0, f"No cell has {code}"
+        return self.page.locator(f".jp-Notebook:visible [data-windowed-list-index='{index}']")
+
+    def run_cell(self, code, typing=None):
+        """Find a cell, perhaps type something else into it, and press Shift+Enter."""
+        editor = (cell := self.cell(code)).locator(".cm-content")
+        if typing:
+            editor.fill(typing)
+        editor.press("Shift+Enter")
+        self.execute("")  # which the kernel answers after it has run the cell
+        return cell
+
+    def wait_until_kept(self, *words):
+        """Wait for autosave to put some words into the browser's storage."""
+        stored = (
+            f"jupyterapp.serviceManager.contents.get({NOTEBOOK}.context.path, {{content: true}})"
+        )
+        self.wait_for(
+            f"""(async () => {{
+                const has = file => argument.every(word => JSON.stringify(file).includes(word));
+                while (!has(await {stored}))
+                    await new Promise(wake => setTimeout(wake, 200)) }})()""",
+            list(words),
+        )
+
+    def outputs(self, code):
+        """Run some code outside any cell, and return its outputs as a notebook would hold them."""
+        return self.wait_for(
+            f"""(async code => {{ const outputs = [], run = {KERNEL}.requestExecute({{code}});
+                const kinds = ['stream', 'display_data', 'execute_result', 'error'];
+                run.onIOPub = ({{header, content}}) => {{
+                    if (kinds.includes(header.msg_type)) outputs.push(content) }};
+                await run.done; return outputs }})(argument)""",
+            code,
+        )

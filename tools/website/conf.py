@@ -1,0 +1,30 @@
+"""Sphinx's settings."""
+
+project = html_title = "Markov chains through Snakes and Ladders"
+author = ""
+extensions = ["myst_nb"]
+
+nb_execution_mode = "off"
+nb_render_markdown_format = "myst"  # or printed equations stay raw
+nb_ipywidgets_js: dict[str, object] = {}  # which would come from a CDN
+myst_enable_extensions = ["amsmath", "dollarmath"]
+myst_heading_anchors = 6
+myst_dmath_double_inline = True  # as in Jupyter, $$ needs no blank line before it
+mathjax_path = "mathjax/es5/tex-chtml-full.js"
+mathjax3_config = {"options": {"enableMenu": False}}  # its choices load files that are not here
+
+templates_path = ["templates"]
+html_theme = "sphinx_book_theme"
+html_static_path = ["static"]
+html_css_files = ["course.css"]
+html_favicon = "static/die.svg"
+html_context = {"default_mode": "auto"}
+html_copy_source = html_show_copyright = html_use_index = False
+html_theme_options = {
+    "article_header_end": ["run-button.html", "article-header-buttons.html"],
+    "footer_content_items": [],
+    "navbar_persistent": [],  # or a bar across the top has a second search box
+    "search_bar_text": "Search the course",
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+}

@@ -1,0 +1,141 @@
+"""The browser's Python. Our package joins Pyodide's lock file, so importing it loads it.
+
+No notebook needs a set-up cell, and no package is ever looked up on PyPI.
+"""
+
+import hashlib
+import json
+import shutil
+import zipfile
+from dataclasses import dataclass
+from email import message_from_bytes
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from .course import wheel_without_keys
+from .programs import BuildError, browser_wheels, copy, npm_package
+
+#: What the widgets need, and Pyodide lacks. They come at the versions of their front ends.
+WIDGETS = "anywidget", "comm", "ipywidgets", "psygnal"
+#: Files for JupyterLab, which some packages ask for but never import.
+FRONT_ENDS = {"jupyterlab-widgets", "widgetsnbextension"}
+RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
+#: The local Pyodide has these, and all that they depend on.
+LOCAL = "ipython", "jedi", "micropip", "numpy", "typing-extensions"
+LOCAL_NUMPY = "2.6.0rc1"  # the first with a wheel for the browser on PyPI
+
+Entries = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Pyodide:
+    """A distribution. Each package's `file_name` is absolute, or relative to our lock file."""
+
+    core: Path  # npm's package, which has the runtime and the lock file but no wheels
+    url: str
+    info: dict[str, str]
+    packages: Entries
+    lacks: frozenset[str] = frozenset()
+
+    def fetch(self, pins: list[str], folder: Path) -> list[Path]:
+        """Wheels from PyPI that suit this distribution."""
+        return browser_wheels(pins, self.info["python"], self.info["abi_version"], folder)
+
+
+def standard(release: str, address: str, work: Path) -> Pyodide:
+    """Pyodide as its makers serve it, which the reader's browser will fetch from `address`."""
+    core = npm_package("pyodide", release, work)
+    lock = json.loads((core / "pyodide-lock.json").read_text(encoding="utf-8"))
+    packages: Entries = {
+        canonicalize_name(name): entry | {"file_name": f"{address}/{entry['file_name']}"}
+        for name, entry in lock["packages"].items()
+    }
+    return Pyodide(core, f"{address}/pyodide.mjs", lock["info"], packages)
+
+
+def local(whole: Pyodide, live: Path) -> Pyodide:
+    """As much of Pyodide as npm and PyPI can supply, put into the site."""
+    names = list(LOCAL)
+    for name in names:  # which grows as it goes
+        names += {canonicalize_name(n) for n in whole.packages[name]["depends"]} - set(names)
+    versions = {name: whole.packages[name]["version"] for name in names} | {"numpy": LOCAL_NUMPY}
+    packages: Entries = {}
+    for wheel in whole.fetch([f"{n}=={v}" for n, v in versions.items()], live / "pyodide"):
+        name, release = _named(wheel)
+        file = {"file_name": f"../pyodide/{wheel.name}", "sha256": _digest(wheel)}
+        packages[name] = whole.packages[name] | file | {"version": release}
+    copy([*RUNTIME, "package.json"], whole.core, live / "pyodide")
+    lacks = frozenset({"matplotlib"})
+    return Pyodide(whole.core, "./pyodide/pyodide.mjs", whole.info, packages, lacks)
+
+
+def add_the_course(pyodide: Pyodide, live: Path, work: Path) -> dict[str, Any]:
+    """Put our wheels and the lock file into the site, and return the kernel's settings."""
+    wheels = pyodide.fetch([f"{name}=={version(name)}" for name in WIDGETS], work / "wheels")
+    wheels.append(wheel_without_keys(work))
+    lock = locked(pyodide, wheels)
+    for wheel in wheels:
+        place = live / "packages" / lock["packages"][_named(wheel)[0]]["file_name"]
+        place.parent.mkdir(parents=True)
+        shutil.copyfile(wheel, place)
+    (live / "packages/pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
+    return {
+        "pyodideUrl": pyodide.url,
+        "loadPyodideOptions": {"lockFileURL": "./packages/pyodide-lock.json"},
+        "disablePyPIFallback": True,  # on PyPI, our package's name is a stranger's
+    }
+
+
+def locked(pyodide: Pyodide, wheels: list[Path]) -> dict[str, Any]:
+    """Pyodide's lock file with some wheels added. All that they require must be there."""
+    versions = {name: entry["version"] for name, entry in pyodide.packages.items()}
+    versions |= dict(map(_named, wheels))
+    packages = dict(pyodide.packages)
+    for wheel in wheels:
+        (name, release), digest = _named(wheel), _digest(wheel)
+        needs = _requirements(wheel, pyodide)
+        for other, need in needs.items():
+            if other not in versions or not need.specifier.contains(versions[other], True):
+                has = versions.get(other, "none")
+                raise BuildError(f"{name} needs {need} in the browser, and Pyodide has {has}.")
+        packages[name] = {
+            "name": name,
+            "version": release,
+            # A changed wheel gets a new address, since a cached copy would fail the hash.
+            "file_name": f"{digest[:12]}/{wheel.name}",
+            "sha256": digest,
+            "imports": [name.replace("-", "_")],
+            "depends": sorted(needs),
+            "install_dir": "site",
+            "package_type": "package",
+            "unvendored_tests": False,
+        }
+    return {"info": pyodide.info, "packages": packages}
+
+
+def _requirements(wheel: Path, pyodide: Pyodide) -> dict[str, Requirement]:
+    with zipfile.ZipFile(wheel) as archive:
+        [name] = [name for name in archive.namelist() if name.endswith(".dist-info/METADATA")]
+        lines = message_from_bytes(archive.read(name)).get_all("Requires-Dist", [])
+    python = pyodide.info["python"]
+    browser = {"sys_platform": "emscripten", "platform_system": "Emscripten", "extra": ""}
+    browser |= {"python_full_version": python, "python_version": python.rpartition(".")[0]}
+    return {
+        canonicalize_name(need.name): need
+        for need in map(Requirement, lines)
+        if not need.marker or need.marker.evaluate(browser)
+        if canonicalize_name(need.name) not in FRONT_ENDS | pyodide.lacks
+    }
+
+
+def _named(wheel: Path) -> tuple[str, str]:
+    name, release, *_ = wheel.name.split("-")
+    return canonicalize_name(name), release
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

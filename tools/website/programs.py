@@ -1,0 +1,51 @@
+"""Running the programs that fetch and build the site's parts."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MOST_SECONDS = 900
+
+
+class BuildError(Exception):
+    """Why the site cannot be built, in words for whoever asked for it."""
+
+
+def run(job: str, *command: str | Path, folder: Path) -> None:
+    """Run a command quietly, and show what it said only if it fails."""
+    try:
+        done = subprocess.run(command, cwd=folder, capture_output=True, timeout=MOST_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise BuildError(f"It took over {MOST_SECONDS} seconds to {job}.") from None
+    if done.returncode:
+        said = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
+        raise BuildError(f"Could not {job}:\n" + "\n".join(said[-40:]))
+
+
+def copy(names: Iterable[str], source: Path, target: Path) -> None:
+    """Copy some files to the same places under another folder."""
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source / name, target / name)
+
+
+def npm_package(name: str, version: str, work: Path) -> Path:
+    """The folder of one package from npm. None of its code is run."""
+    if not (npm := shutil.which("npm")):
+        raise BuildError(f"It needs npm, to fetch {name}. Install Node.js, which includes it.")
+    (folder := work / f"npm-{name}").mkdir()
+    options = "--prefix=.", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-save"
+    run(f"fetch {name}", npm, "install", *options, f"{name}@{version}", folder=folder)
+    return folder / "node_modules" / name
+
+
+def browser_wheels(pins: Iterable[str], python: str, abi: str, folder: Path) -> list[Path]:
+    """Exactly these releases from PyPI, as wheels that Pyodide can load, in a new folder."""
+    folder.mkdir(parents=True)
+    pip = sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"
+    platform = f"--python-version={python}", f"--platform=pyemscripten_{abi}_wasm32"
+    run("fetch the kernel's packages", *pip, *platform, *pins, folder=folder)
+    return sorted(folder.glob("*.whl"))

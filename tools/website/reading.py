@@ -1,0 +1,99 @@
+"""The half of the site that is read: Sphinx's pages, made from the notebooks' saved outputs."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from myst_parser.mdit_to_docutils.base import default_slugify
+
+from . import course
+from .programs import ROOT, copy, run
+
+HERE = Path(__file__).parent
+MATHJAX_VERSION = "3.2.2"
+COLUMNS = re.compile(r"\S   +\S|\[\[")
+LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
+
+
+def build(site: Path, files: list[str], mathjax: Path, work: Path) -> None:
+    """Write the pages into `site`. The sources keep the repository's layout, and so its links."""
+    source, manual = work / "pages", course.manual()
+    shutil.copytree(HERE / "pages", source)
+    copy(files + manual, ROOT, source)
+    for name in files + manual:
+        text = (source / name).read_bytes()
+        if name.endswith(".ipynb"):
+            (source / name).write_text(json.dumps(for_reading(json.loads(text))), encoding="utf-8")
+        elif name.endswith(".md"):
+            (source / name).write_text(relinked(text.decode()), encoding="utf-8")
+    with (source / "index.md").open("a", encoding="utf-8") as front:
+        front.write(navigation(files + manual))
+
+    sphinx = sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", f"--conf-dir={HERE}"
+    run("build the pages", *sphinx, f"--doctree-dir={work / 'trees'}", source, site, folder=work)
+    fonts = [f.relative_to(mathjax).as_posix() for f in mathjax.glob("es5/output/chtml/*/*/*.woff")]
+    copy(["LICENSE", "es5/tex-chtml-full.js", *fonts], mathjax, site / "_static/mathjax")
+
+
+def navigation(names: list[str]) -> str:
+    """The lists in the side bar."""
+    sections: dict[str, list[str]] = {"The series": [], "Assignments": [], "Slides": []}
+    sections["Manual"] = ["your_work"]
+    labels = {"README.md": "About the course", "notebooks/00_start_here.ipynb": "00 Start here"}
+    for name in names:
+        entry = f"{labels[name]} <{name}>" if name in labels else name
+        if name.endswith(".ipynb"):
+            sections.get(Path(name).parent.name.capitalize(), sections["The series"]).append(entry)
+        elif name.endswith(".md"):
+            sections["Manual"].append(entry)
+    return "".join(
+        "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```\n"])
+        for caption, entries in sections.items()
+    )
+
+
+def for_reading(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The notebook without what only makes sense beside a kernel."""
+    notebook["metadata"].pop("widgets", None)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = relinked("".join(cell["source"]))
+        elif cell["cell_type"] == "code":
+            cell["outputs"] = list(filter(worth_showing, cell["outputs"]))
+            tags = cell["metadata"].setdefault("tags", [])
+            if cell["metadata"].get("jupyter", {}).get("source_hidden"):
+                tags.append("hide-input")
+            if any(COLUMNS.search(plain_text(output)) for output in cell["outputs"]):
+                tags.append("columns")  # which course.css does not wrap
+    return notebook
+
+
+def worth_showing(output: dict[str, Any]) -> bool:
+    """Not the verdict on a blank exercise, nor the empty place of a live widget."""
+    if "data" not in output:
+        return True
+    return any(map(any, output["data"].values())) and not plain_text(output).startswith(
+        "Not answered yet"
+    )
+
+
+def plain_text(output: dict[str, Any]) -> str:
+    """What a cell printed, or the plain form of what it showed."""
+    return "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
+
+
+def relinked(markdown: str) -> str:
+    """Jupyter's names for headings become Sphinx's, and a link to a key becomes plain words."""
+
+    def link(found: re.Match[str]) -> str:
+        words, file, heading = found.groups()
+        if course.is_key(file):
+            return f"{words} (not on this site)"
+        if heading and "://" not in file:
+            return f"[{words}]({file}#{default_slugify(heading)})"
+        return found[0]
+
+    return LINK.sub(link, markdown)
