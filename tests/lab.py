@@ -167,19 +167,25 @@ class Lab:
 
     def export(self, form, folder):
         """Export through the File menu, changing no setting, and open the file in a new tab."""
-        downloads = []
-        self.page.on("download", lambda download: downloads.append(download))
-        self.page.context.on("page", lambda tab: tab.on("download", lambda d: downloads.append(d)))
+        # The export opens a tab that closes as its download begins, which can be before a listener
+        # is put on it. So the file is taken from the request itself.
+        replies = []
+
+        def take(route):
+            replies.append(route.fetch(timeout=PATIENCE * 1000))
+            route.abort()
+
+        self.page.context.route("**/nbconvert/*/**", take)
         self.choose("File", "Save and Export Notebook As", form)
         if form == "HTML":
             expect(self.page.get_by_label("Sanitize HTML output")).to_be_checked()
             self.agree()
         deadline = time.monotonic() + PATIENCE
-        while not downloads:
-            assert time.monotonic() < deadline, "Nothing was downloaded"
+        while not replies:
+            assert time.monotonic() < deadline, "No export was asked for"
             self.page.wait_for_timeout(100)
-        exported = folder / downloads[0].suggested_filename
-        downloads[0].save_as(exported)
+        assert replies[0].ok and "attachment" in replies[0].headers["content-disposition"]
+        (exported := folder / "exported.html").write_bytes(replies[0].body())
         tab = self.page.context.new_page()
         tab.route(re.compile("^https?:"), lambda route: route.abort())  # MathJax, from its CDN
         tab.goto(exported.as_uri())
@@ -211,21 +217,18 @@ class Lab:
         return Widget(root)
 
     def slides(self):
-        """Present the open notebook as a speaker would, stopping at each slide once it is whole."""
-        kind = "cell => cell.model.getMetadata('slideshow').slide_type"
-        steps = self.page.evaluate(f"() => {NOTEBOOK}.content.widgets.map({kind})")
+        """Present the open notebook with a clicker, stopping at each slide once it is whole."""
+        kind = "cell => cell.model.getMetadata('slideshow')?.slide_type"
+        kinds = self.page.evaluate(f"() => {NOTEBOOK}.content.widgets.map({kind})")
+        steps = [(i, kind) for i, kind in enumerate(kinds) if kind in ("slide", "fragment")]
         self.page.locator(".jp-Cell h1").click()
         self.page.locator("[data-command='deck:toggle']").first.click()
-        for i, (step, following) in enumerate(zip(steps, [*steps[1:], "slide"], strict=True)):
-            if step == "skip":
-                continue
+        self.page.locator(".jp-deck-mod-direction-forward").wait_for()
+        for (i, _), (_, following) in pairwise([*steps, (None, "slide")]):
             self.page.wait_for_function(f"() => {NOTEBOOK}.content.activeCellIndex === {i}")
-            if following != "fragment":
+            if following == "slide":
                 yield self.page.locator(".jp-Deck .jp-Cell.jp-deck-mod-onscreen:visible")
-            if i == 0:
-                self.page.locator(".jp-deck-mod-direction-forward").click()
-            else:
-                self.page.locator(".jp-deck-mod-direction-forward").press("Space")
+            self.page.keyboard.press("PageDown")
         self.command("deck:stop")  # or the next notebook would open as a deck too
 
     def errors(self):
@@ -237,10 +240,10 @@ class Lab:
 
 
 class Widget:
-    """A live widget. Its controls are found by their labels and worked from the keyboard."""
+    """A live widget. Its controls are found by their labels, and its squares by their numbers."""
 
     def __init__(self, root):
-        self.root = root
+        self.root, self.board, self.mouse = root, root.locator(".sl-pad"), root.page.mouse
 
     def handle(self, label):
         return self.root.locator(".widget-slider", has_text=label).locator(".noUi-handle")
@@ -261,10 +264,46 @@ class Widget:
     def press(self, label):
         self.root.get_by_role("button", name=label, exact=True).press("Enter")
 
-    def shows(self, words):
-        """Wait for some words in the picture's description, which holds all its captions."""
-        pictures = self.root.locator("svg[role=img]")
-        expect(pictures.first).to_have_attribute("aria-label", re.compile(re.escape(words)))
+    def click(self, label):
+        self.root.get_by_role("button", name=label).click()
 
-    def warns(self, words):
-        expect(self.root.get_by_role("alert")).to_contain_text(words)
+    def middle(self, square):
+        box = self.root.locator(f'[data-square="{square}"]').bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def hold(self, *squares):
+        """Press the mouse on the first square, and move it over the others."""
+        self.board.scroll_into_view_if_needed()
+        self.mouse.move(*self.middle(squares[0]))
+        self.mouse.down()
+        for square in squares[1:]:
+            self.mouse.move(*self.middle(square), steps=3)
+
+    def drag(self, *squares):
+        self.hold(*squares)
+        self.mouse.up()
+
+    def swipe(self, *squares):
+        """The same with a finger. On one square, it is a tap."""
+        self.board.scroll_into_view_if_needed()
+        screen = self.root.page.context.new_cdp_session(self.root.page)
+        for i, square in enumerate(squares):
+            x, y = self.middle(square)
+            touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def keys(self, keys):
+        for key in keys.split():
+            self.board.press(key)
+
+    def shows(self, words):
+        """Wait for some words beside the board."""
+        expect(self.root.locator(".sl-words")).to_contain_text(words)
+
+    def draws(self, words):
+        """Wait for some words in the description of the board or of a chart."""
+        expect(self.root.locator(f'svg[role=img][aria-label*="{words}"]')).to_have_count(1)
+
+    def says(self, words):
+        expect(self.root.get_by_role("status")).to_contain_text(words)

@@ -27,7 +27,7 @@ MAY_IMPORT = {
     "simulator": BASE | {"rules", "markov"},
     "solver": BASE | {"rules", "markov"},
     "pictures": CORE | {"matplotlib", "resvg_py"},
-    "widgets": CORE | {"reading", "pictures", "ipywidgets", "IPython", "traitlets"},
+    "widgets": CORE | {"reading", "pictures", "anywidget", "ipywidgets", "IPython", "traitlets"},
     "course": CORE | JUPYTER | {"pictures", "widgets"},
 }
 each_module = pytest.mark.parametrize("module", sorted(MODULES))

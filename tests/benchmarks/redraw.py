@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout
-from snakes_and_ladders.pictures.live import length_of, worth_drawing
+from snakes_and_ladders.pictures.jumps import effects_of
+from snakes_and_ladders.pictures.live import length_of, race_of
+from snakes_and_ladders.pictures.sketches import worth_drawing
 
 CLASSIC = sl.Game(sl.boards.CLASSIC)
 BASELINE = sl.Chain(CLASSIC).game_length()
@@ -38,8 +40,10 @@ def usual_recipe(faces):
 def median_milliseconds(change, values):
     times = []
     for value in values:
-        length_of.cache_clear()  # every state is solved afresh
-        length_of(CLASSIC).pmf(150)  # but the starting game is kept, as it is in use
+        race_of.cache_clear()  # every state is solved afresh
+        effects_of.cache_clear()
+        for kept in length_of(CLASSIC), length_of(CLASSIC, 2):  # but not the starting game
+            assert kept.pmf(150) < kept.variance
         began = time.perf_counter()
         change(value)
         times.append(time.perf_counter() - began)
@@ -47,31 +51,49 @@ def median_milliseconds(change, values):
 
 
 def moving(panel, label):
-    """A function that moves the slider with this label."""
+    """A function that sets the control with this label."""
     controls = [panel]
     for control in controls:
         controls += getattr(control, "children", [])
-    slider = next(control for control in controls if getattr(control, "description", "") == label)
-    return lambda value: slider.set_trait("value", value)
+    found = next(control for control in controls if getattr(control, "description", "") == label)
+    return lambda value: found.set_trait("value", value)
+
+
+def dropping(panel, grip):
+    return lambda square: panel.stage.act("drop", grip=grip, square=square)
+
+
+def grabbing(panel, kind):
+    return lambda square: panel.stage.act("grab", grip=f"{kind} {square}")
+
+
+def playground(view, players=1):
+    panel = sl.widgets.playground()
+    panel.change(show=view, players=players)
+    return moving(panel, "Die faces")
 
 
 if __name__ == "__main__":
-    faces = [2, 3, 4, 5, 7, 8, 9, 10, 11, 12] * 3
-    ours = median_milliseconds(moving(sl.explore(CLASSIC), "Die faces"), faces)
+    w, faces, ends = sl.widgets, [2, 3, 4, 5, 7, 8, 9, 10, 11, 12] * 3, range(50, 99)
     usual = median_milliseconds(usual_recipe, faces)
-    print(
-        f"explore: {ours:.1f} ms. A new figure: {usual:.0f} ms. {usual / ours:.0f} times as fast."
-    )
-    for name, panel, label, values in [
-        ("spread", sl.widgets.spread(CLASSIC), "Turns played", range(2, 60)),
-        (
-            "one_more_jump",
-            sl.widgets.one_more_jump(CLASSIC, 47, 72, players=2),
-            "Jump to",
-            range(50, 99),
-        ),
-        ("race", sl.widgets.race(CLASSIC), "A on square", range(1, 60)),
-        ("hand", sl.widgets.hand(CLASSIC, 0, [1, 6]), "Square", [2, 3, 5, 6, 7, 8] * 3),
-        ("playground", sl.widgets.playground(), "Die faces", faces),
+    print(f"A new figure: {usual:.0f} ms")
+    for name, change, values in [
+        ("explore, the die", moving(sl.explore(CLASSIC), "Die faces"), faces),
+        ("explore, a drop", dropping(sl.explore(CLASSIC), "end 28"), ends),
+        ("spread", moving(w.spread(CLASSIC), "Turns played"), range(2, 60)),
+        ("one_more_jump", moving(w.one_more_jump(CLASSIC, 47, 72), "Jump to"), ends),
+        ("one_more_jump for two", moving(w.one_more_jump(CLASSIC, 47, 72, 2), "Jump to"), ends),
+        ("race", dropping(w.race(CLASSIC), "piece 0"), range(1, 60)),
+        ("hand", dropping(w.hand(CLASSIC, 0, [1, 6]), "piece 0"), [2, 3, 5, 6, 7, 8] * 3),
+        ("house_rules", moving(w.house_rules(CLASSIC), "Roll again on"), [(6,), (1,), ()] * 9),
+        ("playground", playground("How long it takes"), faces),
+        ("playground, in play", playground("A game in play", 2), faces),
+        ("playground, spreading", playground("The spreading probability"), faces),
+        ("playground, each jump", playground("What each jump does"), faces),
+        ("playground, where to tape", playground("Where to tape a ladder"), faces),
+        ("pricing a drag", grabbing(sl.explore(CLASSIC), "new"), range(29, 36)),
+        ("pricing a drag for two", grabbing(w.race(CLASSIC), "new"), range(29, 36)),
+        ("pricing a jump's start for two", grabbing(w.race(CLASSIC), "start"), [28, 80, 87]),
     ]:
-        print(f"{name}: {median_milliseconds(moving(panel, label), values):.1f} ms")
+        ours = median_milliseconds(change, values)
+        print(f"{name}: {ours:.1f} ms, {usual / ours:.1f} times as fast")

@@ -47,7 +47,7 @@ def launcher():
 
 @pytest.fixture
 def lab(browser, server, launcher, course):
-    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    page = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True).new_page()
     lab = Lab(page, server(launcher), course.name)
     yield lab
     errors = lab.errors()

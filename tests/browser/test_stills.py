@@ -50,9 +50,7 @@ def test_the_next_morning_every_picture_is_there(lab, course, name):
 
 def test_a_live_widget_is_never_doubled(lab, course):
     twice = "display(panel); print('between'); display(panel)"
-    write_notebook(
-        course / "mine.ipynb", MAKE, "panel", twice, "sl.widgets.spread(panel.children[0].value)"
-    )
+    write_notebook(course / "mine.ipynb", MAKE, "panel", twice, "sl.widgets.spread(panel.game)")
     shows(lab.open("mine").run(), live=4, stills=0)
     shows(lab.run(), live=4, stills=0)
     lab.wait_for_autosave()

@@ -25,8 +25,8 @@ def words(picture):
 def test_any_game_can_be_drawn_with_every_number_on_top(game):
     numbers = [word for word in words(sl.pictures.board(game)) if word.isdigit()]
     assert numbers == [str(square) for square in game.board.squares]
-    assert any(word.startswith("Mean: ") for word in words(explore_view(game, game)))
-    assert "After 3 turns" in words(spread_view(game, 3))
+    assert any(word.startswith("Mean: ") for word in words(explore_view(game, game).still()))
+    assert "After 3 turns" in words(spread_view(game, 3).still())
 
 
 @pytest.mark.parametrize(("start", "last"), [(0, 1), (0, 9), (1, 10), (1, 100), (7, 50), (0, 2000)])

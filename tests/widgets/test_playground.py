@@ -1,116 +1,175 @@
 import html
 import re
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, games
+from hands_on import Reader, controls
 from hypothesis import given, settings
+from traitlets import Bunch
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.widgets.playground import VIEWS
 
-
-class Playground:
-    def __init__(self, game=None):
-        self.panel = sl.widgets.playground(game)
-        self.editor, self.controls, choices, _, _, self.away = self.panel.children
-        self.view, self.players, self.turn, self.next = choices.children
-
-    def shows(self, words):
-        return words in html.unescape(self.panel.display.value)
+playground = import_module("snakes_and_ladders.widgets.playground")
+VERSION_1 = Path(__file__).parents[1] / "reading" / "version_1.json"
 
 
 @pytest.fixture
 def ground(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return Playground()
+    monkeypatch.setattr(playground, "_built", {})
+    return Reader(sl.widgets.playground())
+
+
+def markup(reader, start):
+    texts = (str(getattr(control, "value", "")) for control in controls(reader.panel))
+    return next(text for text in texts if text.startswith(start))
+
+
+def upload(reader, name, data):
+    reader["Upload"] = (Bunch(name=name, content=memoryview(data)),)
+
+
+@pytest.fixture(autouse=True)
+def no_browser_to_tell_of_uploads(monkeypatch):
+    monkeypatch.setattr("ipywidgets.FileUpload.send_state", lambda *_, **__: None)
 
 
 @settings(max_examples=25)
 @given(games())
 def test_any_game_in_every_view_and_as_python(game):
-    ground = Playground(game)
-    ground.turn.value = 3
-    for view in VIEWS:
-        ground.view.value = view
-        assert ground.panel.message.value == ""
+    ground = Reader(sl.widgets.playground(game))
+    ground["Turns played"] = 3
+    for view in playground.VIEWS:
+        ground["Show"] = view
+        assert "No result" not in ground.words or (view == playground.TAPE and game.traps())
     names = {"sl": sl}
-    exec(html.unescape(re.sub("<.*?>", "", ground.away.code.value)), names)
-    again = names["game"]
-    assert (again.board, again.chances, again.overshoot) == (
-        game.board,
-        game.chances,
-        game.overshoot,
-    )
+    exec(html.unescape(re.sub("<.*?>", "", markup(ground, "<pre"))), names)
+    assert replace(names["game"], die=game.die) == game and names["game"].chances == game.chances
 
 
 def test_a_named_board_brings_its_die(ground):
-    ground.editor.named.value = "Homework"
-    assert ground.controls.value == HOMEWORK and ground.editor.text.value == "2→7, 5→3, 8→4"
-    ground.controls.remove.click()
-    assert ground.editor.named.value == "Your own"
-    ground.controls.reset.click()
-    assert ground.controls.value == CLASSIC and ground.editor.last.value == 100
+    ground["Board"] = "Homework"
+    assert ground.game == HOMEWORK and ground["All jumps"].value == "2→7, 5→3, 8→4"
+    ground.remove(2)
+    assert ground["Board"].value == "Your own"
+    ground.click("Reset")
+    assert ground.game == CLASSIC and ground["Last square"].value == 100
 
 
-def test_a_board_can_be_typed_in_any_order(ground):
-    ground.editor.last.value = 10
-    assert (
-        "end of the jump 1→38" in ground.editor.message.value and ground.controls.value == CLASSIC
-    )
-    ground.editor.start.value, ground.editor.text.value = 1, "to,from\n10,3\n4,9"
-    assert ground.controls.value == MASTERS and ground.editor.message.value == ""
+def test_a_smaller_board_keeps_the_jumps_that_fit_and_names_the_rest(ground):
+    ground["Last square"] = 30
+    assert ground.game.board == sl.Board(30, jumps={4: 14, 16: 6})
+    assert "1→38, 9→31" in ground.note and not ground.panel.stage.note["refusal"]
+    ground["Start"], ground["Last square"], ground["All jumps"] = 1, 10, "to,from\n10,3\n4,9"
+    assert ground.game == MASTERS
 
 
 def test_nonsense_stays_in_its_box(ground):
-    ground.editor.text.value, ground.editor.weights.value = "2->7, <i>", "1 1/0"
-    ground.controls.overshoot.value = "win"
-    assert (ground.editor.text.value, ground.editor.weights.value) == ("2->7, <i>", "1 1/0")
-    assert "is no weight" in ground.editor.message.value
+    ground["All jumps"], ground["Die weights"] = "2->7, <i>", "1 1/0"
+    assert "is no weight" in ground.note
+    ground["Overshoot"] = "win"
+    assert (ground["All jumps"].value, ground["Die weights"].value) == ("2->7, <i>", "1 1/0")
+    ground["Die weights"] = "0 0"
+    assert ground.note and "Fraction" not in ground.note
 
 
 def test_weights_and_faces(ground):
-    ground.editor.weights.value = "1, 0.5, 1/2"
-    assert [str(chance) for chance in ground.controls.value.chances] == ["1/2", "1/4", "1/4"]
-    assert ground.controls.faces.value == 3
-    ground.controls.faces.value = 6
-    assert ground.controls.value == CLASSIC and ground.editor.weights.value == ""
+    ground["Die weights"] = "1, 0.5, 1/2"
+    assert [str(chance) for chance in ground.game.chances] == ["1/2", "1/4", "1/4"]
+    assert ground["Die faces"].value == 3
+    ground["Die faces"] = 6
+    assert ground.game == CLASSIC and ground["Die weights"].value == ""
 
 
-def test_a_random_board_is_fixed_by_its_seed(ground):
-    boards = []
-    for seed in 1, 2, 1:
-        ground.editor.seed.value = seed
-        ground.editor.random.click()
-        boards.append(ground.controls.value.board)
-    assert boards[0] == boards[2] != boards[1]
+def test_nothing_that_replaces_a_board_destroys_it(ground):
+    ground.drop("new 47", 72)
+    built = ground.game
+    for replacing in [
+        lambda: ground.__setitem__("Board", "Homework"),
+        lambda: ground.click("Reset"),
+        lambda: ground.click("Random jumps"),
+        lambda: upload(ground, "other.csv", b"2,7"),
+    ]:
+        replacing()
+        assert ground.game != built
+        ground.click("Undo")
+        assert ground.game == built
+    again = Reader(sl.widgets.playground())
+    assert "still in the Board menu" in again.note
+    again["Board"] = playground.EARLIER
+    assert again.game == built
 
 
-def test_saving_never_overwrites_and_the_file_opens_again(ground, tmp_path):
-    ground.editor.named.value = "Maths Masters"
-    ground.away.save.click()
-    ground.controls.reset.click()
-    ground.away.save.click()
-    assert "exists" in ground.away.message.value
-    assert sl.read_board(tmp_path / "my_board.json") == MASTERS.board
-    ground.editor.file.value = "my_board.json"
-    assert ground.controls.value == MASTERS
-    ground.editor.file.value, ground.away.name.value = "nothing.csv", "no/such/folder.json"
-    ground.away.save.click()
-    assert (
-        "no such file" in ground.editor.message.value and "not saved" in ground.away.message.value
+def test_a_saved_game_keeps_its_rules_and_is_never_overwritten(ground):
+    ground["Last square"], ground["Die faces"], ground["Overshoot"] = 30, 4, "bounce"
+    ground["Roll again on"], ground["Three in a row"] = (4,), "cancel"
+    built = ground.game
+    ground.click("Save")
+    assert "Saved" in ground.note
+    ground.click("Reset")
+    assert ground.note == ""
+    ground.click("Save")
+    assert "exists" in ground.note and sl.read_game("my_game.json") == built
+    ground.click("Open")
+    assert ground.game == built and ground["Three in a row"].label == "cancel the turn"
+    assert ground.note == (
+        "Read 1 ladder and 1 snake from 'my_game.json'. The last square is 30. "
+        f"The rules are: {built.rules}."
     )
 
 
+def test_a_download_can_be_uploaded_and_its_name_stays_text(ground):
+    ground["Board"], ground["File name"] = "Homework", '../"><b>.txt'
+    link = markup(ground, "<a")
+    assert 'download="&quot;&gt;&lt;b&gt;.json"' in link
+    ground.click("Reset")
+    upload(ground, "game.json", unquote(re.search('json,(.*?)"', link)[1]).encode())
+    assert ground.game == HOMEWORK
+
+
+def test_a_version_1_file_says_that_it_holds_no_rules(ground):
+    ground["Die faces"] = 4
+    upload(ground, "old.json", VERSION_1.read_bytes())
+    assert ground.game == sl.Game(sl.read_board(VERSION_1), die=4)
+    assert "It holds no rules, so they are still: 4-faced die" in ground.note
+
+
+def test_a_wrong_file_changes_nothing(ground):
+    upload(ground, "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    assert ground.game == CLASSIC and "photo.png" in ground.note and "\\x" not in ground.note
+    ground["File name"] = "no/such/folder.json"
+    for label, why in ("Open", "no such file"), ("Save", "no folder"):
+        ground.click(label)
+        assert why in ground.note
+
+
 def test_the_views(ground):
-    ground.view.value = "Who wins"
-    assert ground.shows("A on 0 wins 50.78%")
-    ground.view.value = "Each jump"
-    assert ground.shows("80→100 saves 19.817 turns") and ground.shows("87→24 adds 7.415 turns")
-    ground.view.value, ground.turn.value = "One game", 300
-    assert ground.shows(f"Finished on turn {sl.play(CLASSIC, seed=1).turns}")
+    ground["Players"] = 2
+    assert "Mean: 26.513 rounds" in ground.words and "A wins 50.78%" in ground.words
+    ground["Show"] = playground.EACH
+    assert "80→100 saves 19.817 turns" in ground.words and "87→24 adds 7.415" in ground.words
+    assert ">−0.02<" in ground.panel.stage.scene["board"]  # the snake 56→53
+
+
+def test_the_ladder_to_tape_on_is_the_best_that_is_short_enough(ground):
+    ground["Board"], ground["Players"], ground["Climbs at most"] = "Homework", 2, 3
+    ground["Show"] = playground.TAPE
+    means = {
+        (a, b): sl.Race(replace(HOMEWORK, board=HOMEWORK.board.with_jump(a, b))).game_length().mean
+        for a in (1, 3, 4, 6, 7)
+        for b in range(a + 1, min(a + 3, 9) + 1)
+    }
+    a, b = min(means, key=means.get)
+    assert f"Tape a ladder from {a} to {b}" in ground.words
+    ground.click("Add it")
+    assert ground.game.board == HOMEWORK.board.with_jump(a, b)
 
 
 def test_an_endless_game_is_offered_a_cure():
-    ground = Playground(TRAPPED)
-    ground.view.value = "Each jump"
-    assert ground.shows("Removing any one of 4→2, 5→3 would cure it")
+    ground = Reader(sl.widgets.playground(TRAPPED))
+    ground["Show"] = playground.EACH
+    assert "Removing any one of 4→2, 5→3 would cure it" in ground.words

@@ -4,10 +4,8 @@ import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
-from numbers import Integral
 from typing import Any
 
 from ..basics.inputs import listed, shown
@@ -83,6 +81,7 @@ def board_alone(
     highlight: Collection[int] = (),
     pieces: Sequence[int] = (),
     overlay: str = "",
+    proposed: Mapping[int, int] | None = None,
 ) -> Picture:
     """The board without captions, for other pictures to build on."""
     traps = board.traps() if isinstance(board, Game) else ()
@@ -94,21 +93,22 @@ def board_alone(
     for square in (*values, *highlight, *pieces):
         board.square(square)
     layout = layout_for(board.start, board.last)
+    overlay += "".join(_jump(layout, a, b, GREEN) for a, b in (proposed or {}).items())
     faint = bool(values or highlight or overlay)
     jumps = "".join(_jump(layout, a, b) for a, b in board.jumps.items() if a not in highlight)
     body = [
-        _squares(layout, board, _shades(values)),
+        _squares(layout, board, _shades(values, form)),
         svg.tag("g", jumps, opacity=0.22 if values else 0.4 if faint else 1),
         *(_jump(layout, a, board.jumps[a], GREEN) for a in highlight if a in board.jumps),
         *(_cross(layout.middle(square)) for square in traps),
         overlay,
         _values(layout, values, form),
-        _pieces(layout, pieces),
+        counters(layout, dict(enumerate(pieces))),
         _numbers(board, bool(values)),
     ]
     alt = f"A Snakes and Ladders board. {textwrap.shorten(str(board), 500, placeholder='…')}"
     if values:
-        painted = [f"{_written(value, form)} on {square}" for square, value in values.items()]
+        painted = [f"{svg.written(value, form)} on {square}" for square, value in values.items()]
         alt += f" Painted on the squares: {listed(painted, 12)}."
     if traps:
         alt += f" Traps: {listed(traps, 20)}."
@@ -176,29 +176,24 @@ def _squares(layout: Layout, board: Board, shades: dict[int, str] | None) -> str
     return svg.tag("g", boxes, stroke="#A9A28C", stroke_width=1.5)
 
 
-def _shades(values: Mapping[int, Any]) -> dict[int, str] | None:
-    """Deeper for larger values. Where the signs differ, blue is below zero and orange above."""
+def _shades(values: Mapping[int, Any], form: str) -> dict[int, str] | None:
+    """Deeper for larger values: green, or if the signs matter, blue and orange."""
     numbers = {s: float(v) for s, v in values.items() if not isinstance(v, str)}
     if not numbers:
         return dict.fromkeys(values, svg.tint(GOLD, 0.35)) or None
     largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
-    above = ORANGE if min(numbers.values()) < 0 else GREEN
-    return {
-        square: svg.tint(BLUE if value < 0 else above, 0.62 * min(1, abs(value) / largest))
-        for square, value in numbers.items()
-    }
+    if form.startswith("+") or min(numbers.values()) < 0:
+        return {square: signed_shade(value / largest) for square, value in numbers.items()}
+    return {s: svg.tint(GREEN, 0.62 * min(1, value / largest)) for s, value in numbers.items()}
 
 
-def _written(value: Any, form: str) -> str:
-    if value in (math.inf, -math.inf):
-        return "∞" if value > 0 else "−∞"
-    if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):
-        return str(value)
-    return format(value if isinstance(value, Integral) else float(value), form).replace("-", "−")
+def signed_shade(share: float) -> str:
+    """A ladder's blue below zero, and a snake's orange above. The root lets small values show."""
+    return svg.tint(ORANGE if share > 0 else BLUE, 0.62 * math.sqrt(min(1, abs(share))))
 
 
 def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
-    written = {square: _written(value, form) for square, value in values.items()}
+    written = {square: svg.written(value, form) for square, value in values.items()}
     size = min(32, 150 / max(map(len, written.values()), default=1))
     labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
     return svg.tag("g", "".join(labels), font_weight="bold")
@@ -251,10 +246,10 @@ def seat_letter(seat: int) -> str:
     return chr(ord("A") + seat)
 
 
-def _pieces(layout: Layout, pieces: Sequence[int]) -> str:
-    """Players who share a square share a counter."""
+def counters(layout: Layout, pieces: Mapping[int, int]) -> str:
+    """Some seats' pieces. Players who share a square share a counter."""
     letters: dict[int, str] = defaultdict(str)
-    for seat, square in enumerate(pieces):
+    for seat, square in pieces.items():
         letters[square] += seat_letter(seat)
     size = 24 if layout.small else 34
     return "".join(

@@ -14,7 +14,7 @@ from ..simulator.run import Run
 from ..solver.effects import JumpEffects
 from .figure import CURVES, Chart, finished, keyed, new_axes
 from .inputs import as_dict, as_lengths, names, printable
-from .live import worth_drawing
+from .sketches import worth_drawing
 from .svg import BLUE, GREY, INK, ORANGE, PALE, SKY
 
 MOST_BARS = 600
@@ -190,7 +190,7 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     grid[targets, sources] = changes.clip(max=reach)
     axes = new_axes(title, "The jump begins on square", "The jump ends on square", size=(8, 7.6))
     axes.set_facecolor(PALE)
-    shades = axes.imshow(grid, cmap="PuOr_r", vmin=-reach, vmax=reach, origin="lower")
+    shades = axes.imshow(grid, cmap="PRGn_r", vmin=-reach, vmax=reach, origin="lower")
     scale = axes.figure.colorbar(shades, ax=axes, shrink=0.7)
     scale.set_label(
         f"Change in the mean ({'rounds' if effects.players > 1 else 'turns'})", fontsize=13
@@ -201,8 +201,8 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     axes.set(xlim=ends, ylim=ends)
     size, labels = min(9, 330 / len(board.squares)), []
     for odd, marker, colour, what in (
-        ((targets > sources) & (changes > 0), "^", "#B2182B", "ladders that lengthen the game"),
-        ((targets < sources) & (changes < 0), "v", "#004C8C", "snakes that shorten it"),
+        ((targets > sources) & (changes > 0), "^", BLUE, "ladders that lengthen the game"),
+        ((targets < sources) & (changes < 0), "v", ORANGE, "snakes that shorten it"),
     ):
         labels.append(f"{odd.sum():,} {what}")
         axes.plot(sources[odd], targets[odd], marker, color=colour, ms=size, label=labels[-1])

@@ -14,9 +14,9 @@ GAP, RADIUS, RISE = 122, 23, 38
 def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lead") -> Picture:
     """A chain's states, or the squares where a piece can rest. Arrows back go below the row."""
     chain = game if isinstance(game, MarkovChain) else Chain(game)
-    states, ends, note = chain.states, chain.absorbing, "Each arrow carries its probability."
+    states, ends, note = chain.in_play, chain.absorbing, "Each arrow carries its probability."
     if isinstance(chain, Chain):
-        states, ends = tuple(chain.game.fewest_turns()), (chain.game.board.last,)
+        ends = (chain.game.board.last,)
         note += f" Rules: {chain.game}."
     elif ends:
         note += " An absorbing state has a thick rim."

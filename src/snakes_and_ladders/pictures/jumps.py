@@ -1,76 +1,120 @@
-"""Pictures of what one more jump would do."""
+"""The views of what jumps do: those on the board, and those that might be added."""
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from ..rules.game import Game
 from ..solver.chain import Chain
 from ..solver.effects import JumpEffects
-from . import live, svg
-from .board import board_alone
-from .svg import BLUE, GREY, INK, ORANGE, PALE, Picture
+from .live import amount, chain_of, compared, counted, endless, length_of, mean_of
+from .sketches import distribution, ladder_grid
+from .view import View
 
 MOST_TABULATED = 13  # squares
+MOST_REMOVED = 30_000  # jumps × squares, since each jump is another solve
+MOST_PRICED, MOST_PRICED_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
 
 
-def one_jump_view(game: Game, source: int, target: int, players: int) -> Picture:
+@lru_cache(maxsize=4)
+def effects_of(game: Game, players: int) -> JumpEffects:
+    """Kept, so that the next drag in the same game finds its jumps priced."""
+    most = MOST_PRICED_SLOWLY if players > 1 or game.again else MOST_PRICED
+    if game.board.last > most:
+        raise ValueError(
+            f"A widget prices this game's jumps on up to {most} squares. Try sl.jump_effects(game)."
+        )
+    return JumpEffects(game, players)
+
+
+def worth(a: int, b: int, change: float, unit: str) -> str:
+    """What a jump does to the mean, in words.
+
+    >>> worth(81, 74, -3.7085, "turns"), worth(2, 7, 0, "turns")
+    ('The snake 81→74 saves 3.708 turns', 'The ladder 2→7 changes nothing')
+    """
+    jump = f"The {'ladder' if b > a else 'snake'} {a}→{b}"
+    if math.isinf(change):
+        return f"{jump} {'lets the game go on for ever' if change > 0 else 'makes the game end'}"
+    what = f"{'adds' if change > 0 else 'saves'} {counted(abs(change), unit)}"
+    return f"{jump} {what if change else 'changes nothing'}"
+
+
+def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     """One added jump, on the board and in the length of the game."""
     if (end := game.board.jumps.get(source)) is not None:
-        raise ValueError(f"Square {source} already has the jump {source}→{end}. Slide on past it.")
+        raise ValueError(f"Square {source} already has the jump {source}→{end}. Choose another.")
     changed = replace(game, board=game.board.with_jump(source, target))
-    lengths = live.length_of(changed, players), live.length_of(game, players)
-    side = live.comparison(*lengths, changed, f"without {source}→{target}")
+    now, before = length_of(changed, players), length_of(game, players)
     if players == 1:
-        left = [live.amount(Chain(game).expected_turns(start=s)) for s in (source, target)]
-        words = f"Old turns left: {left[0]} on {source}, {left[1]} on {target}."
+        left = [amount(chain_of(game).expected_turns(start=square)) for square in (source, target)]
+        detail = f"Old turns left: {left[0]} on {source}, {left[1]} on {target}."
     else:
-        shortest = [live.amount(length.shortest) for length in lengths]
-        spread = [live.amount(round(math.sqrt(length.variance), 1)) for length in lengths]
-        words = "Shortest game {} (was {}), standard deviation {} (was {}).".format(
-            *shortest, *spread
+        spread = [amount(round(math.sqrt(length.variance), 1)) for length in (now, before)]
+        detail = (
+            f"Shortest game {amount(now.shortest)} (was {amount(before.shortest)}), "
+            f"standard deviation {spread[0]} (was {spread[1]})."
         )
-    side.insert(2, live.remark(words))
-    return live.view(board_alone(changed, highlight=[source]), *side)
+    name = f"without {source}→{target}"
+    remarks, chart = [compared(changed, now, before, name), detail], distribution(now, before, name)
+    return View(changed, mean_of(now), remarks, [chart], {"highlight": [source]})
 
 
-def ladder_table_view(game: Game) -> Picture:
+def ladder_table_view(game: Game) -> View:
     """A small board beside the effect of every ladder that could be added to it."""
     if len(game.board.squares) > MOST_TABULATED:
         raise ValueError(
             f"The table of ladders fits {MOST_TABULATED} squares, and this board has "
             f"{len(game.board.squares)}. Use pictures.jump_map or widgets.one_more_jump."
         )
-    mean = live.headline(live.mean_of(live.length_of(game)))
+    mean = mean_of(length_of(game))
     if game.traps():
-        return live.view(board_alone(game), mean, live.remark(live.endless(game)))
-    ladders = {(a, b): change for (a, b), change in JumpEffects(game).items() if b > a}
+        return View(game, mean, [endless(game)])
+    ladders = {(a, b): change for (a, b), change in effects_of(game, 1).items() if b > a}
     signs = [np.sign(change) for change in ladders.values()]
-    words = (
+    remark = (
         f"Of {len(ladders)} ladders that could be added, {signs.count(-1)} would lower the mean, "
         f"{signs.count(0)} would leave it and {signs.count(1)} would raise it."
     )
-    return live.view(board_alone(game), mean, live.remark(words), _grid(ladders))
+    return View(game, mean, [remark], [ladder_grid(ladders)])
 
 
-def _grid(changes: dict[tuple[int, int], float]) -> Picture:
-    rows, columns = (sorted({jump[i] for jump in changes}) for i in (0, 1))
-    cell = complex(min(56, (live.SIDE_WIDTH - 70) / max(len(columns), 1)), 31)
-    largest = max((abs(c) for c in changes.values() if c < math.inf), default=0) or 1
+def best_ladders(game: Game, players: int, longest: int) -> list[tuple[int, int, float]]:
+    """The five ladders that save most, of those that climb no more than `longest` squares."""
+    effects = effects_of(game, players)
+    ranked = effects.best(len(effects))
+    return [(a, b, change) for (a, b), change in ranked if 0 < b - a <= longest and change < 0][:5]
 
-    def middle(row: float, column: float) -> complex:
-        return 60 + 30j + complex(cell.real * (column + 0.5), cell.imag * (row + 0.5))
 
-    parts = [svg.text("to", middle(-1, -0.75), 14, fill=GREY)]
-    parts += [svg.text(b, middle(-1, j), 15, font_weight="bold") for j, b in enumerate(columns)]
-    for i, a in enumerate(rows):
-        parts.append(svg.text(f"from {a}", middle(i, -0.6), 15, "end", font_weight="bold"))
-    for (a, b), change in changes.items():
-        at = middle(rows.index(a), columns.index(b))
-        fill = svg.tint(ORANGE if change > 0 else BLUE, 0.6 * min(1, abs(change) / largest) ** 0.5)
-        words = "∞" if change == math.inf else f"{change:+.2f}".replace("-", "−") if change else "0"
-        parts.append(svg.box(at - cell / 2, cell, fill, stroke=PALE))
-        parts.append(svg.text(words, at, min(15, cell.real / 3.2), fill=INK if change else GREY))
-    alt = "A table of each ladder's change to the mean"
-    return Picture("".join(parts), live.SIDE_WIDTH, 40 + cell.imag * len(rows), alt)
+def taping_view(game: Game, players: int, longest: int) -> View:
+    """Where to tape on a ladder."""
+    ladders, length = best_ladders(game, players, longest), length_of(game, players)
+    if not ladders:
+        return View(game, "No ladder helps", [f"None that climbs {longest} or less, at any rate."])
+    a, b, change = ladders[0]
+    remarks = [f"The mean would fall from {amount(length.mean)} to {amount(length.mean + change)}."]
+    remarks += [worth(*ladder, length.unit) + "." for ladder in ladders]
+    return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
+
+
+def contributions_view(game: Game) -> View:
+    """What each jump adds to one player's mean: the mean with it, less the mean without."""
+    board, mean = game.board, float(length_of(game).mean)
+    if len(board.jumps) * len(board.squares) > MOST_REMOVED:
+        raise ValueError(
+            f"Pricing {len(board.jumps)} jumps on {board.last} squares is too slow for a widget. "
+            "Use sl.Chain on board.without_jump(square), for the jumps that interest you."
+        )
+    without = {a: Chain(replace(game, board=board.without_jump(a))) for a in board.jumps}
+    means = {a: float(chain.expected_turns()) for a, chain in without.items()}
+    if game.traps():
+        cures = [f"{a}→{board.jumps[a]}" for a, other in means.items() if other < math.inf]
+        cure = f"Removing any one of {', '.join(cures[:8])} would cure it." if cures else ""
+        return View(game, "Mean: infinite", [endless(game), cure])
+    added = {a: round(mean - other, 9) for a, other in means.items()}
+    remarks = ["Each jump's square shows the turns that it adds to one player's mean."]
+    for a in sorted(added, key=lambda a: -abs(added[a]))[:7]:
+        remarks.append(worth(a, board.jumps[a], added[a], "turns") + ".")
+    return View(game, "What each jump does", remarks, [], {"values": added, "form": "+.1f"})

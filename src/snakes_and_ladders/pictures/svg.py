@@ -5,7 +5,9 @@ import math
 import os
 import textwrap
 from dataclasses import dataclass
+from fractions import Fraction
 from html import escape
+from numbers import Integral
 from typing import Any
 
 from .inputs import printable
@@ -45,6 +47,23 @@ def text(words: object, at: Point, size: float, anchor: str = "middle", **style:
     """Text, centred vertically on `at`. It is escaped, so it is never read as markup."""
     style = {"fill": INK, "font_size": size, "text_anchor": anchor, **style}
     return tag("text", escape(printable(words)), x=at.real, y=at.imag + 0.35 * size, **style)
+
+
+def written(value: Any, form: str) -> str:
+    """A value in a format. A small change keeps a digit, since "−0.0" looks like a mistake.
+
+    >>> [written(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
+    ['+2.7', '−0.02', '≈0', '0', '∞']
+    """
+    if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):
+        return str(value)
+    if value in (math.inf, -math.inf):
+        return "∞" if value > 0 else "−∞"
+    words = format(value if isinstance(value, Integral) else float(value), form)
+    if words[0] in "+-" and not words.strip("+-0.%"):
+        small = abs(value) >= 0.005 and not form.endswith("%")
+        words = f"{float(value):+.1g}" if small else "≈0" if value else "0"
+    return words.replace("-", "−")
 
 
 def line(*points: Point, colour: str, width: float, **style: Any) -> str:

@@ -73,12 +73,6 @@ def game_file(game: Game) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def board_file(board: Board) -> str:
-    """The text of a version 1 file, which holds a board and no rules."""
-    contents = {"format_version": 1, "last": board.last, "start": board.start}
-    return json.dumps(contents | {"jumps": dict(board.jumps)}, indent=2) + "\n"
-
-
 def read_file(path: FileName) -> Findings:
     """The jumps in a file, and the board's ends and the rules if it gives them."""
     file = _file(path)

@@ -1,10 +1,9 @@
 """Live controls. Each function returns a widget: leave it on a cell's last line to show it."""
 
-from .explorer import explore, spread
+from .explorer import every_ladder, explore, house_rules, spread
 from .gambling import ruin
 from .hands import hand
-from .house import house_rules
-from .jumps import every_ladder, one_more_jump
+from .jumps import one_more_jump
 from .playground import playground
 from .racing import race
 

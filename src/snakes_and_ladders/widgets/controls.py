@@ -1,27 +1,16 @@
-"""The controls for a game: its die, its overshoot rule and its jumps."""
+"""Plain controls, wired to a panel. Their sizes are in stage.css."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
-import traitlets
 
-from ..reading import parse_jumps
-from ..rules.game import OVERSHOOTS, Game, legal_game
-from .panel import Message
-
-LABEL = {"description_width": "initial"}
+from .panel import Panel
 
 
 def row(*controls: w.Widget) -> w.HBox:
     """Controls side by side, wrapping on a narrow screen."""
-    return w.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
-
-
-def slider(label: str, value: int, least: int, most: int) -> w.IntSlider:
-    """A labelled slider for a whole number."""
-    return w.IntSlider(value, min=least, max=most, description=label, style=LABEL)
+    return w.HBox(controls)
 
 
 def reveal(wanted: bool, *controls: w.Widget) -> None:
@@ -30,91 +19,77 @@ def reveal(wanted: bool, *controls: w.Widget) -> None:
         control.layout.display = None if wanted else "none"
 
 
-def menu(label: str, options: Any, **settings: Any) -> w.Dropdown:
-    """A labelled menu, as wide as it needs to be."""
-    layout = {"width": "max-content", "margin": "2px 12px 2px 2px"}
-    return w.Dropdown(options=options, description=label, style=LABEL, layout=layout, **settings)
-
-
-def field(label: str, example: str, width: int) -> w.Text:
-    """A labelled box that reports what was typed when Enter is pressed or the box is left."""
-    layout = {"width": f"{width}px"}
-    return w.Text(
-        description=label, placeholder=example, style=LABEL, layout=layout, continuous_update=False
+def slider(panel: Panel, label: str, key: str, least: int, most: int) -> w.IntSlider:
+    """A slider for a whole number in the state."""
+    control = w.IntSlider(least, min=least, max=most, description=label)
+    return panel.bind(
+        control, lambda: panel.state[key], lambda new: panel.change(gesture=key, **{key: new})
     )
 
 
-def button(label: str, action: Callable[[], None]) -> w.Button:
-    """A button that calls `action`."""
-    control = w.Button(description=label, layout={"width": "max-content"})
-    control.on_click(lambda _: action())
+def menu(panel: Panel, label: str, key: str, options: Any) -> w.Dropdown:
+    """A menu for one thing in the state."""
+    control = w.Dropdown(options=options, description=label)
+    return panel.bind(control, lambda: panel.state[key], lambda new: panel.change(**{key: new}))
+
+
+def field(label: str, example: str) -> w.Text:
+    """A box that reports what was typed when Enter is pressed or the box is left."""
+    return w.Text(description=label, placeholder=example, continuous_update=False)
+
+
+def button(panel: Panel, label: str, action: Callable[[], None]) -> w.Button:
+    """A button that calls `action`, and explains any refusal."""
+    control = w.Button(description=label)
+    control.on_click(panel.explaining()(lambda _: action()))
     return control
 
 
-class GameControls(w.VBox):
-    """Controls whose `value` is always a legal game. A refused change leaves it as it was."""
+def undoing(panel: Panel) -> w.HBox:
+    """Undo, Redo and Reset."""
+    undo = button(panel, "Undo", lambda: panel.step(-1))
+    redo = button(panel, "Redo", lambda: panel.step(+1))
 
-    value = traitlets.Instance(Game)
+    def enable() -> None:
+        undo.disabled, redo.disabled = (not panel.history.can_step(way) for way in (-1, +1))
 
-    def __init__(self, game: Game, *, jumps: bool = True) -> None:
-        self._original, self._busy = legal_game(game), False
-        self.faces = slider("Die faces", game.faces, 1, max(20, game.faces))
-        self.overshoot = menu("Overshoot", OVERSHOOTS)
-        self.new_jump = field("New jump", "like 3->6", 200)
-        self.old_jump = menu("Jumps", [])
-        self.add = button("Add", self._add)
-        self.remove = button("Remove", self._remove)
-        self.reset = button("Reset", self._reset)
-        self.message = Message()
-        rows = [row(self.faces, self.overshoot, self.reset)]
-        if jumps:
-            self.add.layout.margin = "2px 20px 2px 2px"
-            rows.append(row(self.new_jump, self.add, self.old_jump, self.remove))
-        self.rules = w.Label()  # for house rules, which have no controls here
-        reveal(bool(game.house_rules), self.rules)
-        super().__init__([*rows, self.rules, self.message], value=game)
-        self.show(game)
-        self.faces.observe(lambda new: self.change(die=new["new"]), "value")
-        self.overshoot.observe(lambda new: self.change(overshoot=new["new"]), "value")
-        self.new_jump.observe(lambda _: self._add(), "value")
+    panel.follow(enable)
+    return row(undo, redo, button(panel, "Reset", panel.reset))
 
-    def show(self, game: Game) -> None:
-        """Make `game` the value, and set every control to match it."""
-        self._busy = True  # setting a control must not count as the reader moving it
-        try:
-            self.faces.max = max(self.faces.max, game.faces)
-            self.faces.value, self.overshoot.value = game.faces, game.overshoot
-            options = tuple((f"{a}→{b}", a) for a, b in game.board.jumps.items())
-            if options != self.old_jump.options:
-                self.old_jump.options = options
-                self.old_jump.index = 0 if options else None
-            self.rules.value = f"Rules: {game.rules}."
-            self.remove.disabled = not options
-        finally:
-            self._busy = False
-        self.value = game
 
-    def change(self, **changes: Any) -> None:
-        """Replace the board, the die or a rule. If the game refuses, the controls go back."""
-        if not self._busy:
-            with self.message.explaining():
-                self.value = replace(self.value, **changes)
-            self.show(self.value)
+def play_button(panel: Panel, begin: Callable[[], None], advance: Callable[[], bool]) -> w.Button:
+    """Play and Pause. Each tick calls `advance`, which says whether there is more to come."""
+    stage = panel.stage
 
-    def _add(self) -> None:
-        """Add what is typed. Going to the button leaves the box, which may have done it already."""
-        with self.message.explaining():
-            board, jumps = self.value.board, parse_jumps(self.new_jump.value)
-            for source, target in jumps.items():
-                board = board.with_jump(source, target)
-            if jumps:
-                self.change(board=board)
-                self.new_jump.value, self.old_jump.value = "", source
+    def toggle() -> None:
+        stage.running = not stage.running
+        if stage.running:
+            stage.actions["tick"] = tick
+            begin()
 
-    def _remove(self) -> None:
-        if self.old_jump.value is not None:
-            self.change(board=self.value.board.without_jump(self.old_jump.value))
+    def tick(count: int) -> None:
+        if stage.running and count == stage.note["count"]:  # each copy on the page sends its own
+            stage.running = advance()
 
-    def _reset(self) -> None:
-        self.message.say()
-        self.show(self._original)
+    control = button(panel, "Play", toggle)
+    control.add_class("sl-steady")
+    stage.observe(
+        lambda now: setattr(control, "description", "Pause" if now.new else "Play"), "running"
+    )
+    return control
+
+
+def folds(groups: dict[str, list[w.Widget]]) -> tuple[w.HBox, w.VBox]:
+    """A button for each group of controls, and the place where one group at a time unfolds."""
+    boxes = {name: w.VBox(group).add_class("sl-fold") for name, group in groups.items()}
+    buttons = {name: w.Button() for name in groups}
+
+    def unfold(wanted: str) -> None:
+        for name, box in boxes.items():
+            reveal(opening := name == wanted and box.layout.display == "none", box)
+            buttons[name].description = f"{name} {'▾' if opening else '▸'}"
+
+    for name, control in buttons.items():
+        control.on_click(lambda _, name=name: unfold(name))
+    unfold("")
+    return row(*buttons.values()), w.VBox(list(boxes.values()))

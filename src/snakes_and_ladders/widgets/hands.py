@@ -2,25 +2,37 @@
 
 from collections.abc import Sequence
 
-import ipywidgets as w
-
 from ..pictures.playing import hand_view
+from ..pictures.view import View
 from ..rules.game import Game
 from ..solver.hands import best_play
-from .controls import LABEL, menu, row
+from .controls import menu, row, slider, undoing
+from .dragging import Dragging
 from .panel import Panel
 
 
+class DraggingThePiece(Dragging):
+    """The best play is worked out for one board, so the jumps stay put."""
+
+    hint, draws = "", False
+
+    def movable(self) -> dict[int, int]:
+        return {}
+
+    def pieces(self) -> list[int]:
+        return [self.panel.state["square"]]
+
+
 def hand(game: Game, square: int, cards: Sequence[int]) -> Panel:
-    """Choose a square and a hand, and see the best card and why."""
+    """Drag the piece and choose a hand, and see the best card and why."""
     best = best_play(game, cards=len(cards))
-    best.options(square, cards)  # refuse a square or a hand that the controls could not show
-    squares = list(game.fewest_turns())[:-1]
-    place = w.SelectionSlider(options=squares, value=square, description="Square", style=LABEL)
-    deck = game.rolls
-    held = [menu(f"Card {i}", deck, value=card) for i, card in enumerate(cards, 1)]
-    return Panel(
-        "choose a square and a hand",
-        [row(place, *held)],
-        lambda: hand_view(best, place.value, [card.value for card in held]),
-    ).watch(place, *held)
+    held = {f"Card {i}": card for i, card in enumerate(cards, 1)}
+
+    def draw(game: Game, square: int, **held: int) -> View:
+        return hand_view(best, square, list(held.values()))
+
+    panel = Panel("choose a square and a hand", draw, game=game, square=square, **held)
+    DraggingThePiece(panel, lambda _, to: panel.change(square=to))
+    place = slider(panel, "Square", "square", game.board.start, game.board.last)
+    menus = [menu(panel, name, name, game.rolls) for name in held]
+    return panel.arrange(row(place, *menus, undoing(panel)))

@@ -1,84 +1,141 @@
-"""What every widget shares: controls above, one picture below, and a still for when it is off."""
+"""What every widget shares: a state, controls that show and change it, a stage, and a still."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from html import escape
 from typing import Any
 
 import ipywidgets as w
 from IPython.display import display
 
 from ..pictures import svg
-from ..pictures.svg import Picture
+from ..pictures.view import View
+from ..rules.game import Game
+from .history import History, State
+from .stage import Stage
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 #: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.
 DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
 
 
-class Message(w.HTML):
-    """A line beside a control that says why a change was refused."""
-
-    @contextmanager
-    def explaining(self) -> Iterator[None]:
-        """Show any refusal from the code inside, and otherwise clear the line."""
-        try:
-            yield
-        except ValueError as refusal:
-            self.say(refusal)
-        else:
-            self.say()
-
-    def say(self, words: object = "", *, good: bool = False) -> None:
-        """Show some words as plain text, or clear the line."""
-        colour = svg.GREEN if good else svg.ORANGE
-        style = f"border-left:4px solid {colour};padding:2px 8px;line-height:1.4"
-        self.value = (
-            f'<div role="alert" style="{style}">{escape(str(words))}</div>' if words else ""
-        )
-
-
 class Panel(w.VBox):
-    """Controls, and the picture that `draw` makes from them.
+    """Controls above a stage, which shows `draw(**state)`.
 
-    The picture is a single SVG, so all its parts change in the same instant, without flicker.
+    Only the state is kept. Every control is set from it, which is why any change can be undone.
     """
 
-    def __init__(self, name: str, controls: Sequence[w.Widget], draw: Callable[[], Picture]):
-        self._name, self._draw = name, draw
-        self._picture = draw()
-        self.display, self.message = w.HTML(self._picture.svg), Message()
+    def __init__(self, name: str, draw: Callable[..., View], **state: Any) -> None:
+        self._name, self._draw, self.view = name, draw, draw(**state)
+        self._followers: list[Callable[[], None]] = []
+        self._following = self._going_back = False
         super().__init__()
+        self.history, self.stage = History(state), Stage()
+        self.stage.actions["step"] = self.step
+        self.stage.show(self.view, None)
+
+    @property
+    def state(self) -> State:
+        """All that the reader has chosen."""
+        return self.history.present
+
+    @property
+    def game(self) -> Game:
+        """The game as the reader has made it."""
+        game: Game = self.state["game"]
+        return game
+
+    def arrange(self, *controls: w.Widget) -> "Panel":
+        """Put the controls in place. They all go above the stage, so no redraw can move one."""
         # This style is on the page only while the widget is, and for that long it hides the still.
         still = f'[data-still="{self.model_id}"]'
         rule = f"{still}, .jp-OutputArea-child:has({still}) {{display:none}}"
         hider = w.HTML(f"<style>{rule}</style>", layout={"display": "none"})
-        self.children = (*controls, self.message, w.VBox([self.display, hider]))
-
-    def redraw(self, _change: object = None) -> None:
-        """Draw afresh. If the package refuses the state, say why and keep the last picture."""
-        try:
-            self._picture = self._draw()
-        except ValueError as refusal:
-            self.message.say(f"{refusal} The picture still shows the settings before this.")
-        else:
-            self.message.say()
-            self.display.value = self._picture.svg
-
-    def watch(self, *controls: w.Widget) -> "Panel":
-        """Redraw whenever one of `controls` changes its value."""
-        for control in controls:
-            control.observe(self.redraw, "value")
+        self.children = (*controls, self.stage, hider)
+        self.add_class("sl-panel")
         return self
+
+    def follow(self, follower: Callable[[], None]) -> None:
+        """Call `follower` now, and whenever the state changes."""
+        self._followers.append(follower)
+        self._tell([follower])
+
+    def bind(self, control: w.Widget, read: Callable[[], Any], write: Callable[[Any], None]) -> Any:
+        """Keep a control showing `read()`, and `write` whatever the reader sets it to."""
+        typed, shown = isinstance(control, w.Text | w.Textarea), None
+
+        def show() -> None:
+            nonlocal shown
+            value = read()
+            if not typed or value != shown or self._going_back:  # refused text stays in its box
+                control.value = shown = value
+
+        def changed(change: dict[str, Any]) -> None:
+            if not self._following:
+                with self.explaining():
+                    write(change["new"])
+
+        self.follow(show)
+        control.observe(changed, "value")
+        return control
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn a refusal into a message, and put the controls back."""
+        try:
+            yield
+        except ValueError as refusal:
+            self.stage.say(refusal, refusal=True)
+            self._tell(self._followers)
+
+    def change(self, *, gesture: object = None, motion: Any = None, **changes: Any) -> None:
+        """Change some of the state. See `History.record` for a gesture."""
+        self.history.record(self.state | changes, gesture)
+        self._refresh(motion)
+
+    def step(self, way: int) -> None:
+        """Undo (-1) or redo (+1)."""
+        self.history.step(way)
+        self._go_back()
+
+    def reset(self) -> None:
+        """Return to the first state. That too can be undone."""
+        self.history.record(self.history.first)
+        self._go_back()
+
+    def _go_back(self) -> None:
+        self.stage.running, self._going_back = False, True
+        try:
+            self._refresh(None)
+        finally:
+            self._going_back = False
+
+    def _refresh(self, motion: Any) -> None:
+        """A state with no result is still a state, because a slider may need to pass through it."""
+        try:
+            self.view = self._draw(**self.state)
+        except ValueError as refusal:
+            self.view = View(self.state.get("game"), "No result", [str(refusal)])
+        with self.stage.hold_sync():
+            self.stage.show(self.view, motion)
+            self.stage.say()
+            self._tell(self._followers)
+
+    def _tell(self, followers: list[Callable[[], None]]) -> None:
+        self._following = True  # setting a control must not count as the reader moving it
+        try:
+            for follower in followers:
+                follower()
+        finally:
+            self._following = False
 
     def __repr__(self) -> str:
         return f"<Widget: {self._name}>"
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         """The widget, and a still picture for wherever no kernel is running."""
-        words = f"A still picture. Run this cell to {self._name}."
-        note = svg.paragraph(words, self._picture.width, 15, fill=svg.GREY, font_style="italic")
-        still = svg.stack(note, self._picture)._repr_html_()
+        picture, words = self.view.still(), f"A still picture. Run this cell to {self._name}."
+        note = svg.paragraph(words, picture.width, 15, fill=svg.GREY, font_style="italic")
+        still = svg.stack(note, picture)._repr_html_()
         view = {"model_id": self.model_id, "version_major": 2, "version_minor": 0}
         return {VIEW: view, "text/plain": repr(self), "text/html": still}
 

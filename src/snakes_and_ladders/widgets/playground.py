@@ -1,51 +1,84 @@
 """Every control at once."""
 
-from ..pictures import live, playing
-from ..pictures.svg import Picture
-from ..rules import boards
-from ..rules.game import Game
-from ..rules.seats import MOST_PLAYERS
-from .controls import GameControls, button, menu, reveal, row, slider
-from .editor import BoardEditor, TakeAway
-from .panel import Panel
+from dataclasses import replace
+from functools import partial
 
-VIEWS = ["Length", "Who wins", "Each jump", "One game", "Spreading"]
+from ..pictures.jumps import best_ladders, contributions_view, taping_view
+from ..pictures.live import length_view, spread_view
+from ..pictures.view import View
+from ..rules.game import Game, legal_game
+from ..rules.seats import MOST_PLAYERS
+from ..simulator.match import Match
+from .controls import button, folds, menu, reveal, row, slider, undoing
+from .dragging import Dragging
+from .editor import NAMED, board_controls
+from .explorer import spreading
+from .files import file_controls
+from .panel import Panel
+from .racing import draw_match, put, rolling
+from .rules import faces, house_menus, overshoot, weights
+
+LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
+    "How long it takes",
+    "A game in play",
+    "What each jump does",
+    "Where to tape a ladder",
+    "The spreading probability",
+]
 MOST_TURNS = 300
+EARLIER = "Before this cell was run again"
+#: The last game that a reader built in this kernel, since running the cell again would lose it.
+_built: dict[str, Game] = {}
 
 
 def playground(game: Game | None = None) -> Panel:
     """Build any game, look at it in five ways, and take it away. It opens on the classic game."""
-    controls = GameControls(Game(boards.CLASSIC) if game is None else game)
-    editor = BoardEditor(controls)
-    view = menu("Show", VIEWS)
-    players, turns = slider("Players", 1, 1, MOST_PLAYERS), slider("Turn", 0, 0, MOST_TURNS)
-    roll = button("Next turn", lambda: turns.set_trait("value", turns.value + 1))
+    first = NAMED["Classic"] if game is None else legal_game(game)
+    state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}
+    panel = Panel("build a game of your own", _draw, **state)
+    Dragging(panel, partial(put, panel))
 
-    def draw() -> Picture:
-        game, by_turn = controls.value, view.value in ("One game", "Spreading")
-        reveal(by_turn, turns, roll)
-        reveal(view.value in ("Length", "Who wins"), players)
-        match view.value:
-            case "Length":
-                return playing.length_view(game, players.value)
-            case "Who wins":
-                return live.race_view(game, [game.board.start] * players.value)
-            case "Each jump":
-                return playing.contributions_view(game)
-            case "One game":
-                return playing.step_view(game, turns.value, editor.seed.value)
-        return live.spread_view(game, turns.value)
+    def tape() -> None:
+        for a, b, _ in best_ladders(panel.game, panel.state["players"], panel.state["climb"])[:1]:
+            board = panel.game.board.with_jump(a, b)
+            panel.change(game=replace(panel.game, board=board), show=LENGTH)
+            panel.stage.say(f"Added the ladder {a}→{b}.")
 
-    def reset(_button: object) -> None:
-        players.value, turns.value = 1, 0
+    players = menu(panel, "Players", "players", range(1, MOST_PLAYERS + 1))
+    show = menu(panel, "Show", "show", VIEWS)
+    extras = {
+        PLAY: rolling(panel),
+        TAPE: row(slider(panel, "Climbs at most", "climb", 1, 100), button(panel, "Add it", tape)),
+        SPREAD: spreading(panel, MOST_TURNS),
+    }
 
-    def seat_a_rival(_change: object) -> None:
-        if view.value == "Who wins":
-            players.value = max(players.value, 2)
+    def follow() -> None:
+        for view, controls in extras.items():
+            reveal(view == panel.state["show"], controls)
+        players.disabled = panel.state["show"] in (EACH, SPREAD)
+        if panel.game not in (first, *NAMED.values()):
+            _built[EARLIER] = panel.game
 
-    controls.reset.on_click(reset)
-    view.observe(seat_a_rival, "value")
-    rows = [editor, controls, row(view, players, turns, roll)]
-    panel = Panel("build a game of your own", rows, draw)
-    panel.children += (TakeAway(controls),)
-    return panel.watch(controls, view, players, turns, editor.seed)
+    buttons, folded = folds(
+        {
+            "Board": board_controls(panel, NAMED | _built),
+            "Rules": [row(overshoot(panel), weights(panel)), row(*house_menus(panel))],
+            "Save and open": file_controls(panel),
+        }
+    )
+    panel.follow(follow)
+    if _built:
+        panel.stage.say("The game that you built earlier is still in the Board menu.")
+    show.observe(lambda _: setattr(panel.stage, "running", False), "value")
+    top = row(faces(panel), players, show)
+    return panel.arrange(top, row(buttons, undoing(panel)), folded, *extras.values())
+
+
+def _draw(game: Game, show: str, players: int, match: Match, turns: int, climb: int) -> View:
+    return {
+        LENGTH: lambda: length_view(game, players),
+        PLAY: lambda: draw_match(game, players, match),
+        EACH: lambda: contributions_view(game),
+        TAPE: lambda: taping_view(game, players, climb),
+        SPREAD: lambda: spread_view(game, turns),
+    }[show]()

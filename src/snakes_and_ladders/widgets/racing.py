@@ -1,31 +1,88 @@
-"""The widget for a race."""
+"""The widget for a race, and the controls that play one."""
 
 from collections.abc import Sequence
+from functools import partial
+
+import ipywidgets as w
 
 from ..pictures.board import seat_letter
-from ..pictures.live import race_view
-from ..pictures.svg import Picture
-from ..rules.game import Game
+from ..pictures.playing import match_view
+from ..pictures.touch import motion
+from ..pictures.view import View
+from ..rules.game import Game, legal_game
 from ..rules.seats import seats
-from .controls import GameControls, reveal, row, slider
+from ..simulator.match import Match
+from .controls import button, folds, menu, play_button, reveal, row, undoing
+from .dragging import Dragging, typed_jump
 from .panel import Panel
+from .rules import faces, overshoot
 
 
 def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
-    """Put the pieces anywhere, change the game, and see each player's chance of winning."""
-    controls, board = GameControls(game), game.board
+    """Drag the pieces or roll the die, and see each player's chance of winning."""
+    board = legal_game(game).board
     given = tuple(game.starting(start) for _, start in seats(game, None, starts, default=2))
-    players = slider("Players", len(given), 1, max(6, len(given)))
-    squares = given + (board.start,) * (players.max - len(given))
-    pieces = [
-        slider(f"{seat_letter(seat)} on square", square, board.start, board.last)
-        for seat, square in enumerate(squares)
-    ]
+    name, most = "move the pieces and change the game", max(6, len(given))
+    panel = Panel(name, draw_match, game=game, players=len(given), match=Match(given))
+    Dragging(panel, partial(put, panel))
 
-    def draw() -> Picture:
-        for seat, piece in enumerate(pieces):
-            reveal(seat < players.value, piece)
-        return race_view(controls.value, [piece.value for piece in pieces[: players.value]])
+    def piece(seat: int) -> w.IntSlider:
+        label = f"{seat_letter(seat)} on square"
+        control = w.IntSlider(board.start, min=board.start, max=board.last, description=label)
+        panel.follow(lambda: reveal(seat < panel.state["players"], control))
+        return panel.bind(
+            control,
+            lambda: seated(panel).seating(most, game).pieces[seat],
+            lambda square: put(panel, seat, square, gesture=label),
+        )
 
-    panel = Panel("move the pieces and change the game", [controls, row(players, *pieces)], draw)
-    return panel.watch(controls, players, *pieces)
+    rules = row(faces(panel), overshoot(panel), typed_jump(panel))
+    buttons, folded = folds({"More": [row(*map(piece, range(most))), rules]})
+    players = menu(panel, "Players", "players", range(1, most + 1))
+    return panel.arrange(row(rolling(panel), players, undoing(panel), buttons), folded)
+
+
+def draw_match(game: Game, players: int, match: Match) -> View:
+    """The match, for the number of players chosen."""
+    return match_view(game, match.seating(players, game))
+
+
+def seated(panel: Panel) -> Match:
+    """The match that a panel shows."""
+    match: Match = panel.state["match"]
+    return match.seating(panel.state["players"], panel.game)
+
+
+def put(panel: Panel, seat: int, square: int, gesture: object = None) -> None:
+    """Put a piece on a square."""
+    panel.change(gesture=gesture, match=seated(panel).placing(seat, square))
+
+
+def rolling(panel: Panel) -> w.HBox:
+    """Buttons that take one turn, play on to the end, and put the pieces back on the start."""
+
+    def turn(gesture: object = None) -> bool:
+        match = seated(panel)
+        match = (
+            Match().seating(len(match.pieces), panel.game) if match.is_over(panel.game) else match
+        )
+        match = match.after_a_turn(panel.game)
+        panel.change(gesture=gesture, motion=motion(match), match=match)
+        return not match.is_over(panel.game)
+
+    def roll() -> None:
+        panel.stage.running = False
+        turn()
+
+    def begin() -> None:
+        panel.stage.running = turn("play")
+
+    def restart() -> None:
+        panel.stage.running = False
+        panel.change(match=Match())
+
+    one = button(panel, "Roll", roll)
+    one.button_style = "primary"
+    return row(
+        one, play_button(panel, begin, partial(turn, "play")), button(panel, "New game", restart)
+    )

@@ -1,0 +1,62 @@
+"""The playground's ways to keep a game, and to get it back."""
+
+from html import escape
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import quote
+
+import ipywidgets as w
+
+from ..basics.inputs import shown
+from ..reading import game_file, read_bytes, read_file, write_game
+from ..rules.die import chances_of, whole_weights
+from ..rules.game import Game
+from .controls import button, row
+from .editor import adopt
+from .panel import Panel
+
+
+def file_controls(panel: Panel) -> list[w.Widget]:
+    """Files on the reader's computer, files beside the notebook, and a line of Python."""
+    name = w.Text("my_game.json", description="File name")
+    link, code = w.HTML(), w.HTML()
+    upload = w.FileUpload(description="Upload", accept=".json,.csv,.tsv,.txt,.md", icon="")
+
+    def offer(_change: object = None) -> None:
+        """The link holds the file itself, so it still works if the kernel has died."""
+        file = escape((PurePath(name.value.strip()).stem or "my_game") + ".json")
+        address = f"data:application/json,{quote(game_file(panel.game))}"
+        link.value = f'<a class="sl-button" download="{file}" href="{address}">Download</a>'
+        code.value = f"<pre>{escape(as_python(panel.game))}</pre>"
+
+    def uploaded(change: dict[str, Any]) -> None:
+        for file in change["new"]:
+            upload.value = ()  # so that the same file can be uploaded again
+            adopt(panel, read_bytes(bytes(file.content), file.name), shown(file.name))
+
+    def save() -> None:
+        write_game(panel.game, path := name.value.strip())
+        panel.stage.say(f"Saved. In code, read it back with sl.read_game({path!r}).")
+
+    def load() -> None:
+        adopt(panel, read_file(path := name.value.strip()), shown(path))
+
+    panel.follow(offer)
+    name.observe(offer, "value")
+    upload.observe(panel.explaining()(uploaded), "value")
+    mine = row(w.Label("On your computer:"), link, upload)
+    theirs = row(
+        w.Label("In the file list:"), button(panel, "Save", save), button(panel, "Open", load)
+    )
+    return [row(name, mine, theirs), code]
+
+
+def as_python(game: Game) -> str:
+    """A line that makes this game again.
+
+    >>> as_python(sl.Game(sl.Board(9), die=[0.5, 1]))
+    "game = sl.Game(sl.Board(9, jumps={}), die=[1, 2], overshoot='stay')"
+    """
+    die = game.die if isinstance(game.die, int) else whole_weights(chances_of(game.die, 1))
+    rules = {"die": die, "overshoot": game.overshoot} | game.house_rules
+    return f"game = sl.Game(sl.{game.board!r}, {', '.join(f'{n}={v!r}' for n, v in rules.items())})"

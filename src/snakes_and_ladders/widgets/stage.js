@@ -1,0 +1,246 @@
+// The browser's half of stage.py. It shows what Python drew, and reports what the reader does.
+// pictures/touch.py lays out the pad, names its grips and prices each drag.
+
+const MARKUP = `
+  <div class="sl-bar"><p role="status"></p><button class="sl-button" hidden></button></div>
+  <div class="sl-board">
+    <div class="sl-picture"></div><div class="sl-pad"></div><div class="sl-bubble" hidden></div>
+  </div>
+  <div class="sl-side">
+    <div class="sl-words" aria-live="polite"></div><div class="sl-charts"></div><small></small>
+  </div>`;
+const KEYS = "Arrow keys, or a square's number, move. Enter picks up and puts down.";
+const SILENT = "No answer yet. The kernel is busy, or this cell needs to be run again.";
+const TICK = 350; // milliseconds between the steps of Play
+
+function paragraph(words) {
+  return Object.assign(document.createElement("p"), { textContent: words });
+}
+
+function render({ model, el }) {
+  el.classList.add("sl-view");
+  el.innerHTML = MARKUP;
+  const [status, remove, picture, pad, bubble, words, charts, rules] =
+    "[role=status] button .sl-picture .sl-pad .sl-bubble .sl-words .sl-charts small"
+      .split(" ").map((selector) => el.querySelector(selector));
+  const all = (selector) => [...pad.querySelectorAll(selector)];
+  const box = (square) => pad.querySelector(`[data-square="${square}"]`);
+  const gripOn = (square) => all(`[data-on="${square}"]`).at(-1)?.dataset;
+  const under = (event, selector) =>
+    document.elementsFromPoint(event.clientX, event.clientY)
+      .find((found) => pad.contains(found) && found.matches(selector))?.dataset;
+
+  let cursor; // the square under the pointer, or the keyboard's
+  let hint; // what can be done there
+  let chosen; // the start of the jump that was clicked
+  let pressed; // where a pointer went down, which may become a click or a drag
+  let held; // the grip in the hand, and its prices when they come
+  let journey; // a piece's animation
+  let timer; // the next tick
+  let silence; // the wait for the kernel's answer
+  let typed = { digits: "", at: 0 };
+
+  function paint() {
+    const note = model.get("note"), sheet = model.get("pad");
+    const [figure, sentence] = held?.squares?.[cursor] ?? [];
+    const line = pad.querySelector(`polyline[data-jump="${chosen}"]`);
+    for (const marked of all(".sl-cursor, .sl-chosen")) marked.removeAttribute("class");
+    box(cursor)?.classList.add("sl-cursor");
+    line?.classList.add("sl-chosen");
+    pad.classList.toggle("sl-holding", !!held);
+    remove.hidden = !line || !!held || !sheet.removes;
+    remove.textContent = `Remove ${line?.dataset.name}`;
+    const ends = held && box(cursor) ? [held.anchor, cursor] : [];
+    all("[data-band]")[0]?.setAttribute("points", ends.map((s) => box(s).dataset.middle).join(" "));
+
+    bubble.hidden = !figure;
+    if (figure) {
+      const square = box(cursor).getBoundingClientRect(), board = pad.getBoundingClientRect();
+      bubble.textContent = figure;
+      bubble.style.left = `${square.left + square.width / 2 - board.left}px`;
+      bubble.style.top = `${square.top - board.top}px`;
+    }
+    const holding = sentence ?? held?.words ??
+      (cursor === undefined ? "Let go here to change nothing." : `Square ${cursor}.`);
+    status.textContent = held ? holding : note.words || hint || sheet.hint || "";
+    status.className = held ? "sl-price" : !note.words ? "" : note.refusal ? "sl-no" : "sl-yes";
+  }
+
+  function show() {
+    const scene = model.get("scene"), sheet = model.get("pad");
+    journey = undefined;
+    el.classList.toggle("sl-large", scene.large);
+    picture.parentNode.hidden = !scene.board;
+    picture.innerHTML = scene.board;
+    pad.innerHTML = sheet.markup ?? "";
+    if (sheet.markup) {
+      Object.assign(pad, { tabIndex: 0, role: "application", ariaLabel: `The board. ${KEYS}` });
+    }
+    words.replaceChildren(...[scene.headline, ...scene.remarks].map(paragraph));
+    charts.innerHTML = scene.charts.join("");
+    rules.textContent = scene.rules;
+    held = hint = undefined;
+    paint();
+    tick();
+  }
+
+  function arrive() {
+    const { motion } = model.get("scene");
+    clearTimeout(timer);
+    if (!motion || matchMedia("(prefers-reduced-motion: reduce)").matches) return show();
+    picture.innerHTML = motion.board;
+    words.firstChild.textContent = motion.headline;
+    pad.innerHTML = model.get("pad").markup;
+    pad.firstChild.insertAdjacentHTML("beforeend", `${motion.others}<g>${motion.piece}</g>`);
+    const mine = journey = pad.firstChild.lastChild.animate(motion.frames, motion.duration);
+    mine.onfinish = () => mine === journey && show();
+  }
+
+  function tick() {
+    clearTimeout(timer);
+    if (!model.get("running") || journey || pressed || held) return;
+    const wait = model.get("scene").motion ? 2 * TICK : TICK; // time to read a turn's story
+    timer = setTimeout(() => model.send({ action: "tick", count: model.get("note").count }), wait);
+  }
+
+  function ask(message) {
+    model.send(message);
+    clearTimeout(silence);
+    silence = setTimeout(() => (status.textContent = SILENT), 4000);
+  }
+
+  function grab(grip) {
+    if (!grip && !(model.get("pad").draws && box(cursor))) return;
+    held = { ...(grip ?? { grip: `new ${cursor}`, anchor: cursor, on: cursor }) };
+    chosen = undefined;
+    model.send({ action: "grab", grip: held.grip });
+  }
+
+  function letGo(square) {
+    if (held && square !== undefined && square !== held.on) {
+      ask({ action: "drop", grip: held.grip, square: +square });
+    }
+    if (held) picture.innerHTML = model.get("scene").board;
+    held = pressed = hint = undefined;
+    paint();
+    tick();
+  }
+
+  function removeJump(jump) {
+    if (jump !== undefined && model.get("pad").removes) ask({ action: "remove", jump: +jump });
+    chosen = undefined;
+  }
+
+  pad.onpointerdown = (event) => {
+    if (event.button || !event.isPrimary) return;
+    if (journey) show();
+    letGo();
+    cursor = under(event, "[data-square]")?.square;
+    // A grip is taken by its ring. Only where no new jump could begin does its whole square serve.
+    const ring = under(event, "[data-grip] > *") && gripOn(cursor);
+    const grip = ring || (gripOn(cursor)?.grip.startsWith("end") ? undefined : gripOn(cursor));
+    const jump = grip?.jump ?? under(event, "[data-jump]")?.jump;
+    pressed = { grip, jump, x: event.clientX, y: event.clientY };
+    clearTimeout(timer);
+    pad.setPointerCapture(event.pointerId);
+  };
+  pad.onpointermove = (event) => {
+    if (!event.isPrimary) return;
+    const far = pressed && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > 5;
+    if (far && !held) grab(pressed.grip);
+    if (pressed && !held) return;
+    cursor = under(event, "[data-square]")?.square;
+    hint = under(event, "[data-grip] > *") && gripOn(cursor)?.hint;
+    paint();
+  };
+  pad.onpointerup = (event) => {
+    if (!event.isPrimary || !pressed) return;
+    if (!held) chosen = pressed.jump;
+    pad.focus({ preventScroll: true });
+    letGo(cursor);
+  };
+  pad.onpointercancel = pad.onblur = () => letGo();
+  pad.onpointerleave = () => {
+    if (!held) cursor = hint = undefined;
+    paint();
+  };
+  pad.onfocus = () => {
+    if (!pad.matches(":focus-visible") || pressed) return;
+    cursor ??= all("[data-square]")[0].dataset.square;
+    hint = `Square ${cursor}. ${KEYS}`;
+    paint();
+  };
+  pad.onkeydown = (event) => {
+    if (
+      event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter")
+    ) {
+      return;
+    }
+    const key = event.key.toLowerCase(), from = box(cursor) ?? all("[data-square]")[0];
+    if (key.startsWith("arrow") || /^\d$/.test(key)) {
+      const recent = event.timeStamp - typed.at < 1000 && box(typed.digits + key);
+      typed = { digits: recent ? typed.digits + key : key, at: event.timeStamp };
+      cursor = (box(typed.digits) ?? box(from.dataset[key.slice(5)]) ?? from).dataset.square;
+      chosen = held ? undefined : gripOn(cursor)?.jump;
+      hint = `Square ${cursor}. ${gripOn(cursor)?.keys ?? KEYS}`;
+    } else if (key === "enter" || key === " " || (key === "n" && !held)) {
+      typed.at = -Infinity;
+      held ? letGo(cursor) : grab(key === "n" ? undefined : gripOn(cursor));
+    } else if (key === "escape") {
+      chosen = undefined;
+      letGo();
+    } else if (key === "delete" || key === "backspace") removeJump(chosen);
+    else return;
+    event.preventDefault();
+    paint();
+  };
+  remove.onclick = () => {
+    removeJump(chosen);
+    pad.focus({ preventScroll: true });
+  };
+
+  // JupyterLab takes a key pressed on any control as a command, unless the control has this attribute.
+  function guard(event) {
+    const panel = el.closest(".sl-panel");
+    if (!panel?.contains(event.target)) return;
+    const key = event.key.toLowerCase(), command = event.ctrlKey || event.metaKey;
+    const writing = event.target.matches("input, textarea, [contenteditable=true]");
+    const undoing = command && (key === "z" || key === "y");
+    const jupyters = (command && !undoing) || (event.shiftKey && key === "enter");
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", !jupyters);
+    if (undoing && !writing) {
+      event.preventDefault();
+      model.send({ action: "step", way: key === "y" || event.shiftKey ? 1 : -1 });
+    } else if (key.startsWith("page") && panel.closest(".jp-Deck")) {
+      event.preventDefault(); // a clicker turns the slide, whichever control was used last
+      event.stopPropagation();
+      document.body.dispatchEvent(new KeyboardEvent("keydown", event));
+    }
+  }
+
+  const listeners = {
+    "change:scene": arrive,
+    "change:running": tick,
+    "change:note": () => {
+      clearTimeout(silence);
+      paint();
+      tick();
+    },
+    "msg:custom": (prices) => {
+      if (prices.grip !== held?.grip) return;
+      Object.assign(held, prices);
+      if (prices.board) picture.innerHTML = prices.board;
+      paint();
+    },
+  };
+  for (const entry of Object.entries(listeners)) model.on(...entry);
+  addEventListener("keydown", guard, true);
+  show();
+  return () => {
+    for (const entry of Object.entries(listeners)) model.off(...entry);
+    removeEventListener("keydown", guard, true);
+    clearTimeout(timer);
+  };
+}
+
+export default { render };
