@@ -46,5 +46,6 @@ if __name__ == "__main__":
             lite.run_cell("import snakes_and_ladders as sl")
             ran = time.perf_counter() - began
             print(f"Shown in {shown:.1f} s, first cell run in {ran:.1f} s:", size(site, server))
-            print(f"Ten million two-player games: {float(lite.execute(SIMULATE)):.1f} s")
+            seconds = float(lite.execute(SIMULATE).split()[-1])  # after any lines of progress
+            print(f"Ten million two-player games: {seconds:.1f} s")
             page.context.close()

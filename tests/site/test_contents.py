@@ -80,7 +80,7 @@ def test_a_notebook_is_there_to_read_and_to_run(site, name):
     inside, original = name.removeprefix("notebooks/"), nbformat.read(ROOT / name, as_version=4)
     assert nbformat.read(site / "live/files" / inside, as_version=4) == original
     page = BeautifulSoup((site / name).with_suffix(".html").read_bytes(), "html.parser")
-    assert page.select_one("a.run")["href"].endswith(f"live/lab/index.html?path={inside}")
+    assert {button["href"].partition("?path=")[2] for button in page.select("a.run")} == {inside}
     assert not any("Not answered yet" in output.text for output in page.select(".cell_output"))
 
     prose = "".join(cell.source for cell in original.cells if cell.cell_type == "markdown")

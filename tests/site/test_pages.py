@@ -25,7 +25,7 @@ def test_every_page_is_typeset_and_fits_a_phone_in_the_dark(browser, server, sit
             page.goto(f"{server.address}/{path.relative_to(site).as_posix()}")
             page.wait_for_function(TYPESET)
             expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-            expect(page.locator("a.run")).to_be_in_viewport(ratio=1)
+            expect(page.locator("a.run:visible")).to_be_in_viewport(ratio=1)
             faults[path.name] = page.evaluate(FAULTS)
     page.context.close()
     assert {name: found for name, found in faults.items() if found} == {}

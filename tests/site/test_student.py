@@ -11,6 +11,15 @@ from snakes_and_ladders.course.assignments import papers, versions
 ANSWER = 'answer_1a = "138/16"'  # unlike the folded solution, so that it can only be the student's
 
 
+def drag(view, *squares):
+    view.scroll_into_view_if_needed()
+    mouse = view.page.mouse
+    for square, then in zip(squares, [mouse.down, mouse.up], strict=True):
+        box = view.locator(f'[data-square="{square}"]').first.bounding_box()
+        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=5)
+        then()
+
+
 def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, server):
     page.goto(f"{server.address}/")
     page.locator("article").get_by_role("link", name="02 The homework by hand").click()
@@ -22,8 +31,12 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
     expect(lite.run_cell("sl.check.expected_turns(answer_1a")).to_contain_text("Right.")
 
     cell = lite.run_cell("sl.explore(game)")
-    expect(cell.locator("svg[role=img]").first).to_be_visible()
-    expect(cell.locator("img:visible")).to_have_count(0)
+    view = cell.locator(".sl-view")
+    expect(view).to_contain_text("Mean: 8.625")
+    expect(cell.locator("img:visible")).to_have_count(0)  # so its still does not double it
+    drag(view, 1, 6)
+    expect(view.locator("svg[role=img]").first).to_have_attribute("aria-label", re.compile("1→6"))
+    expect(view).to_contain_text(re.compile(r"Mean: 8(\.0+)? turns"))
 
     lite.wait_until_kept("138/16", "widget-view")
     page.reload()
@@ -37,6 +50,16 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
         lite.choose("File", "Download")
     kept = nbformat.read(download.value.path(), as_version=4)
     assert ANSWER in [cell.source for cell in kept.cells]
+
+
+def test_on_a_phone_the_live_notebook_has_the_whole_screen(browser, server):
+    page = server.visitor(browser, width=390)
+    page.goto(f"{server.address}/notebooks/02_homework_by_hand.html")
+    page.get_by_role("link", name="Run this notebook").click()
+    cell = Lite(page, server).started().run_cell("answer_1a = ...", typing="6 * 7")
+    expect(cell).to_contain_text("42")
+    assert cell.bounding_box()["width"] > 330
+    page.context.close()
 
 
 def test_an_instructors_own_assignment_can_be_uploaded_and_run(page, server):

@@ -11,6 +11,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from .programs import ROOT, copy, run
 
+APPS = "lab", "notebooks", "tree", "edit"  # the last three are Jupyter Notebook, for phones
 HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBrowserTab": True}
 SETTINGS = {
     # JupyterLab waits two minutes, and a student who closes the tab would lose them.
@@ -19,7 +20,11 @@ SETTINGS = {
     "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     "@jupyterlab/mainmenu-extension:plugin": {
-        "menus": [{"id": "jp-mainmenu-help", "items": [{"command": "help:open", "args": HELP}]}]
+        "menus": [
+            {"id": "jp-mainmenu-help", "items": [{"command": "help:open", "args": HELP}]},
+            # Printing asks a server for the page, and with none it silently does nothing.
+            {"id": "jp-mainmenu-file", "items": [{"command": "apputils:print", "disabled": True}]},
+        ]
     },
 }
 
@@ -41,5 +46,6 @@ def build(live: Path, files: list[str], kernel: dict[str, Any], work: Path) -> N
     (source / "jupyter-lite.json").write_text(json.dumps(config), encoding="utf-8")
     (source / "overrides.json").write_text(json.dumps(SETTINGS), encoding="utf-8")
     lite = sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={built}"
-    run("build JupyterLite", *lite, "--apps=lab", "--no-sourcemaps", folder=source)
+    apps = [f"--apps={app}" for app in APPS]
+    run("build JupyterLite", *lite, *apps, "--no-sourcemaps", folder=source)
     shutil.copytree(built, live, dirs_exist_ok=True)
