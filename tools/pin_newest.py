@@ -1,6 +1,7 @@
 """Move the pins in requirements.txt to the newest releases that pyproject.toml allows.
 
-It asks pip what it would install for this Python, and installs nothing.
+It asks pip what it would install for this Python, and installs nothing. A pin that is meant for
+another Python gets the same version, so the result is for a trial run, not for committing.
 """
 
 import json
