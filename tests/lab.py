@@ -227,7 +227,7 @@ class Lab:
         for (i, _), (_, following) in pairwise([*steps, (None, "slide")]):
             self.page.wait_for_function(f"() => {NOTEBOOK}.content.activeCellIndex === {i}")
             if following == "slide":
-                yield self.page.locator(".jp-Deck .jp-Cell.jp-deck-mod-onscreen:visible")
+                yield self.page.locator(".jp-Deck .jp-Cell.jp-deck-mod-visible:visible")
             self.page.keyboard.press("PageDown")
         self.command("deck:stop")  # or the next notebook would open as a deck too
 

@@ -1,5 +1,6 @@
 """The README and the manual say what the code does. pytest runs their examples as doctests."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -9,6 +10,10 @@ import pytest
 from examples import CLASSIC, HOMEWORK, MASTERS
 
 import snakes_and_ladders as sl
+from snakes_and_ladders.markov.length import GameLength
+from snakes_and_ladders.markov.matrix import Matrix
+from snakes_and_ladders.solver.effects import JumpEffects
+from snakes_and_ladders.solver.hands import BestPlay
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -68,3 +73,19 @@ def test_the_saved_game_shown_is_what_is_written(tmp_path):
     (tmp_path / "shown.json").write_text(re.search("```json\n([^`]*)", text)[1])
     sl.write_game(sl.read_game(tmp_path / "shown.json"), tmp_path / "written.json")
     assert (tmp_path / "written.json").read_text() == (tmp_path / "shown.json").read_text()
+
+
+def test_the_api_page_gives_each_argument_its_real_name():
+    """Every call on the page that names a function or a method, with plain names for arguments."""
+    places = [sl, sl.pictures, sl.widgets, sl.check]
+    places += [sl.Board, sl.Game, sl.Chain, sl.Race, BestPlay, GameLength, JumpEffects, Matrix]
+    page, tried = (ROOT / "docs" / "api.md").read_text(encoding="utf-8"), 0
+    wrong = []
+    for name, arguments in re.findall(r"`[\w.]*?(\w+)\(([a-z][^()`]*)\)`", page):
+        given = {argument.split("=")[0].strip() for argument in arguments.split(",")}
+        found = [getattr(place, name) for place in places if callable(getattr(place, name, None))]
+        if found:
+            tried += 1
+            if not any(given <= set(inspect.signature(each).parameters) for each in found):
+                wrong.append((name, arguments))
+    assert tried > 40 and wrong == []

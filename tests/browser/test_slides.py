@@ -24,4 +24,9 @@ def test_a_clicker_steps_through_slides_that_fit_and_widgets_that_work(lab, deck
         boxes = [cell.bounding_box() for cell in cells.all()]
         assert boxes and all(box["y"] >= 0 and box["y"] + box["height"] <= 720 for box in boxes)
         assert all(box["x"] + box["width"] <= 1280 for box in boxes)
+        for board in cells.and_(lab.page.locator("[data-jpf-cell-tags*=beside]")).all():
+            texts = [each.bounding_box() for each in cells.locator("p, h2").all()]
+            assert all(
+                t["x"] + t["width"] <= board.locator("img").bounding_box()["x"] for t in texts
+            )
     assert 10 <= slides <= 17 and not moves

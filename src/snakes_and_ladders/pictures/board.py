@@ -104,7 +104,7 @@ def board_alone(
         overlay,
         _values(layout, values, form),
         counters(layout, dict(enumerate(pieces))),
-        _numbers(board, bool(values)),
+        _numbers(board if layout.small else Board(board.last, start=board.start), bool(values)),
     ]
     alt = f"A Snakes and Ladders board. {textwrap.shorten(str(board), 500, placeholder='…')}"
     if values:
@@ -201,7 +201,10 @@ def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
 
 @lru_cache(maxsize=8)
 def _numbers(board: Board, painted: bool) -> str:
-    """Drawn last, each on its own patch, so that nothing ever hides one."""
+    """Drawn last, each on its own patch, so that nothing ever hides one.
+
+    Only a small board's numbers depend on its jumps, so a large one's are drawn for it bare, once.
+    """
     layout = layout_for(board.start, board.last)
     size = 21 if layout.small else 25
     # On a small board a patch would cut a jump in two, so its number moves to a clear corner.

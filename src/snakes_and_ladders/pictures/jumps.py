@@ -9,7 +9,7 @@ import numpy as np
 from ..rules.game import Game
 from ..solver.chain import Chain
 from ..solver.effects import JumpEffects
-from .live import amount, chain_of, compared, counted, endless, length_of, mean_of
+from .live import amount, compared, counted, endless, length_of, mean_of
 from .sketches import distribution, ladder_grid
 from .view import View
 
@@ -49,7 +49,10 @@ def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     changed = replace(game, board=game.board.with_jump(source, target))
     now, before = length_of(changed, players), length_of(game, players)
     if players == 1:
-        left = [amount(chain_of(game).expected_turns(start=square)) for square in (source, target)]
+        known = {} if game.traps() else before.journeys[0].turns_left  # where pieces already rest
+        left = [
+            amount(known.get(s) or Chain(game).expected_turns(start=s)) for s in (source, target)
+        ]
         detail = f"Old turns left: {left[0]} on {source}, {left[1]} on {target}."
     else:
         spread = [amount(round(math.sqrt(length.variance), 1)) for length in (now, before)]

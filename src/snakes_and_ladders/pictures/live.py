@@ -22,9 +22,6 @@ def race_of(game: Game, players: int) -> Race:
     return Race(game, players=players)
 
 
-chain_of = lru_cache(maxsize=4)(Chain)
-
-
 def length_of(game: Game, players: int = 1) -> GameLength:
     """The distribution of a whole game's length."""
     return race_of(game, players).game_length()
@@ -96,7 +93,7 @@ def length_view(game: Game, players: int) -> View:
 
 def spread_view(game: Game, turns: int) -> View:
     """Where a piece may be after some turns: a row of Tⁿ, painted on the board."""
-    T, where = chain_of(game).floats, np.zeros(len(game.board.squares))
+    T, where = Chain(game).floats, np.zeros(len(game.board.squares))
     where[0] = 1
     for _ in range(turns):
         where = where @ T

@@ -81,7 +81,7 @@ def distribution(
     """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
     lengths = [now] if before is None else [now, before]
     top = max(map(worth_drawing, lengths))
-    series = [{n: float(length.pmf(n)) for n in range(top + 1)} for length in lengths]
+    series = [{n: float(length.rounds[n].ends) for n in range(top + 1)} for length in lengths]
     axes = Axes(top, ticks(max(1e-6, *(max(chances.values()) for chances in series)), 4))
     body = [
         axes.bars(series[0], SKY),

@@ -27,4 +27,4 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
     bet = slider(panel, "Stake", "stake", 1, MOST_COINS // 2)
     purse = slider(panel, "Starts with", "coins", 1, MOST_COINS - 1)
     goal = slider(panel, "Target", "target", 2, MOST_COINS)
-    return panel.arrange(row(odds, bet, undoing(panel)), row(purse, goal))
+    return panel.arrange(row(odds, bet), row(purse, goal, undoing(panel)))
