@@ -78,7 +78,8 @@ def test_the_saved_game_shown_is_what_is_written(tmp_path):
 def test_the_api_page_gives_each_argument_its_real_name():
     """Every call on the page that names a function or a method, with plain names for arguments."""
     places = [sl, sl.pictures, sl.widgets, sl.check]
-    places += [sl.Board, sl.Game, sl.Chain, sl.Race, BestPlay, GameLength, JumpEffects, Matrix]
+    places += [sl.Board, sl.Game, sl.MarkovChain, sl.Chain, sl.Race]
+    places += [BestPlay, GameLength, JumpEffects, Matrix]
     page, tried = (ROOT / "docs" / "api.md").read_text(encoding="utf-8"), 0
     wrong = []
     for name, arguments in re.findall(r"`[\w.]*?(\w+)\(([a-z][^()`]*)\)`", page):
@@ -88,4 +89,4 @@ def test_the_api_page_gives_each_argument_its_real_name():
             tried += 1
             if not any(given <= set(inspect.signature(each).parameters) for each in found):
                 wrong.append((name, arguments))
-    assert tried > 40 and wrong == []
+    assert tried > 40 and not wrong, wrong

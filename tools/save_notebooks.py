@@ -54,16 +54,22 @@ def tidy(output: dict[str, Any]) -> None:
         output["text/html"] = IMAGE.sub(as_png, STILL.sub(r"\1", output["text/html"]))
 
 
+def join_printing(outputs: list[Any]) -> None:
+    """Join neighbouring pieces of printing. nbclient's own option also moves them past pictures."""
+    for i in reversed(range(1, len(outputs))):
+        if "name" in outputs[i] and outputs[i].name == outputs[i - 1].get("name"):
+            outputs[i - 1].text += outputs.pop(i).text
+
+
 def save(path: Path) -> None:
     """Run one notebook. If a cell fails, the file is left as it was."""
     notebook = nbformat.read(path, as_version=4)
     resources = {"metadata": {"path": path.parent}}
-    NotebookClient(
-        notebook, resources=resources, record_timing=False, coalesce_streams=True
-    ).execute()
+    NotebookClient(notebook, resources=resources, record_timing=False).execute()
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(METADATA)
     for cell in notebook.cells:
+        join_printing(cell.get("outputs", []))
         for output in cell.get("outputs", []):
             tidy(output.get("data", {}))
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")

@@ -40,6 +40,11 @@ def test_every_picture_is_saved_once_as_a_png_with_alt_text(path):
 
 def test_every_link_leads_somewhere(path):
     for target in re.findall(r"\]\(([^)]+)\)", markdown(path)):
+        if target.startswith("https:"):  # an outside address must be one of our sources
+            assert f"<{target}>" in (Path(__file__).parents[2] / "docs/sources.md").read_text(
+                "utf-8"
+            )
+            continue
         file, _, anchor = target.partition("#")
         linked = path.parent / file if file else path
         assert linked.is_file(), target

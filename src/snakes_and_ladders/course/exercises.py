@@ -232,7 +232,9 @@ def bedtime() -> Key:
         "you find the chance that it is over": Race(CLASSIC).game_length().cdf(40),
         "you count spins, not rounds": Race(CLASSIC).game_length().survival(20),
     }
-    return Key(Race(CLASSIC).game_length().survival(40), mistakes, probability=True)
+    # The exercise starts from a rounded chance, so its square is a little out.
+    unfinished = Race(CLASSIC).game_length().survival(40)
+    return Key(unfinished, mistakes, tolerance=0.002, probability=True)
 
 
 @exercise("7.2")
