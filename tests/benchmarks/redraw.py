@@ -75,8 +75,6 @@ def playground(view, players=1):
 
 if __name__ == "__main__":
     w, faces, ends = sl.widgets, [2, 3, 4, 5, 7, 8, 9, 10, 11, 12] * 3, range(50, 99)
-    usual = median_milliseconds(usual_recipe, faces)
-    print(f"A new figure: {usual:.0f} ms")
     for name, change, values in [
         ("explore, the die", moving(sl.explore(CLASSIC), "Die faces"), faces),
         ("explore, a drop", dropping(sl.explore(CLASSIC), "end 28"), ends),
@@ -95,5 +93,7 @@ if __name__ == "__main__":
         ("pricing a drag for two", grabbing(w.race(CLASSIC), "new"), range(29, 36)),
         ("pricing a jump's start for two", grabbing(w.race(CLASSIC), "start"), [28, 80, 87]),
     ]:
+        # A shared machine's speed drifts, so the figure is timed afresh beside each widget.
         ours = median_milliseconds(change, values)
-        print(f"{name}: {ours:.1f} ms, {usual / ours:.1f} times as fast")
+        usual = median_milliseconds(usual_recipe, faces[:10])
+        print(f"{name}: {ours:.1f} ms. A new figure: {usual:.0f} ms, or {usual / ours:.1f} times.")

@@ -125,6 +125,9 @@ def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, show, tmp_p
     assert [widget.board.bounding_box(), save.bounding_box()] == places
 
     lab.restart()  # a download needs no kernel
+    bar = widget.root.locator(".sl-bar")
+    expect(widget.board).to_be_hidden()
+    assert "run this cell again" in bar.evaluate("e => getComputedStyle(e, '::before').content")
     with lab.page.expect_download() as download:
         widget.root.get_by_role("link", name="Download").click()
     download.value.save_as(file := tmp_path / download.value.suggested_filename)

@@ -100,6 +100,7 @@ def test_right_values():
         (LEFT | {0: 8.6}, "6 for 7. That is too rounded"),
         (LEFT | {1: 8, 0: 8.5}, "equation for 1: "),
         (dict.fromkeys(LEFT, 0), "equations for 0, 1, 3, 4, 6, 7: "),
+        (LEFT | {7: 5}, "value for 7 alone would mend them all"),
         (LEFT | {3: float("inf")}, "From 3, is it certain"),
         (LEFT | {9: 1}, "stops at 9"),
         (LEFT | {3: ...}, "also need your values for 3"),

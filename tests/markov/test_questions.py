@@ -164,3 +164,8 @@ def test_chains_and_their_matrices_have_pythons_habits():
 def test_a_question_that_makes_no_sense_is_refused(ask, message):
     with pytest.raises(ValueError, match=message):
         ask()
+
+
+def test_brackets_on_a_matrix_say_what_to_use():
+    with pytest.raises(TypeError, match=r"\.at\(row, column\)"):
+        sl.MarkovChain([[0, 1], [1, 0]]).matrix[0, 1]

@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 from pytest import approx
 
 import snakes_and_ladders as sl
+from snakes_and_ladders.solver.effects import means_without
 
 
 def with_jump(game, jump):
@@ -90,3 +91,11 @@ def test_a_slow_ranking_shows_its_progress(monkeypatch, capsys):
     monkeypatch.setattr("snakes_and_ladders.basics.progress.QUIET_SECONDS", 0)
     sl.jump_effects(CLASSIC).best(1)
     assert capsys.readouterr().err.endswith("from 80 of 80 squares (100%)\n")
+
+
+@settings(max_examples=300)
+@given(games(largest=10))
+def test_taking_each_jump_away(game):
+    for a, mean in means_without(game, sl.Chain(game).expected_turns()).items():
+        without = replace(game, board=game.board.without_jump(a))
+        assert mean == approx(float(naive.mean(without, game.board.start)), rel=1e-9)

@@ -20,6 +20,7 @@ def test_jumps_are_drawn_moved_and_removed():
     reader = Reader(sl.explore(HOMEWORK))
     reader.drop("new 1", 6)
     reader.drop("end 1", 9)
+    assert reader.note == "Changed 1→6 to 1→9."
     reader.drop("start 5", 6)
     reader.remove(8)
     assert reader.game.board.jumps == {1: 9, 2: 7, 6: 3}
@@ -28,7 +29,7 @@ def test_jumps_are_drawn_moved_and_removed():
 @pytest.mark.parametrize(
     ("grip", "square", "why"),
     [
-        ("new 0", 4, "start square"),
+        ("new 0", 4, "set out from 0"),
         ("start 5", 2, "already has"),
         ("end 5", 5, "goes nowhere"),
         ("end 1", 4, "has gone"),
@@ -51,7 +52,7 @@ def test_each_price_is_what_dropping_there_does(grip, rules, players):
     before, prices = sl.Race(bare, players=players).game_length().mean, reader.grab(grip)["squares"]
     for square in game.board.squares:
         reader.drop(grip, square)
-        assert (square in prices) == (not reader.note)
+        assert (square in prices) == (not reader.panel.stage.note["refusal"])
         if square in prices:
             mean = sl.Race(reader.game, players=players).game_length().mean
             assert figure(prices[square][0]) == pytest.approx(mean - before, abs=0.00501)

@@ -98,9 +98,11 @@ def test_nothing_that_replaces_a_board_destroys_it(ground):
         assert ground.game != built
         ground.click("Undo")
         assert ground.game == built
+    again = Reader(sl.widgets.playground())  # the cell is run again
+    assert '"Built earlier (1)"' in again.note
+    again["Board"] = "An empty board"
     again = Reader(sl.widgets.playground())
-    assert "still in the Board menu" in again.note
-    again["Board"] = playground.EARLIER
+    again["Board"] = "Built earlier (1)"
     assert again.game == built
 
 
@@ -113,7 +115,9 @@ def test_a_saved_game_keeps_its_rules_and_is_never_overwritten(ground):
     ground.click("Reset")
     assert ground.note == ""
     ground.click("Save")
-    assert "exists" in ground.note and sl.read_game("my_game.json") == built
+    ground.click("Save")
+    assert "Saved as 'my_game-3.json'" in ground.note and sl.read_game("my_game-2.json") == CLASSIC
+    ground["File name"] = "my_game.json"
     ground.click("Open")
     assert ground.game == built and ground["Three in a row"].label == "cancel the turn"
     assert ground.note == (

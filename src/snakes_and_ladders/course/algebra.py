@@ -149,6 +149,9 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     ]
     equations = "equations" if broken[1:] else "equation"
     sound = "The other equations hold." if len(broken) < len(unknowns) else ""
+    astray = [state for state in unknowns if not t[state].agrees(exact[state])]
+    if broken[1:] and len(astray) == 1:  # one value can break every equation that uses it
+        sound = f"Changing your value for {shown(astray[0])} alone would mend them all."
     return wrong(
         f"{seen} These break the first-step {equations} for {quoted(broken)}: "
         "the value is not 1 plus the average of your values for where a turn leads.",

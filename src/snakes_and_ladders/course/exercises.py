@@ -425,11 +425,11 @@ def free_of_fleas() -> Key:
 
 @exercise("12.1")
 def a_folded_entry() -> Key:
-    T = Chain(replace(HOMEWORK, again=4)).matrix
-    plain = Chain(HOMEWORK).matrix.at(6, 9)
+    T = Chain(replace(HOMEWORK, die=6, again=6)).matrix
+    plain = Chain(replace(HOMEWORK, die=6)).matrix.at(6, 9)
     mistakes = {
         "the extra roll is left out": plain,
-        "only one extra roll is allowed": plain * 5 / 4,
+        "only one extra roll is allowed": plain * 7 / 6,
     }
     return Key(T.at(6, 9), mistakes, probability=True)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,10 @@ class Matrix:
     def at(self, row: State, column: State) -> Any:
         """The entry from state `row` to state `column`."""
         return self._entries.item(self._place(row, self.states), self._place(column, self.columns))
+
+    def __getitem__(self, _position: object) -> NoReturn:
+        """Brackets mean positions in NumPy, and a state is seldom at its own position."""
+        raise TypeError("Use .at(row, column) or .row(state), or numpy.asarray for a plain array.")
 
     def row(self, square: State) -> dict[State, Any]:
         """One row, as a dict from state to entry."""

@@ -94,10 +94,11 @@ def board_alone(
         board.square(square)
     layout = layout_for(board.start, board.last)
     overlay += "".join(_jump(layout, a, b, GREEN) for a, b in (proposed or {}).items())
+    shades = _shades(values, form)
     faint = bool(values or highlight or overlay)
     jumps = "".join(_jump(layout, a, b) for a, b in board.jumps.items() if a not in highlight)
     body = [
-        _squares(layout, board, _shades(values, form)),
+        _squares(layout, shades) if shades else _plain_squares(board.start, board.last),
         svg.tag("g", jumps, opacity=0.22 if values else 0.4 if faint else 1),
         *(_jump(layout, a, board.jumps[a], GREEN) for a in highlight if a in board.jumps),
         *(_cross(layout.middle(square)) for square in traps),
@@ -167,20 +168,22 @@ def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
     return shape(begins, ends, colour or usual) + arrow
 
 
-def _squares(layout: Layout, board: Board, shades: dict[int, str] | None) -> str:
-    fills = {square: "#FBF3DC" if square % 2 else "#FFFDF7" for square in board.squares}
-    fills |= {board.start: "#E4F1EA", board.last: "#F9DD8F"}
-    if shades is not None:
-        fills = dict.fromkeys(fills, "white") | shades
-    boxes = "".join(svg.box(layout.corners[s], SQUARE, fill) for s, fill in fills.items())
-    return svg.tag("g", boxes, stroke="#A9A28C", stroke_width=1.5)
+@lru_cache(maxsize=8)
+def _plain_squares(start: int, last: int) -> str:
+    fills = {square: "#FBF3DC" if square % 2 else "#FFFDF7" for square in range(start, last + 1)}
+    return _squares(layout_for(start, last), fills | {start: "#E4F1EA", last: "#F9DD8F"})
 
 
-def _shades(values: Mapping[int, Any], form: str) -> dict[int, str] | None:
+def _squares(layout: Layout, fills: Mapping[int, str]) -> str:
+    boxes = (svg.box(corner, SQUARE, fills.get(s, "white")) for s, corner in layout.corners.items())
+    return svg.tag("g", "".join(boxes), stroke="#A9A28C", stroke_width=1.5)
+
+
+def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
     """Deeper for larger values: green, or if the signs matter, blue and orange."""
     numbers = {s: float(v) for s, v in values.items() if not isinstance(v, str)}
     if not numbers:
-        return dict.fromkeys(values, svg.tint(GOLD, 0.35)) or None
+        return dict.fromkeys(values, svg.tint(GOLD, 0.35))
     largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
     if form.startswith("+") or min(numbers.values()) < 0:
         return {square: signed_shade(value / largest) for square, value in numbers.items()}

@@ -8,13 +8,13 @@ import numpy as np
 
 from ..rules.game import Game
 from ..solver.chain import Chain
-from ..solver.effects import JumpEffects
+from ..solver.effects import JumpEffects, means_without
 from .live import amount, compared, counted, endless, length_of, mean_of
 from .sketches import distribution, ladder_grid
 from .view import View
 
 MOST_TABULATED = 13  # squares
-MOST_REMOVED = 30_000  # jumps × squares, since each jump is another solve
+MOST_REMOVED = 30_000  # jumps × squares, since each jump may need a solve of its own
 MOST_PRICED, MOST_PRICED_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
 
 
@@ -86,9 +86,10 @@ def ladder_table_view(game: Game) -> View:
 
 def best_ladders(game: Game, players: int, longest: int) -> list[tuple[int, int, float]]:
     """The five ladders that save most, of those that climb no more than `longest` squares."""
-    effects = effects_of(game, players)
-    ranked = effects.best(len(effects))
-    return [(a, b, change) for (a, b), change in ranked if 0 < b - a <= longest and change < 0][:5]
+    a, b, change = effects_of(game, players).arrays()
+    [helpful] = np.nonzero((a < b) & (b <= a + longest) & (change < 0))
+    best = helpful[np.argsort(change[helpful].round(9), kind="stable")[:5]]  # ties go by squares
+    return [(a.item(i), b.item(i), change.item(i)) for i in best]
 
 
 def taping_view(game: Game, players: int, longest: int) -> View:
@@ -110,8 +111,7 @@ def contributions_view(game: Game) -> View:
             f"Pricing {len(board.jumps)} jumps on {board.last} squares is too slow for a widget. "
             "Use sl.Chain on board.without_jump(square), for the jumps that interest you."
         )
-    without = {a: Chain(replace(game, board=board.without_jump(a))) for a in board.jumps}
-    means = {a: float(chain.expected_turns()) for a, chain in without.items()}
+    means = means_without(game, mean)
     if game.traps():
         cures = [f"{a}→{board.jumps[a]}" for a, other in means.items() if other < math.inf]
         cure = f"Removing any one of {', '.join(cures[:8])} would cure it." if cures else ""

@@ -84,7 +84,8 @@ def length_view(game: Game, players: int) -> View:
         remarks = [endless(game)]
     else:
         spread = amount(math.sqrt(length.variance))
-        remarks = [f"Standard deviation {spread}. The shortest game is {length.shortest}."]
+        shortest = counted(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
+        remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
     if players > 1:
         chances = enumerate(race_of(game, players).win_probabilities())
         remarks.append(listed([f"{seat_letter(s)} wins {p:.2%}" for s, p in chances], 6) + ".")

@@ -10,7 +10,7 @@ from ..simulator.play import in_words, played
 from ..solver.hands import BestPlay
 from ..solver.race import Race
 from .board import path_overlay, seat_letter
-from .live import counted, mean_of
+from .live import amount, counted, mean_of
 from .sketches import distribution, seat_bars
 from .view import View
 
@@ -19,9 +19,11 @@ def match_view(game: Game, match: Match) -> View:
     """Pieces on a board, with one player's turns left, or each player's chance of winning."""
     pieces, mover = match.pieces, match.mover
     race = Race(game, starts=pieces[mover:] + pieces[:mover])  # whoever moves next has first seat
-    length, over, remarks = race.game_length(), match.is_over(game), [match.story]
+    length, over = race.game_length(), match.is_over(game)
+    who = f"{seat_letter((mover - 1) % len(pieces))}'s turn: " * (len(pieces) > 1)
+    remarks = [who + match.story] if match.latest else []
     if len(pieces) == 1:
-        left = f"Expected turns left: {counted(length.mean, 'turns').split()[0]}"
+        left = f"Expected turns left: {amount(length.mean)}"
         headline = f"Finished in {counted(match.turns, 'turns')}" if over else left
         remarks.append("" if over else f"On {pieces[0]}, after {counted(match.turns, 'turns')}.")
         charts = [] if over else [distribution(length, name="Still to play")]

@@ -6,11 +6,10 @@ knows no geometry and does no sums.
 """
 
 import math
-from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..rules.board import Board
+from ..rules.board import Board, Jumps
 from ..rules.game import WASTED, Game
 from ..simulator.match import Match
 from . import svg
@@ -22,7 +21,8 @@ ARROWS = {"left": -100, "right": 100, "up": -100j, "down": 100j}
 STEP, PAUSE, JUMP = 170, 260, 750  # milliseconds
 
 
-def pad(board: Board, jumps: Mapping[int, int], pieces: Sequence[int]) -> str:
+@lru_cache(maxsize=8)
+def pad(board: Board, jumps: Jumps, pieces: tuple[int, ...]) -> str:
     """A clear sheet to lay over the board, with grips on some `jumps` and `pieces`."""
     layout = layout_for(board.start, board.last)
 

@@ -1,6 +1,7 @@
 """What one more jump would do to the mean, for every jump at once."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..basics.inputs import shown, whole
 from ..basics.progress import with_progress
 from ..rules.game import Game, legal_game
 from ..rules.seats import MOST_PLAYERS
+from .chain import Chain
 from .following import RoundByRound
 from .one_solve import OneSolve
 
@@ -90,6 +92,18 @@ class JumpEffects(Mapping[Jump, float]):
     def __repr__(self) -> str:
         race = f"{self.players} players, " if self.players > 1 else ""
         return f"<The effects of {len(self):,} jumps that could be added ({race}{self.game})>"
+
+
+def means_without(game: Game, mean: float) -> dict[int, float]:
+    """For each jump on the board, by its start: what one player's `mean` would be without it."""
+    formula = None if game.again or game.traps() else OneSolve(game)
+
+    def without(a: int) -> float:
+        if formula and (change := formula.removing(a)) is not None:
+            return mean + change
+        return float(Chain(replace(game, board=game.board.without_jump(a))).expected_turns())
+
+    return {a: without(a) for a in game.board.jumps}
 
 
 def jump_effects(game: Game, *, players: int = 1) -> JumpEffects:

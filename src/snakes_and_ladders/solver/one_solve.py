@@ -32,7 +32,7 @@ class OneSolve:
         M = np.zeros_like(T)
         M[safe] = N @ self._lands[safe]
 
-        self._T, self._landed, self._returns = T, M[board.start], 1 + np.diag(M)
+        self._T, self._M, self._landed, self._returns = T, M, M[board.start], 1 + np.diag(M)
         self._change = turn_differences(game, safe, N)
         self._change[:, list(risky)] = np.inf
         self._escape = 1 - M.T / self._returns[:, None]  # the chance, from b, of never landing on a
@@ -45,6 +45,18 @@ class OneSolve:
         with np.errstate(all="ignore"):
             taken = self._landed[a] / self._returns[a] / escape
             return np.where(escape > 0, taken * self._change[a], np.inf)
+
+    def removing(self, a: int) -> float | None:
+        """The effect of taking away the jump on `a`, or None where the formula loses it.
+
+        It is the same swap the other way round: t[a] for t[b].
+        """
+        b = self.game.board.jumps[a]
+        if not self._landed[a]:
+            return 0.0
+        divisor = 1 + self._M[b, a] - self._M[a, a]
+        trusted = divisor > DOUBTFUL * self._returns[a]
+        return float(self._landed[a] / divisor * self._change[b, a]) if trusted else None
 
     def _escape_again(self, a: int) -> Floats:
         """The chances of never landing on `a`, where the formula has lost them."""

@@ -8,6 +8,7 @@ import ipywidgets as w
 
 from ..pictures import touch
 from ..reading import parse_jumps
+from ..rules.board import Jumps
 from ..rules.game import Game
 from .controls import button, field, row
 from .panel import Panel
@@ -46,7 +47,7 @@ class Dragging:
     def _lay_pad(self) -> None:
         pieces = self.pieces()
         hint = "Drag a piece. " * bool(pieces) + self.hint
-        markup = touch.pad(self.panel.game.board, self.movable(), pieces)
+        markup = touch.pad(self.panel.game.board, Jumps(self.movable()), tuple(pieces))
         self.panel.stage.pad = {
             "markup": markup,
             "hint": hint,
@@ -79,11 +80,18 @@ class Dragging:
     def _drop(self, grip: str, square: int) -> None:
         if self._put and grip.startswith("piece"):
             self._put(int(grip.split()[1]), self.panel.game.board.square(square))
-        else:
-            self.place(*self._held(grip, square))
+            return
+        (game, a, b), before = self._held(grip, square), self.movable()
+        if a == game.board.start:
+            raise ValueError(f"Pieces set out from {a}, so no jump can begin there.")
+        self.place(game, a, b)
+        moved = [f"{x}→{y}" for x, y in before.items() if self.movable().get(x) != y]
+        self.panel.stage.say(f"Changed {moved[0]} to {a}→{b}." if moved else f"Added {a}→{b}.")
 
     def _remove(self, jump: int) -> None:
+        end = self.movable().get(jump)
         self.panel.change(game=self.without(jump))
+        self.panel.stage.say(f"Removed {jump}→{end}.")
 
 
 def typed_jump(panel: Panel) -> w.HBox:

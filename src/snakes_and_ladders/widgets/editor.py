@@ -24,7 +24,7 @@ NAMED = {
     "Homework": Game(boards.HOMEWORK, die=4),
     "Maths Masters": Game(boards.MATHS_MASTERS),
 }
-OWN = "Your own"
+EMPTY, OWN = "An empty board", "Your own"
 
 
 def board_controls(panel: Panel, named: dict[str, Game]) -> list[w.Widget]:
@@ -34,8 +34,10 @@ def board_controls(panel: Panel, named: dict[str, Game]) -> list[w.Widget]:
         return next((n for n, game in named.items() if game.board == panel.game.board), OWN)
 
     def pick(choice: str) -> None:
-        if choice == OWN:
-            lay(Board(panel.game.board.last), "An empty board. Set its last square, and add jumps.")
+        if choice == EMPTY:
+            lay(Board(panel.game.board.last), "Set its last square, and then add its jumps.")
+        elif choice == OWN:
+            raise ValueError(f'A board is your own once you change it. Or choose "{EMPTY}".')
         else:
             begin(panel, named[choice], f"This board comes with its rules: {named[choice].rules}.")
 
@@ -46,7 +48,7 @@ def board_controls(panel: Panel, named: dict[str, Game]) -> list[w.Widget]:
         squares, jumps = Board(last, start=start).squares, panel.game.board.jumps
         kept = {a: b for a, b in jumps.items() if a in squares[1:-1] and b in squares}
         lost = listed([f"{a}→{b}" for a, b in jumps.items() if a not in kept], 4)
-        words = f"Left out, for want of room: {lost}. Undo goes back." if lost else ""
+        words = f"Left out, for want of room: {lost}. Only Undo brings them back." if lost else ""
         lay(Board(last, jumps=kept, start=start), words)
 
     def end(label: str, which: str) -> w.IntText:
@@ -69,7 +71,7 @@ def board_controls(panel: Panel, named: dict[str, Game]) -> list[w.Widget]:
         lambda: ", ".join(f"{a}→{b}" for a, b in panel.game.board.jumps.items()),
         use,
     )
-    menu = panel.bind(w.Dropdown(options=[*named, OWN], description="Board"), name, pick)
+    menu = panel.bind(w.Dropdown(options=[*named, EMPTY, OWN], description="Board"), name, pick)
     ends = end("Last square", "last"), end("Start", "start")
     return [
         row(menu, *ends, button(panel, "Random jumps", scatter), typed_jump(panel)),

@@ -1,6 +1,9 @@
 """The playground's ways to keep a game, and to get it back."""
 
+import os
+import re
 from html import escape
+from itertools import count
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
@@ -35,8 +38,16 @@ def file_controls(panel: Panel) -> list[w.Widget]:
             adopt(panel, read_bytes(bytes(file.content), file.name), shown(file.name))
 
     def save() -> None:
-        write_game(panel.game, path := name.value.strip())
-        panel.stage.say(f"Saved. In code, read it back with sl.read_game({path!r}).")
+        """No file is ever replaced, so a name that is taken gets a number."""
+        path = name.value.strip()
+        stem, suffix = os.path.splitext(path)
+        for number in count(2):
+            if not os.path.isfile(os.path.expanduser(path)):
+                break
+            path = re.sub(r"-\d+$", "", stem) + f"-{number}{suffix}"
+        write_game(panel.game, path)
+        name.value = path
+        panel.stage.say(f"Saved as {shown(path)}, in the file list. Open brings it back.")
 
     def load() -> None:
         adopt(panel, read_file(path := name.value.strip()), shown(path))

@@ -26,13 +26,13 @@ LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
     "The spreading probability",
 ]
 MOST_TURNS = 300
-EARLIER = "Before this cell was run again"
-#: The last game that a reader built in this kernel, since running the cell again would lose it.
+#: The game built in each playground of this kernel, since running its cell again would lose it.
 _built: dict[str, Game] = {}
 
 
 def playground(game: Game | None = None) -> Panel:
     """Build any game, look at it in five ways, and take it away. It opens on the classic game."""
+    earlier, own = dict(_built), f"Built earlier ({len(_built) + 1})"
     first = NAMED["Classic"] if game is None else legal_game(game)
     state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}
     panel = Panel("build a game of your own", _draw, **state)
@@ -56,19 +56,19 @@ def playground(game: Game | None = None) -> Panel:
         for view, controls in extras.items():
             reveal(view == panel.state["show"], controls)
         players.disabled = panel.state["show"] in (EACH, SPREAD)
-        if panel.game not in (first, *NAMED.values()):
-            _built[EARLIER] = panel.game
+        if panel.game not in (first, *NAMED.values(), *earlier.values()):
+            _built[own] = panel.game
 
     buttons, folded = folds(
         {
-            "Board": board_controls(panel, NAMED | _built),
+            "Board": board_controls(panel, NAMED | earlier),
             "Rules": [row(overshoot(panel), weights(panel)), row(*house_menus(panel))],
             "Save and open": file_controls(panel),
         }
     )
     panel.follow(follow)
-    if _built:
-        panel.stage.say("The game that you built earlier is still in the Board menu.")
+    if earlier:
+        panel.stage.say(f'To go back to your last game, choose "{[*earlier][-1]}" under Board.')
     show.observe(lambda _: setattr(panel.stage, "running", False), "value")
     top = row(faces(panel), players, show)
     return panel.arrange(top, row(buttons, undoing(panel)), folded, *extras.values())

@@ -61,13 +61,13 @@ def put(panel: Panel, seat: int, square: int, gesture: object = None) -> None:
 def rolling(panel: Panel) -> w.HBox:
     """Buttons that take one turn, play on to the end, and put the pieces back on the start."""
 
-    def turn(gesture: object = None) -> bool:
+    def turn() -> bool:
         match = seated(panel)
         match = (
             Match().seating(len(match.pieces), panel.game) if match.is_over(panel.game) else match
         )
         match = match.after_a_turn(panel.game)
-        panel.change(gesture=gesture, motion=motion(match), match=match)
+        panel.change(gesture="play", motion=motion(match), match=match)
         return not match.is_over(panel.game)
 
     def roll() -> None:
@@ -75,7 +75,7 @@ def rolling(panel: Panel) -> w.HBox:
         turn()
 
     def begin() -> None:
-        panel.stage.running = turn("play")
+        panel.stage.running = turn()
 
     def restart() -> None:
         panel.stage.running = False
@@ -83,6 +83,4 @@ def rolling(panel: Panel) -> w.HBox:
 
     one = button(panel, "Roll", roll)
     one.button_style = "primary"
-    return row(
-        one, play_button(panel, begin, partial(turn, "play")), button(panel, "New game", restart)
-    )
+    return row(one, play_button(panel, begin, turn), button(panel, "New game", restart))

@@ -32,12 +32,13 @@ function render({ model, el }) {
 
   let cursor; // the square under the pointer, or the keyboard's
   let hint; // what can be done there
+  let stale; // whether the keyboard has moved on since the last message
   let chosen; // the start of the jump that was clicked
   let pressed; // where a pointer went down, which may become a click or a drag
   let held; // the grip in the hand, and its prices when they come
   let journey; // a piece's animation
   let timer; // the next tick
-  let silence; // the wait for the kernel's answer
+  let silence; // the wait for the kernel's answer, which is null once it has run out
   let typed = { digits: "", at: 0 };
 
   function paint() {
@@ -62,8 +63,10 @@ function render({ model, el }) {
     }
     const holding = sentence ?? held?.words ??
       (cursor === undefined ? "Let go here to change nothing." : `Square ${cursor}.`);
-    status.textContent = held ? holding : note.words || hint || sheet.hint || "";
-    status.className = held ? "sl-price" : !note.words ? "" : note.refusal ? "sl-no" : "sl-yes";
+    status.textContent = held ? holding : (!stale && note.words) || hint || sheet.hint || "";
+    if (silence === null) status.textContent = SILENT;
+    const kind = note.refusal ? "sl-no" : "sl-yes";
+    status.className = held ? "sl-price" : note.words && !stale ? kind : "";
   }
 
   function show() {
@@ -89,7 +92,7 @@ function render({ model, el }) {
     clearTimeout(timer);
     if (!motion || matchMedia("(prefers-reduced-motion: reduce)").matches) return show();
     picture.innerHTML = motion.board;
-    words.firstChild.textContent = motion.headline;
+    words.replaceChildren(paragraph(motion.headline));
     pad.innerHTML = model.get("pad").markup;
     pad.firstChild.insertAdjacentHTML("beforeend", `${motion.others}<g>${motion.piece}</g>`);
     const mine = journey = pad.firstChild.lastChild.animate(motion.frames, motion.duration);
@@ -106,7 +109,10 @@ function render({ model, el }) {
   function ask(message) {
     model.send(message);
     clearTimeout(silence);
-    silence = setTimeout(() => (status.textContent = SILENT), 4000);
+    silence = setTimeout(() => {
+      silence = null;
+      paint();
+    }, 4000);
   }
 
   function grab(grip) {
@@ -182,6 +188,7 @@ function render({ model, el }) {
       typed = { digits: recent ? typed.digits + key : key, at: event.timeStamp };
       cursor = (box(typed.digits) ?? box(from.dataset[key.slice(5)]) ?? from).dataset.square;
       chosen = held ? undefined : gripOn(cursor)?.jump;
+      stale = true;
       hint = `Square ${cursor}. ${gripOn(cursor)?.keys ?? KEYS}`;
     } else if (key === "enter" || key === " " || (key === "n" && !held)) {
       typed.at = -Infinity;
@@ -223,6 +230,7 @@ function render({ model, el }) {
     "change:running": tick,
     "change:note": () => {
       clearTimeout(silence);
+      silence = stale = undefined;
       paint();
       tick();
     },
