@@ -9,6 +9,7 @@ import struct
 import subprocess
 import sys
 import time
+from collections import deque
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -25,7 +26,7 @@ SETTINGS = {
 }
 COURSE_LAB = [sys.executable, "-m", "snakes_and_ladders.course.lab"]  # what start.py runs
 PLAIN_LAB = [sys.executable, "-m", "jupyterlab"]
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @contextmanager
@@ -41,6 +42,9 @@ def jupyter_server(root, home, launcher=COURSE_LAB):
         file = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(settings))
+    # Otherwise each page that loads has the server run Node, to ask if JupyterLab needs rebuilding.
+    (home / "labconfig").mkdir(exist_ok=True)
+    (home / "labconfig" / "page_config.json").write_text(json.dumps({"buildCheck": False}))
     token = secrets.token_hex()
     folders = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
     environment = os.environ | dict.fromkeys(folders, str(home))
@@ -102,7 +106,7 @@ class Lab:
 
     def __init__(self, page, server, folder="."):
         self.page, (self.address, self.token), self.folder = page, server, folder
-        self._errors = []
+        self._errors, self.traffic = [], deque(maxlen=40)
         page.set_default_timeout(PATIENCE * 1000)
         # A callback's exception reaches no cell, so hear all that a kernel sends, from its start.
         page.on("websocket", self._listen)
@@ -110,9 +114,14 @@ class Lab:
     def _listen(self, socket):
         if "/api/kernels/" in socket.url:
             socket.on("framereceived", self._hear)
+            socket.on("framesent", lambda frame: self._note("sent", *unpacked(frame)))
+
+    def _note(self, way, kind, content):
+        self.traffic.append(f"{time.strftime('%X')} {way} {kind} {str(content)[:150]}")
 
     def _hear(self, frame):
         kind, content = unpacked(frame)
+        self._note("got", kind, content)
         if kind == "error" or content.get("name") == "stderr":
             self._errors.append(content)
 
@@ -236,7 +245,9 @@ class Lab:
 
     def close(self):
         self.lose_kernel()
-        self.page.context.close()
+        self.page.context.unroute_all()
+        for page in self.page.context.pages:
+            page.close()
 
 
 class Widget:

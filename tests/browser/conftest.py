@@ -45,11 +45,17 @@ def launcher():
     return "course"
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """One for all the tests, so that JupyterLab's scripts are fetched and compiled once."""
+    return browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True)
+
+
 @pytest.fixture
-def lab(browser, server, launcher, course):
-    page = browser.new_context(viewport={"width": 1280, "height": 720}, has_touch=True).new_page()
-    lab = Lab(page, server(launcher), course.name)
+def lab(window, server, launcher, course):
+    lab = Lab(window.new_page(), server(launcher), course.name)
     yield lab
+    print(*lab.traffic, sep="\n")  # which pytest shows if the test failed
     errors = lab.errors()
     lab.close()
     # A plain kernel complains as it starts, for the reason that course/lab.py gives.
