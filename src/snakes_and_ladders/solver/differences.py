@@ -46,11 +46,17 @@ def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]
     moves, guess = game.moves[squares], turns.copy()
     remainder = np.full(len(squares), total, dtype=object)
     unit = 1
-    while unit.bit_length() < MOST_BITS:
+    # The turns are fractions with one denominator, of at most total ** len(squares). So by this
+    # many bits, two squares that still look alike are exactly equal.
+    enough = min(MOST_BITS, (total ** len(squares) * slowest).bit_length() + 64)
+    while unit.bit_length() < enough:
         digits = N @ (remainder / total).astype(float) * 2**step
         guess[squares] = [round(x) for x in digits.tolist()]
         remainder = (remainder << step) - total * guess[squares] + guess[moves] @ weights
         turns, unit = (turns << step) + guess, unit << step
         if np.diff(np.sort(turns[squares]), prepend=0).min() > slowest << 45:
             break
+    order = np.argsort(turns)
+    gaps = np.diff(turns[order], prepend=0)
+    turns[order] = np.where(gaps > slowest << 22, gaps, 0).cumsum()  # a smaller gap is rounding
     return turns, unit
