@@ -56,7 +56,7 @@ def histogram(
         colour, dashes, marker = CURVES[i % len(CURVES)]
         turns = np.arange(min(top, length.rounds.horizon) + 1)
         length.pmf(turns[-1])  # in one go, which shows its progress
-        chances = np.array([float(sum(length.rounds[n].wins)) for n in range(len(turns))])
+        chances = np.array([float(length.rounds[n].ends) for n in range(len(turns))])
         shown = chances > 0 if log else turns >= length.shortest
         marker = marker if top < 60 else ""
         axes.plot(

@@ -9,7 +9,7 @@ import numpy as np
 from ..rules.game import Game
 from ..solver.chain import Chain
 from ..solver.effects import JumpEffects, means_without
-from .live import amount, compared, counted, endless, length_of, mean_of
+from .live import amount, compared, endless, length_of, mean_of, measured
 from .sketches import distribution, ladder_grid
 from .view import View
 
@@ -38,7 +38,7 @@ def worth(a: int, b: int, change: float, unit: str) -> str:
     jump = f"The {'ladder' if b > a else 'snake'} {a}→{b}"
     if math.isinf(change):
         return f"{jump} {'lets the game go on for ever' if change > 0 else 'makes the game end'}"
-    what = f"{'adds' if change > 0 else 'saves'} {counted(abs(change), unit)}"
+    what = f"{'adds' if change > 0 else 'saves'} {measured(abs(change), unit)}"
     return f"{jump} {what if change else 'changes nothing'}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.inputs import listed
+from ..basics.inputs import counted, listed
 from ..markov.length import GameLength
 from ..rules.game import Game
 from ..solver.chain import Chain
@@ -34,10 +34,10 @@ def amount(value: Any) -> str:
     return f"{value:.3f}".rstrip("0").rstrip(".") if 1e-3 <= value < 1e6 else f"{value:.3g}"
 
 
-def counted(value: Any, units: str) -> str:
-    """An amount with its unit.
+def measured(value: Any, units: str) -> str:
+    """A mean or a change with its unit. For a whole number of things, there is `counted`.
 
-    >>> counted(1.0001, "turns"), counted(2.5, "rounds"), counted(math.inf, "turns")
+    >>> measured(1.0001, "turns"), measured(2.5, "rounds"), measured(math.inf, "turns")
     ('1 turn', '2.5 rounds', 'infinite')
     """
     words = amount(value)
@@ -46,7 +46,7 @@ def counted(value: Any, units: str) -> str:
 
 def mean_of(length: GameLength) -> str:
     """The usual headline."""
-    return f"Mean: {counted(length.mean, length.unit)}"
+    return f"Mean: {measured(length.mean, length.unit)}"
 
 
 def endless(game: Game) -> str:
@@ -65,7 +65,7 @@ def compared(game: Game, now: GameLength, before: GameLength, baseline: str) -> 
         return f"The mean of {baseline} is infinite."
     if math.isclose(now.mean, before.mean, rel_tol=1e-11):
         return f"The same mean as {baseline}."
-    gap = counted(abs(now.mean - before.mean), now.unit)
+    gap = measured(abs(now.mean - before.mean), now.unit)
     way = "more" if now.mean > before.mean else "fewer"
     return f"{gap} {way} than {baseline} ({amount(before.mean)})."
 
@@ -84,7 +84,7 @@ def length_view(game: Game, players: int) -> View:
         remarks = [endless(game)]
     else:
         spread = amount(math.sqrt(length.variance))
-        shortest = counted(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
+        shortest = measured(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
         remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
     if players > 1:
         chances = enumerate(race_of(game, players).win_probabilities())
@@ -107,4 +107,4 @@ def spread_view(game: Game, turns: int) -> View:
         f"{chances[game.board.last]:.1%} of games are over."
     )
     chart, marks = distribution(length_of(game), until=turns), {"values": percents, "form": ".1f"}
-    return View(game, f"After {counted(turns, 'turns')}", [remark], [chart], marks)
+    return View(game, f"After {counted(turns, 'turn')}", [remark], [chart], marks)

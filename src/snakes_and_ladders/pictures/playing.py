@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from ..basics.inputs import listed
+from ..basics.inputs import counted, listed
 from ..rules.game import Game
 from ..simulator.match import Match
 from ..simulator.play import in_words, played
 from ..solver.hands import BestPlay
 from ..solver.race import Race
 from .board import path_overlay, seat_letter
-from .live import amount, counted, mean_of
+from .live import amount, mean_of
 from .sketches import distribution, seat_bars
 from .view import View
 
@@ -24,8 +24,8 @@ def match_view(game: Game, match: Match) -> View:
     remarks = [who + match.story] if match.latest else []
     if len(pieces) == 1:
         left = f"Expected turns left: {amount(length.mean)}"
-        headline = f"Finished in {counted(match.turns, 'turns')}" if over else left
-        remarks.append("" if over else f"On {pieces[0]}, after {counted(match.turns, 'turns')}.")
+        headline = f"Finished in {counted(match.turns, 'turn')}" if over else left
+        remarks.append("" if over else f"On {pieces[0]}, after {counted(match.turns, 'turn')}.")
         charts = [] if over else [distribution(length, name="Still to play")]
     else:
         chances = race.win_probabilities()

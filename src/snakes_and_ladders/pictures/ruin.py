@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ..markov.chain import MarkovChain
-from .live import counted
+from .live import measured
 from .sketches import fortune_bars
 from .view import View
 
@@ -18,7 +18,7 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     wins = {s: chain.absorption.at(s, target) for s in bets}
     left = {s: float(turns) for s, turns in chain.turns_left().items() if s in bets}
     headline = f"Reaches {target} with chance {wins[coins]:.4g}"
-    length = f"A game lasts {counted(left[coins], 'bets')} on average."
+    length = f"A game lasts {measured(left[coins], 'bets')} on average."
     rules = (
         f"Starts with {coins}, and wins {float(chance):.0%} of bets. Stakes {stake}, or less if "
         "no more is left or needed."

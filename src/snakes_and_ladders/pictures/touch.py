@@ -37,7 +37,7 @@ def pad(board: Board, jumps: Jumps, pieces: tuple[int, ...]) -> str:
             "g", shape, data_grip=name, data_on=square, data_anchor=anchor, **words, **data
         )
 
-    # What comes later lies on top: pieces, then the starts of jumps, then their ends.
+    # What comes later lies on top, so a piece is taken first, then a jump's start, then an end.
     lines, ends, starts = [], [], []
     for a, b in jumps.items():
         name, middles = f"{a}→{b}", map(layout.middle, (a, b))

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import ipywidgets as w
 
-from ..basics.inputs import listed
-from ..pictures.live import counted
+from ..basics.inputs import counted, listed
 from ..reading import read_text
 from ..reading.findings import Findings
 from ..rules import boards
@@ -93,7 +92,7 @@ def adopt(panel: Panel, found: Findings, source: str) -> None:
     game = Game(board, **found.rules) if found.rules else replace(old, board=board)
     ladders = sum(b > a for a, b in board.jumps.items())
     words = [
-        f"Read {counted(ladders, 'ladders')} and {counted(len(board.jumps) - ladders, 'snakes')}",
+        f"Read {counted(ladders, 'ladder')} and {counted(len(board.jumps) - ladders, 'snake')}",
         f"from {source}.",
         "The last square is"
         if "last" in given
