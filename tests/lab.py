@@ -101,6 +101,24 @@ def shows_pictures(page, alts):
     assert images.evaluate_all(decoded) == alts
 
 
+def bring_into_view(element):
+    """Scroll to an element, and wait until it stays there. Call this before aiming the mouse.
+
+    JupyterLab guesses the height of each cell that is out of sight. It lays the cell out some
+    frames after a scroll, which can move everything below by hundreds of pixels.
+    """
+    still = """async element => {
+        const place = () => JSON.stringify(element.getBoundingClientRect()), first = place();
+        for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+        return place() === first }"""
+    deadline = time.monotonic() + PATIENCE
+    element.scroll_into_view_if_needed()
+    while not element.evaluate(still):
+        assert time.monotonic() < deadline, "The page never came to rest"
+        element.scroll_into_view_if_needed()
+    return element
+
+
 class Lab:
     """One browser tab, on the notebooks in one of the server's folders."""
 
@@ -206,6 +224,8 @@ class Lab:
     def run(self):
         self.command("notebook:run-all-cells")
         self.wait_until_idle()
+        # Cells reach the page one by one, and on a slow machine well after they have been run.
+        self.page.wait_for_function(f"() => !{NOTEBOOK}.content.widgets.some(c => c.placeholder)")
         return self
 
     def wait_until_idle(self):
@@ -222,8 +242,7 @@ class Lab:
 
     def widget(self, index=0):
         root = self.page.locator(".jp-OutputArea-output > .widget-vbox").nth(index)
-        root.scroll_into_view_if_needed()
-        return Widget(root)
+        return Widget(bring_into_view(root))
 
     def slides(self):
         """Present the open notebook with a clicker, stopping at each slide once it is whole."""
@@ -284,7 +303,7 @@ class Widget:
 
     def hold(self, *squares):
         """Press the mouse on the first square, and move it over the others."""
-        self.board.scroll_into_view_if_needed()
+        bring_into_view(self.board)
         self.mouse.move(*self.middle(squares[0]))
         self.mouse.down()
         for square in squares[1:]:
@@ -296,7 +315,7 @@ class Widget:
 
     def swipe(self, *squares):
         """The same with a finger. On one square, it is a tap."""
-        self.board.scroll_into_view_if_needed()
+        bring_into_view(self.board)
         screen = self.root.page.context.new_cdp_session(self.root.page)
         for i, square in enumerate(squares):
             x, y = self.middle(square)

@@ -1,6 +1,7 @@
 import os
 import re
 
+from lab import bring_into_view
 from playwright.sync_api import expect
 
 
@@ -170,7 +171,7 @@ def test_a_dragged_slider_skips_stale_states_and_ends_on_the_last(lab):
         "panel._draw = held\n"
         "print(gate, end='')"
     )
-    handle = widget.handle("Turns played")
+    handle = bring_into_view(widget.handle("Turns played"))
     handle.hover()
     place = handle.bounding_box()
     lab.page.mouse.down()
@@ -178,6 +179,7 @@ def test_a_dragged_slider_skips_stale_states_and_ends_on_the_last(lab):
     lab.page.mouse.up()
     last = round(float(handle.get_attribute("aria-valuenow")))
     os.rmdir(gate)
+    assert last > 40, "the drag missed the handle"
     widget.shows(f"After {last} turns")
     drawn = lab.execute("print(*drawn)").split()
-    assert last > 40 and len(drawn) <= 3 and drawn[-1] == str(last)
+    assert len(drawn) <= 3 and drawn[-1] == str(last)

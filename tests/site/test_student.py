@@ -3,6 +3,7 @@
 import re
 
 import nbformat
+from lab import bring_into_view
 from playwright.sync_api import expect
 from website import Lite
 
@@ -12,7 +13,7 @@ ANSWER = 'answer_1a = "138/16"'  # unlike the folded solution, so that it can on
 
 
 def drag(view, *squares):
-    view.scroll_into_view_if_needed()
+    bring_into_view(view)
     mouse = view.page.mouse
     for square, then in zip(squares, [mouse.down, mouse.up], strict=True):
         box = view.locator(f'[data-square="{square}"]').first.bounding_box()
