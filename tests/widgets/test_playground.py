@@ -106,6 +106,15 @@ def test_nothing_that_replaces_a_board_destroys_it(ground):
     assert again.game == built
 
 
+def test_two_playgrounds_each_keep_the_game_that_was_built_in_them(ground):
+    other = Reader(sl.widgets.playground())
+    ground["Last square"], other["Last square"] = 30, 40
+    again = Reader(sl.widgets.playground())
+    for name, last in ("Built earlier (1)", 30), ("Built earlier (2)", 40):
+        again["Board"] = name
+        assert again.game.board.last == last
+
+
 def test_a_saved_game_keeps_its_rules_and_is_never_overwritten(ground):
     ground["Last square"], ground["Die faces"], ground["Overshoot"] = 30, 4, "bounce"
     ground["Roll again on"], ground["Three in a row"] = (4,), "cancel"

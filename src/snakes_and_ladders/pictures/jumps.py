@@ -8,20 +8,20 @@ import numpy as np
 
 from ..rules.game import Game
 from ..solver.chain import Chain
-from ..solver.effects import JumpEffects, means_without
+from ..solver.effects import JumpEffects, means_without, ranking
 from .live import amount, compared, endless, length_of, mean_of, measured
 from .sketches import distribution, ladder_grid
 from .view import View
 
 MOST_TABULATED = 13  # squares
 MOST_REMOVED = 30_000  # jumps × squares, since each jump may need a solve of its own
-MOST_PRICED, MOST_PRICED_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
+MOST_LIVE, MOST_LIVE_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
 
 
 @lru_cache(maxsize=4)
 def effects_of(game: Game, players: int) -> JumpEffects:
     """Kept, so that the next drag in the same game finds its jumps priced."""
-    most = MOST_PRICED_SLOWLY if players > 1 or game.again else MOST_PRICED
+    most = MOST_LIVE_SLOWLY if players > 1 or game.again else MOST_LIVE
     if game.board.last > most:
         raise ValueError(
             f"A widget prices this game's jumps on up to {most} squares. Try sl.jump_effects(game)."
@@ -88,7 +88,7 @@ def best_ladders(game: Game, players: int, longest: int) -> list[tuple[int, int,
     """The five ladders that save most, of those that climb no more than `longest` squares."""
     a, b, change = effects_of(game, players).arrays()
     [helpful] = np.nonzero((a < b) & (b <= a + longest) & (change < 0))
-    best = helpful[np.argsort(change[helpful].round(9), kind="stable")[:5]]  # ties go by squares
+    best = helpful[ranking(change[helpful])[:5]]
     return [(a.item(i), b.item(i), change.item(i)) for i in best]
 
 

@@ -20,6 +20,14 @@ Jump = tuple[int, int]
 TIED = 1e-11
 
 
+def ranking(effects: Floats) -> Any:
+    """Their positions, from the least up. Those that differ only by rounding keep their order."""
+    order = np.argsort(effects)
+    tied = np.isclose(effects[order], np.roll(effects[order], 1), rtol=TIED, atol=0)
+    place = np.cumsum(~tied)  # which tied effects share
+    return order[np.lexsort((order, place))]
+
+
 class JumpEffects(Mapping[Jump, float]):
     """`effects[a, b]` is the change in the mean length if the jump a→b is added to `game`."""
 
@@ -46,10 +54,7 @@ class JumpEffects(Mapping[Jump, float]):
     def _ranked(self, count: int, sign: int) -> list[tuple[Jump, float]]:
         count = whole(count, "The number of jumps to list", 0)
         sources, targets, effects = self.arrays()
-        order = np.argsort(sign * effects)
-        tied = np.isclose(effects[order], np.roll(effects[order], 1), rtol=TIED, atol=0)
-        place = np.cumsum(~tied)  # tied jumps share one, and then keep their order of squares
-        order = order[np.lexsort((order, place))][:count]
+        order = ranking(sign * effects)[:count]
         return [((sources.item(i), targets.item(i)), effects.item(i)) for i in order]
 
     def arrays(self) -> tuple[Any, Any, Floats]:

@@ -27,12 +27,12 @@ LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
 ]
 MOST_TURNS = 300
 #: The game built in each playground of this kernel, since running its cell again would lose it.
-_built: dict[str, Game] = {}
+_built: dict[Panel, Game] = {}
 
 
 def playground(game: Game | None = None) -> Panel:
     """Build any game, look at it in five ways, and take it away. It opens on the classic game."""
-    earlier, own = dict(_built), f"Built earlier ({len(_built) + 1})"
+    earlier = {f"Built earlier ({n})": built for n, built in enumerate(_built.values(), 1)}
     first = NAMED["Classic"] if game is None else legal_game(game)
     state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}
     panel = Panel("build a game of your own", _draw, **state)
@@ -57,7 +57,7 @@ def playground(game: Game | None = None) -> Panel:
             reveal(view == panel.state["show"], controls)
         players.disabled = panel.state["show"] in (EACH, SPREAD)
         if panel.game not in (first, *NAMED.values(), *earlier.values()):
-            _built[own] = panel.game
+            _built[panel] = panel.game
 
     buttons, folded = folds(
         {
