@@ -12,7 +12,7 @@ from typing import Any
 
 from ..basics.inputs import shown
 
-MOST_STEPS = 3_000_000  # of Python's own, in one call; a long game takes a few thousand
+MOST_PYTHON_STEPS = 3_000_000  # of Python's own, in one call; a long game takes a few thousand
 LIBRARIES = (sysconfig.get_path("stdlib"), "<frozen")
 
 
@@ -36,13 +36,13 @@ class _Watch:
     current: "_Watch | None" = None
 
     def __init__(self) -> None:
-        self.steps, self.why = 0, f"was still running after {MOST_STEPS:,} steps of Python"
+        self.steps, self.why = 0, f"was still running after {MOST_PYTHON_STEPS:,} steps of Python"
 
     def trace(self, frame: FrameType, event: str, _: Any) -> Any:
         if event == "call":
             return self._entering(frame)
         self.steps += 1
-        if self.steps > MOST_STEPS and event != "exception":
+        if self.steps > MOST_PYTHON_STEPS and event != "exception":
             raise Stopped(self.why)
         return self.trace
 
@@ -55,7 +55,7 @@ class _Watch:
         return self.trace
 
     def insist(self, why: str, frame: FrameType | None) -> None:
-        self.steps, self.why = MOST_STEPS, why
+        self.steps, self.why = MOST_PYTHON_STEPS, why
         sys.settrace(self.trace)
         while frame is not None and frame.f_code is not call.__code__:
             self._entering(frame)

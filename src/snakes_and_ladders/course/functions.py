@@ -13,8 +13,8 @@ from typing import Any
 from ..basics.graph import Graph
 from ..basics.inputs import counted, listed
 from ..rules.game import Game
-from ..rules.turn import Situation, explore
-from ..simulator.play import Playthrough, in_words, played
+from ..rules.turn import Situation, situations
+from ..simulator.play import Playthrough, narrated, played
 from .calling import Outcome, Stopped, call, excerpt, misfit
 from .misplaying import misplayed, wrong_games, wrong_starts
 from .verdict import UNANSWERED, Verdict, causes, right, wrong
@@ -42,7 +42,7 @@ def check_move(function: Any, game: Game) -> Verdict:
     """Try `function(square, roll)` on every square where a piece rests, with every roll."""
     if why := misfit(function, 2, "(square, roll), in that order"):
         return wrong(why)
-    squares = {now.square for now in explore(game.steps_from, [game.board.start])}
+    squares = {now.square for now in situations(game.steps_from, [game.board.start])}
     cases = [(s, roll) for s in sorted(squares - {game.board.last}) for roll in game.rolls]
     got: dict[tuple[int, int], Outcome] = {}
     for case in cases:
@@ -61,7 +61,7 @@ def check_move(function: Any, game: Game) -> Verdict:
         return right(f"All {len(cases)} pairs of square and roll lead where they should.")
     case = next(case for case in got if not _same(got[case].value, game.move(*case)))
     notes = [note for note, move in _known_slips(game).items() if fits(move)]
-    rule = in_words(game, game.step(Situation(case[0]), case[1]))
+    rule = narrated(game, game.step(Situation(case[0]), case[1]))
     if all(outcome.value is None for outcome in got.values()):
         notes = [NOT_RETURNED]
     return wrong(rule, str(got[case]), causes(notes), excerpt(got[case].printed))
@@ -158,7 +158,7 @@ class _LoadedDie:
 
 def _scripts(game: Game, start: int) -> Iterator[Script]:
     """For every situation and roll, a short game that includes them. Then one very long game."""
-    steps, end = explore(game.steps_from, [start]), Situation(game.board.last)
+    steps, end = situations(game.steps_from, [start]), Situation(game.board.last)
     to_go = Graph({now: [s.after for s in row] for now, row in steps.items()}).leading_to([end])
 
     def steered(now: Situation, script: Script, dawdle: int = 0) -> Script:
@@ -227,7 +227,7 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
     lines = [f"The first game to go wrong has the rolls {listed(trial.script)}."]
     if len(steps) > MOST_TOLD:
         lines.append("…")
-    lines += [f"Turn {turn}: {in_words(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
+    lines += [f"Turn {turn}: {narrated(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
     if len(steps) < len(true.steps):
         lines.append("…")
     turns = counted(true.turns, "turn")

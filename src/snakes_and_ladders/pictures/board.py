@@ -109,7 +109,7 @@ def board_alone(
     ]
     alt = f"A Snakes and Ladders board. {textwrap.shorten(str(board), 500, placeholder='…')}"
     if values:
-        painted = [f"{svg.written(value, form)} on {square}" for square, value in values.items()]
+        painted = [f"{svg.formatted(value, form)} on {square}" for square, value in values.items()]
         alt += f" Painted on the squares: {listed(painted, 12)}."
     if traps:
         alt += f" Traps: {listed(traps, 20)}."
@@ -196,7 +196,7 @@ def signed_shade(share: float) -> str:
 
 
 def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
-    written = {square: svg.written(value, form) for square, value in values.items()}
+    written = {square: svg.formatted(value, form) for square, value in values.items()}
     size = min(32, 150 / max(map(len, written.values()), default=1))
     labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
     return svg.tag("g", "".join(labels), font_weight="bold")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..basics.inputs import counted, listed
 from ..rules.game import Game
 from ..simulator.match import Match
-from ..simulator.play import in_words, played
+from ..simulator.play import narrated, played
 from ..solver.hands import BestPlay
 from ..solver.race import Race
 from .board import path_overlay, seat_letter
@@ -49,7 +49,7 @@ def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> View:
     for card in sorted(options, key=lambda card: (card != choice, options[card])):
         kept = list(hand)
         kept.remove(card)
-        move = in_words(game, played(game, square, [card]).steps[0], "the")
+        move = narrated(game, played(game, square, [card]).steps[0], "the")
         keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
         remarks.append(f"{move}{keeping} Turns in all: {options[card]:.2f}.")
     # Numbering the turn by the card makes its tag show the card.

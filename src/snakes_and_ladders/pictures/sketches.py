@@ -139,7 +139,7 @@ def ladder_grid(changes: Mapping[tuple[int, int], float]) -> Picture:
         parts.append(svg.text(f"from {a}", middle(i, -0.6), 15, "end", font_weight="bold"))
     for (a, b), change in changes.items():
         at = middle(rows.index(a), columns.index(b))
-        words = svg.written(change, "+.2f")
+        words = svg.formatted(change, "+.2f")
         parts.append(svg.box(at - cell / 2, cell, signed_shade(change / largest), stroke=PALE))
         parts.append(svg.text(words, at, min(15, cell.real / 3.2), fill=INK if change else GREY))
     alt = "A table of each ladder's change to the mean"

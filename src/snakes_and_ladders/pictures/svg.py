@@ -49,10 +49,10 @@ def text(words: object, at: Point, size: float, anchor: str = "middle", **style:
     return tag("text", escape(printable(words)), x=at.real, y=at.imag + 0.35 * size, **style)
 
 
-def written(value: Any, form: str) -> str:
+def formatted(value: Any, form: str) -> str:
     """A value in a format. A small change keeps a digit, since "−0.0" looks like a mistake.
 
-    >>> [written(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
+    >>> [formatted(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
     ['+2.7', '−0.02', '≈0', '0', '∞']
     """
     if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):

@@ -79,7 +79,7 @@ def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, 
     for square, change in changes.items():
         then = f", so a whole game takes {amount(length.mean + change)}" * (change < math.inf)
         sentence = f"{worth(*jumps[square], change, length.unit)}{then}."
-        words[square] = [svg.written(change, "+.2f"), sentence]
+        words[square] = [svg.formatted(change, "+.2f"), sentence]
     return {"board": board_alone(game, values=changes, form="+.1f").svg, "squares": words}
 
 

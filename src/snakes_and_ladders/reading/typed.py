@@ -59,7 +59,7 @@ MISTAKES = {
     "": "{} is not a jump. Write one as 2->7, or remove this.",
 }
 FLAGS = re.IGNORECASE | re.MULTILINE
-RULES = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items()}
+PATTERNS = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items()}
 
 
 def read_typed(text: str, found: Findings) -> str:
@@ -100,7 +100,7 @@ def _paired_up(text: str) -> str:
 
 def _next_piece(text: str, place: int, line: int) -> tuple[str, re.Match[str]]:
     rest = text[place : place + 200]
-    for rule, pattern in RULES.items():
+    for rule, pattern in PATTERNS.items():
         if (piece := pattern.match(text, place)) and (rule != "label" or _is_label(piece)):
             if rule != "gap" and any(re.match(other, rest, FLAGS) for other in LOOKALIKES):
                 break

@@ -14,7 +14,7 @@ from ..basics.graph import Graph
 from ..basics.inputs import listed, shown, whole
 from .board import Board
 from .die import MOST_FACES, Die, chances_of, legal_die, legal_rolls
-from .turn import Situation, Step, explore, turn_ends
+from .turn import Situation, Step, situations, turn_ends
 from .words import THIRDS, in_words
 
 OVERSHOOTS = ("stay", "bounce", "win")
@@ -153,7 +153,7 @@ class Game:
         """For each square, where one turn can lead."""
         squares = self.board.squares
         if self.again:
-            return turn_ends(explore(self.steps_from, squares), squares)
+            return turn_ends(situations(self.steps_from, squares), squares)
         rows = self.moves[:, np.array(self.rolls) - 1].tolist()
         return Graph({square: set(rows[square]) for square in squares})
 

@@ -27,12 +27,12 @@ class Step(NamedTuple):
     ends_turn: bool
 
 
-Steps = dict[Situation, list[Step]]
+StepsFrom = dict[Situation, list[Step]]
 
 
-def explore(steps_from: Callable[[Situation], list[Step]], squares: Iterable[int]) -> Steps:
+def situations(steps_from: Callable[[Situation], list[Step]], squares: Iterable[int]) -> StepsFrom:
     """Every situation that can arise from some squares, with what each roll does there."""
-    found: Steps = {Situation(square): [] for square in squares}
+    found: StepsFrom = {Situation(square): [] for square in squares}
     queue = list(found)
     for now in queue:  # which grows as the loop goes
         found[now] = steps_from(now)
@@ -48,7 +48,7 @@ def explore(steps_from: Callable[[Situation], list[Step]], squares: Iterable[int
     return found
 
 
-def turn_ends(steps: Steps, squares: Iterable[int]) -> Graph:
+def turn_ends(steps: StepsFrom, squares: Iterable[int]) -> Graph:
     """For each square, where a whole turn can end."""
     ends = {now: {s.after.square for s in row if s.ends_turn} for now, row in steps.items()}
     going_on = Graph({now: [s.after for s in row if not s.ends_turn] for now, row in steps.items()})

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..markov.transitions import State
 from ..rules.game import Game
-from ..rules.turn import Situation, explore
+from ..rules.turn import Situation, situations
 
 OPEN, VISITED, AVOIDED = range(3)
 
@@ -32,7 +32,7 @@ class Machine:
     """
 
     def __init__(self, game: Game, starts: Iterable[int], ends: frozenset[int], watch: Watch):
-        self.game, steps = game, explore(game.steps_from, set(starts))
+        self.game, steps = game, situations(game.steps_from, set(starts))
         #: The finished states: 0, and 1 too if there is a watch, for a finish after a visit.
         self.endings = endings = 2 if watch.visit else 1
         number: dict[tuple[Situation, int], int] = {}

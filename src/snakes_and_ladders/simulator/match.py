@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..rules.game import Game
-from .play import Playthrough, in_words, played, rolling
+from .play import Playthrough, narrated, played, rolling
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Match:
     def story(self) -> str:
         """The latest turn in words."""
         turn = self.latest
-        return " ".join(in_words(turn.game, step) for step in turn.steps) if turn else ""
+        return " ".join(narrated(turn.game, step) for step in turn.steps) if turn else ""
 
     def is_over(self, game: Game) -> bool:
         """Whether somebody has finished."""

@@ -81,7 +81,7 @@ def played(game: Game, start: int, rolls: Iterable[int], most_turns: int = -1) -
     return Playthrough(game, start, tuple(steps))
 
 
-def in_words(game: Game, step: Step, roll: str = "a roll of") -> str:
+def narrated(game: Game, step: Step, roll: str = "a roll of") -> str:
     """What one roll did, as a sentence."""
     square, landed, rests = step.before.square, step.landed, step.after.square
     what = f"stays on {square}" if landed == WASTED else f"lands on {landed}"

@@ -16,8 +16,8 @@ from ..rules.game import Game, legal_game
 MOST_CARDS = 4
 MOST_CHOICES = 200_000  # squares × hands × cards
 MOST_SWEEPS = 5_000
-MOST_STATES = 2_000  # for policy iteration
-MOST_TURNS = 100_000  # past this, floats cannot see a gain that would add up to 1e-9
+MOST_PAIRS = 2_000  # of a square and the cards kept, for policy iteration
+LARGEST_MEAN = 100_000  # past this, floats cannot see a gain that would add up to 1e-9
 
 Hand = tuple[int, ...]
 
@@ -115,7 +115,7 @@ def _improve_policies(
     states = np.arange(left.size).reshape(left.shape)[squares].ravel()
     following = (after * left.shape[1] + rest).reshape(len(states), len(draw), -1)
     policy = np.full(following.shape, 1 / following.shape[2])
-    while len(states) <= MOST_STATES:
+    while len(states) <= MOST_PAIRS:
         T = np.zeros((len(states), left.size))
         np.add.at(T, (np.arange(len(states))[:, None, None], following), policy * draw[:, None])
         N = inverse_of_I_minus(T[:, states], np.delete(T, states, axis=1).sum(axis=1))
@@ -124,11 +124,11 @@ def _improve_policies(
         better = options.min(axis=2) < (options * policy).sum(axis=2) * (1 - 1e-14)
         policy[better] = np.identity(policy.shape[2])[options.argmin(axis=2)[better]]
         if not better.any():
-            if left.flat[states].max() <= MOST_TURNS:
+            if left.flat[states].max() <= LARGEST_MEAN:
                 return
             break
     raise ValueError(
         f"From some squares this game is too long for best play to be worked out. The limit is a "
-        f"mean of about 150 turns or, with up to {MOST_STATES:,} pairs of square and cards kept, "
-        f"{MOST_TURNS:,}. Use fewer cards, or a quicker board or die."
+        f"mean of about 150 turns or, with up to {MOST_PAIRS:,} pairs of square and cards kept, "
+        f"{LARGEST_MEAN:,}. Use fewer cards, or a quicker board or die."
     )

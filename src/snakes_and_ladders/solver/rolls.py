@@ -9,7 +9,7 @@ from ..markov.journey import Journey
 from ..markov.linear import solve, solve_exactly, transposed
 from ..markov.transitions import Number, Row, State, Transitions
 from ..rules.game import Game
-from ..rules.turn import Situation, Step, Steps, explore
+from ..rules.turn import Situation, Step, StepsFrom, situations
 
 LANDED = "landed"
 MOST_SITUATIONS = 4_000
@@ -24,7 +24,9 @@ def turn_from(game: Game, square: int) -> Row:
     first = Situation(square)
     visits = {first: Fraction(1)}
     if game.again:  # find how often each situation comes up in the turn, from how it is reached
-        inside = explore(lambda now: [s for s in game.steps_from(now) if not s.ends_turn], [square])
+        inside = situations(
+            lambda now: [s for s in game.steps_from(now) if not s.ends_turn], [square]
+        )
         into = transposed(_chances(game, inside, lambda step: step.after))
         visits = solve_exactly(into, {now: int(now == first) for now in inside})
     ends: Row = defaultdict(Fraction)
@@ -57,8 +59,8 @@ def mean_landings(game: Game, square: int, start: int, exact: bool) -> Number:
     return no_more.number(x.get(no_more.start, 0))
 
 
-def _every_step(game: Game, start: int) -> Steps:
-    steps = explore(game.steps_from, [start])
+def _every_step(game: Game, start: int) -> StepsFrom:
+    steps = situations(game.steps_from, [start])
     if len(steps) > MOST_SITUATIONS:
         raise ValueError(
             f"With three_in_a_row, this game has {len(steps):,} situations between rolls, and "
@@ -67,7 +69,7 @@ def _every_step(game: Game, start: int) -> Steps:
     return steps
 
 
-def _chances(game: Game, steps: Steps, outcome: Callable[[Step], State]) -> dict[State, Row]:
+def _chances(game: Game, steps: StepsFrom, outcome: Callable[[Step], State]) -> dict[State, Row]:
     """For each situation, the chance of each outcome of one roll."""
     rows: dict[State, Row] = {now: defaultdict(Fraction) for now in steps}
     for now, row in rows.items():

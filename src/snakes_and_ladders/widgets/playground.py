@@ -25,7 +25,7 @@ LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
     "Where to tape a ladder",
     "The spreading probability",
 ]
-MOST_TURNS = 300
+TURNS_ON_SLIDER = 300
 #: The game built in each playground of this kernel, since running its cell again would lose it.
 _built: dict[Panel, Game] = {}
 
@@ -49,7 +49,7 @@ def playground(game: Game | None = None) -> Panel:
     extras = {
         PLAY: rolling(panel),
         TAPE: row(slider(panel, "Climbs at most", "climb", 1, 100), button(panel, "Add it", tape)),
-        SPREAD: spreading(panel, MOST_TURNS),
+        SPREAD: spreading(panel, TURNS_ON_SLIDER),
     }
 
     def follow() -> None:

@@ -12,7 +12,7 @@ from ..rules.game import OVERSHOOTS, Game
 from .controls import field
 from .panel import Panel
 
-THIRDS = {"are fine": "", "restart": "restart", "cancel the turn": "cancel"}
+THIRD_OPTIONS = {"are fine": "", "restart": "restart", "cancel the turn": "cancel"}
 
 
 def with_die(game: Game, die: Any) -> Game:
@@ -76,7 +76,7 @@ def overshoot(panel: Panel) -> w.Dropdown:
 def house_menus(panel: Panel) -> list[w.Dropdown]:
     """A menu for each house rule."""
     again, enter = w.Dropdown(description="Roll again on"), w.Dropdown(description="Enter on")
-    third = w.Dropdown(options=THIRDS, description="Three in a row")
+    third = w.Dropdown(options=THIRD_OPTIONS, description="Three in a row")
     dice = w.Dropdown(description="Dice")
 
     def offer() -> None:
