@@ -73,7 +73,7 @@ class Journey:
             b = [sum(p for state, p in row.items() if state in self.goal) for row in rows]
         else:
             T, positions = self.chain.floats, self.chain.positions
-            b = T[positions(self.unknowns)][:, sorted(positions(self.goal))].sum(axis=1)
+            b = T[positions(self.unknowns)][:, sorted(positions(self.goal))].sum(axis=1).tolist()
         p = solve(self.chain, dict(zip(self.unknowns, b, strict=True)), exact=self.exact)
         return min(self.number(1), p[self.start])
 
