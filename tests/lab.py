@@ -5,12 +5,13 @@ import json
 import os
 import re
 import secrets
+import socket
 import struct
 import subprocess
 import sys
 import time
 from collections import deque
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 
 import nbformat
@@ -20,7 +21,7 @@ PATIENCE = 120  # seconds; a limit for a hung test, not a measure of speed
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}?.sessionContext?.session?.kernel"
 SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/notification": {"checkForUpdates": False},
     # Autosave is on, as readers have it, but comes often enough to fall inside every test.
     "docmanager-extension/plugin": {"autosaveInterval": 5},
 }
@@ -61,14 +62,23 @@ def jupyter_server(root, home, launcher=COURSE_LAB):
         process = subprocess.Popen(command, cwd=root, env=environment, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + PATIENCE
-        while not (found := [file for file in home.glob("jpserver-*.json") if file.stat().st_size]):
+        while not (port := listening_port(home)):
             assert process.poll() is None, (home / "server.log").read_text()
             assert time.monotonic() < deadline, "JupyterLab did not start"
             time.sleep(0.2)
-        yield f"http://127.0.0.1:{json.loads(found[0].read_text())['port']}", token
+        yield f"http://127.0.0.1:{port}", token
     finally:
         process.terminate()
         process.wait(PATIENCE)
+
+
+def listening_port(home):
+    """The server's port, once it answers. It writes the number down before it begins to listen."""
+    for file in home.glob("jpserver-*.json"):
+        with suppress(json.JSONDecodeError, ConnectionRefusedError):
+            port = json.loads(file.read_text())["port"]
+            socket.create_connection(("127.0.0.1", port)).close()
+            return port
 
 
 def unpacked(frame):
@@ -129,10 +139,10 @@ class Lab:
         # A callback's exception reaches no cell, so hear all that a kernel sends, from its start.
         page.on("websocket", self._listen)
 
-    def _listen(self, socket):
-        if "/api/kernels/" in socket.url:
-            socket.on("framereceived", self._hear)
-            socket.on("framesent", lambda frame: self._note("sent", *unpacked(frame)))
+    def _listen(self, channel):
+        if "/api/kernels/" in channel.url:
+            channel.on("framereceived", self._hear)
+            channel.on("framesent", lambda frame: self._note("sent", *unpacked(frame)))
 
     def _note(self, way, kind, content):
         self.traffic.append(f"{time.strftime('%X')} {way} {kind} {str(content)[:150]}")
