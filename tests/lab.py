@@ -79,6 +79,7 @@ def listening_port(home):
             port = json.loads(file.read_text())["port"]
             socket.create_connection(("127.0.0.1", port)).close()
             return port
+    return None
 
 
 def unpacked(frame):

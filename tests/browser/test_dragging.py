@@ -124,7 +124,9 @@ def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, show, tmp_p
     widget.says("Saved")
     assert [widget.board.bounding_box(), save.bounding_box()] == places
 
-    lab.restart()  # a download needs no kernel
+    widget.click("Board")
+    expect(save).to_be_hidden()
+    lab.restart()  # a download needs no kernel, even from a closed fold
     bar = widget.root.locator(".sl-bar")
     expect(widget.board).to_be_hidden()
     assert "run this cell again" in bar.evaluate("e => getComputedStyle(e, '::before').content")

@@ -29,4 +29,5 @@ def test_a_clicker_steps_through_slides_that_fit_and_widgets_that_work(lab, deck
             assert all(
                 t["x"] + t["width"] <= board.locator("img").bounding_box()["x"] for t in texts
             )
+    assert not lab.page.get_by_text("official Jupyter news").count()
     assert 10 <= slides <= 17 and not moves

@@ -131,8 +131,11 @@ def test_a_saved_game_keeps_its_rules_and_is_never_overwritten(ground):
     assert ground.game == built and ground["Three in a row"].label == "cancel the turn"
     assert ground.note == (
         "Read 1 ladder and 1 snake from 'my_game.json'. The last square is 30. "
-        f"The rules are: {built.rules}."
+        f"The rules are: {built.rules}. Your last save is 'my_game-3.json'."
     )
+    ground["File name"] = "my_game-3"
+    ground.click("Open")
+    assert ground.game == CLASSIC and "last save" not in ground.note
 
 
 def test_a_download_can_be_uploaded_and_its_name_stays_text(ground):

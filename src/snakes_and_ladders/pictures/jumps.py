@@ -98,7 +98,8 @@ def taping_view(game: Game, players: int, longest: int) -> View:
     if not ladders:
         return View(game, "No ladder helps", [f"None that climbs {longest} or less, at any rate."])
     a, b, change = ladders[0]
-    remarks = [f"The mean would fall from {amount(length.mean)} to {amount(length.mean + change)}."]
+    after = measured(length.mean + change, length.unit)
+    remarks = [f"The mean would fall from {amount(length.mean)} to {after}."]
     remarks += [worth(*ladder, length.unit) + "." for ladder in ladders]
     return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
 

@@ -2,8 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
 from html import escape
-from itertools import count
+from itertools import count, takewhile
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
@@ -40,17 +41,19 @@ def file_controls(panel: Panel) -> list[w.Widget]:
     def save() -> None:
         """No file is ever replaced, so a name that is taken gets a number."""
         path = name.value.strip()
-        stem, suffix = os.path.splitext(path)
-        for number in count(2):
-            if not os.path.isfile(os.path.expanduser(path)):
-                break
-            path = re.sub(r"-\d+$", "", stem) + f"-{number}{suffix}"
+        if _exists(path):
+            path = next(other for other in _numbered(path) if not _exists(other))
         write_game(panel.game, path)
         name.value = path
         panel.stage.say(f"Saved as {shown(path)}, in the file list. Open brings it back.")
 
     def load() -> None:
-        adopt(panel, read_file(path := name.value.strip()), shown(path))
+        path = name.value.strip()
+        if not _exists(path) and _exists(path + ".json"):
+            path += ".json"
+        adopt(panel, read_file(path), shown(path))
+        if (saves := list(takewhile(_exists, _numbered(path)))) and saves[-1] != path:
+            panel.stage.say(f"{panel.stage.note['words']} Your last save is {shown(saves[-1])}.")
 
     panel.follow(offer)
     name.observe(offer, "value")
@@ -60,6 +63,16 @@ def file_controls(panel: Panel) -> list[w.Widget]:
         w.Label("In the file list:"), button(panel, "Save", save), button(panel, "Open", load)
     )
     return [row(name, mine, theirs), code]
+
+
+def _exists(path: str) -> bool:
+    return os.path.isfile(os.path.expanduser(path))
+
+
+def _numbered(path: str) -> Iterator[str]:
+    """The names that later saves get: my_game-2.json, my_game-3.json, and so on."""
+    stem, suffix = os.path.splitext(path)
+    return (re.sub(r"-\d+$", "", stem) + f"-{number}{suffix}" for number in count(2))
 
 
 def as_python(game: Game) -> str:

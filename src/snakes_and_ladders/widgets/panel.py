@@ -133,7 +133,8 @@ class Panel(w.VBox):
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         """The widget, and a still picture for wherever no kernel is running."""
-        picture, words = self.view.still(), f"A still picture. Run this cell to {self._name}."
+        picture = self.view.still()
+        words = f"A still picture. Run the notebook down to here, to {self._name}."
         note = svg.paragraph(words, picture.width, 15, fill=svg.GREY, font_style="italic")
         still = svg.stack(note, picture)._repr_html_()
         view = {"model_id": self.model_id, "version_major": 2, "version_minor": 0}
