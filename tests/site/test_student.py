@@ -3,7 +3,7 @@
 import re
 
 import nbformat
-from lab import bring_into_view
+from lab import Widget, bring_into_view
 from playwright.sync_api import expect
 from website import Lite
 
@@ -26,6 +26,8 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
     page.locator("article").get_by_role("link", name="02 The homework by hand").click()
     page.get_by_role("link", name="Run this notebook").click()
     lite = Lite(page, server).started()
+    page.get_by_role("link", name="Your own sheet").click()
+    expect(page.get_by_role("heading", name="Your own sheet")).to_be_in_viewport()
 
     lite.run_cell("import snakes_and_ladders as sl")
     lite.run_cell("answer_1a = ...", typing=ANSWER)
@@ -51,6 +53,29 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
         lite.choose("File", "Download")
     kept = nbformat.read(download.value.path(), as_version=4)
     assert ANSWER in [cell.source for cell in kept.cells]
+
+
+def test_the_playground_keeps_a_game_in_the_browser_and_on_the_computer(page, server):
+    page.goto(f"{server.address}/live/lab/index.html?path=10_playground.ipynb")
+    widget = Widget(Lite(page, server).started().run_cell("sl.widgets.playground()"))
+    widget.slide("Die faces", -1)
+    widget.shows("Mean: 45.562 turns")
+    widget.click("Save and open")
+    widget.press("Save")
+    widget.says("Saved as 'my_game.json'")
+    with page.expect_download() as download:
+        widget.root.get_by_role("link", name="Download").click()
+
+    def upload():
+        with page.expect_file_chooser() as chooser:
+            widget.click("Upload")
+        chooser.value.set_files(download.value.path())
+
+    for bring_back in lambda: widget.press("Open"), upload:
+        widget.press("Reset")
+        widget.shows("Mean: 39.598 turns")
+        bring_back()
+        widget.shows("Mean: 45.562 turns")
 
 
 def test_on_a_phone_the_live_notebook_has_the_whole_screen(browser, server):

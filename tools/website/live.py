@@ -16,8 +16,12 @@ HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBr
 SETTINGS = {
     # JupyterLab waits two minutes, and a student who closes the tab would lose them.
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
-    # Or an uploaded notebook that has never been run, as an assignment is, gets no kernel.
-    "@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True},
+    "@jupyterlab/notebook-extension:tracker": {
+        # Or an uploaded notebook that has never been run, as an assignment is, gets no kernel.
+        "autoStartDefaultKernel": True,
+        # Or cells are laid out only as they come into view, and a link to a heading misses it.
+        "windowingMode": "none",
+    },
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     "@jupyterlab/mainmenu-extension:plugin": {
         "menus": [
