@@ -46,6 +46,9 @@ class Working:
     def __repr__(self) -> str:
         return f"<Working for {len(self.equations)} unknowns, with the answer {self.answer}>"
 
+    def __str__(self) -> str:
+        return f"{self!r}\nTo see the steps in a notebook, use display in place of print."
+
     def _repr_markdown_(self) -> str:
         from ..pictures.equations import working_markdown
 
