@@ -7,6 +7,7 @@ from lab import Widget, bring_into_view
 from playwright.sync_api import expect
 from website import Lite
 
+import snakes_and_ladders as sl
 from snakes_and_ladders.course.assignments import papers, versions
 
 ANSWER = 'answer_1a = "138/16"'  # unlike the folded solution, so that it can only be the student's
@@ -58,8 +59,9 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
 def test_the_playground_keeps_a_game_in_the_browser_and_on_the_computer(page, server):
     page.goto(f"{server.address}/live/lab/index.html?path=10_playground.ipynb")
     widget = Widget(Lite(page, server).started().run_cell("sl.widgets.playground()"))
+    five_faces = f"Mean: {sl.Chain(sl.Game(sl.boards.CLASSIC, die=5)).expected_turns():.3f} turns"
     widget.slide("Die faces", -1)
-    widget.shows("Mean: 45.562 turns")
+    widget.shows(five_faces)
     widget.click("Save and open")
     widget.press("Save")
     widget.says("Saved as 'my_game.json'")
@@ -75,7 +77,7 @@ def test_the_playground_keeps_a_game_in_the_browser_and_on_the_computer(page, se
         widget.press("Reset")
         widget.shows("Mean: 39.598 turns")
         bring_back()
-        widget.shows("Mean: 45.562 turns")
+        widget.shows(five_faces)
 
 
 def test_on_a_phone_the_live_notebook_has_the_whole_screen(browser, server):
