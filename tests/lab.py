@@ -205,25 +205,17 @@ class Lab:
 
     def export(self, form, folder):
         """Export through the File menu, changing no setting, and open the file in a new tab."""
-        # The export opens a tab that closes as its download begins, which can be before a listener
-        # is put on it. So the file is taken from the request itself.
-        replies = []
-
-        def take(route):
-            replies.append(route.fetch(timeout=PATIENCE * 1000))
-            route.abort()
-
-        self.page.context.route("**/nbconvert/*/**", take)
+        # The export opens a tab that lasts only until its download begins, and Playwright can miss
+        # both. So note the address that JupyterLab opens, and fetch it with the browser's cookies.
+        self.page.evaluate("() => { window.open = address => { window.exportAddress = address } }")
         self.choose("File", "Save and Export Notebook As", form)
         if form == "HTML":
             expect(self.page.get_by_label("Sanitize HTML output")).to_be_checked()
             self.agree()
-        deadline = time.monotonic() + PATIENCE
-        while not replies:
-            assert time.monotonic() < deadline, "No export was asked for"
-            self.page.wait_for_timeout(100)
-        assert replies[0].ok and "attachment" in replies[0].headers["content-disposition"]
-        (exported := folder / "exported.html").write_bytes(replies[0].body())
+        address = self.page.wait_for_function("window.exportAddress").json_value()
+        reply = self.page.request.get(address, timeout=PATIENCE * 1000)
+        assert reply.ok and "attachment" in reply.headers["content-disposition"]
+        (exported := folder / "exported.html").write_bytes(reply.body())
         tab = self.page.context.new_page()
         tab.route(re.compile("^https?:"), lambda route: route.abort())  # MathJax, from its CDN
         tab.goto(exported.as_uri())
@@ -275,7 +267,6 @@ class Lab:
 
     def close(self):
         self.lose_kernel()
-        self.page.context.unroute_all()
         for page in self.page.context.pages:
             page.close()
 
