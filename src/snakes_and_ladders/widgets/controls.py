@@ -16,7 +16,7 @@ def row(*controls: w.Widget) -> w.HBox:
 def reveal(wanted: bool, *controls: w.Widget) -> None:
     """Show or hide some controls."""
     for control in controls:
-        control.layout.display = None if wanted else "none"
+        control.layout.display = "" if wanted else "none"  # Pyodide would not send a None
 
 
 def slider(panel: Panel, label: str, key: str, least: int, most: int) -> w.IntSlider:
