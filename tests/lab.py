@@ -213,7 +213,8 @@ class Lab:
             expect(self.page.get_by_label("Sanitize HTML output")).to_be_checked()
             self.agree()
         address = self.page.wait_for_function("window.exportAddress").json_value()
-        reply = self.page.request.get(address, timeout=PATIENCE * 1000)
+        referrer = {"Referer": self.page.url}  # as a tab would send, or the server refuses
+        reply = self.page.request.get(address, headers=referrer, timeout=PATIENCE * 1000)
         assert reply.ok and "attachment" in reply.headers["content-disposition"]
         (exported := folder / "exported.html").write_bytes(reply.body())
         tab = self.page.context.new_page()
