@@ -93,7 +93,10 @@ if __name__ == "__main__":
         ("pricing a drag for two", grabbing(w.race(CLASSIC), "new"), range(29, 36)),
         ("pricing a jump's start for two", grabbing(w.race(CLASSIC), "start"), [28, 80, 87]),
     ]:
-        # A shared machine's speed drifts, so the figure is timed afresh beside each widget.
-        ours = median_milliseconds(change, values)
-        usual = median_milliseconds(usual_recipe, faces[:10])
+        # A shared machine's speed drifts within seconds, so the widget and the figure take turns.
+        pairs = [
+            (median_milliseconds(change, values), median_milliseconds(usual_recipe, faces[i:10:5]))
+            for i in range(5)
+        ]
+        ours, usual = map(statistics.median, zip(*pairs, strict=True))
         print(f"{name}: {ours:.1f} ms. A new figure: {usual:.0f} ms, or {usual / ours:.1f} times.")

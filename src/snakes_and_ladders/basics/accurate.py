@@ -35,6 +35,10 @@ def _invert(R: Floats, leave: Floats) -> Floats:
     """
     if len(R) == 1:
         return 1 / leave.reshape(1, 1)
+    if len(R) == 2:  # the usual formula, which spares most of the calls
+        p, q, x, y = R[0, 1], R[1, 0], leave[0], leave[1]
+        pair: Floats = np.array([[y + q, p], [q, x + p]]) / (x * (y + q) + p * y)
+        return pair
     a, b = slice(len(R) // 2), slice(len(R) // 2, None)
     N_a = _invert(R[a, a], leave[a] + R[a, b].sum(axis=1))
     into_b, via_a = N_a @ R[a, b], R[b, a] @ N_a

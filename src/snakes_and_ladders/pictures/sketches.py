@@ -65,9 +65,15 @@ class Axes:
 def worth_drawing(length: GameLength) -> int:
     """The length by which all but a hundredth of the games that end have ended, up to 600."""
     rounds, most = length.rounds, min(600, length.rounds.horizon // 10)
-    return next(
-        (n for n in range(10, most) if sum(rounds[n].hopes) < 0.01 * len(rounds.journeys)), most
-    )
+    hopes = (hope for block in rounds.walk() for hope in block.hopes.sum(axis=1).tolist())
+    few = 0.01 * len(rounds.journeys)
+    return next(n for n, hope in enumerate(hopes) if n == most or (n >= 10 and hope < few))
+
+
+def _chances(length: GameLength, top: int) -> dict[int, float]:
+    """The chance of each length up to `top`. Whole blocks are far quicker to read than `pmf`."""
+    ends = (float(chance) for block in length.rounds.walk() for chance in block.ends)
+    return dict(zip(range(top + 1), ends, strict=False))
 
 
 def distribution(
@@ -81,7 +87,7 @@ def distribution(
     """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
     lengths = [now] if before is None else [now, before]
     top = max(map(worth_drawing, lengths))
-    series = [{n: float(length.rounds[n].ends) for n in range(top + 1)} for length in lengths]
+    series = [_chances(length, top) for length in lengths]
     axes = Axes(top, ticks(max(1e-6, *(max(chances.values()) for chances in series)), 4))
     body = [
         axes.bars(series[0], SKY),

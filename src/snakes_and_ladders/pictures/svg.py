@@ -40,7 +40,7 @@ def tag(name: str, content: str = "", /, **attributes: object) -> str:
 
 def xy(*points: Point) -> str:
     """Points as a path or a polygon lists them."""
-    return " ".join(f"{round(p.real, 1):g},{round(p.imag, 1):g}" for p in points)
+    return " ".join(f"{p.real:.1f},{p.imag:.1f}" for p in points)
 
 
 def text(words: object, at: Point, size: float, anchor: str = "middle", **style: Any) -> str:
