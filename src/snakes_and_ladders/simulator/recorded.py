@@ -37,14 +37,16 @@ def play_recorded(
             while len(rolling):
                 entry = states[rolling, seat], edges.searchsorted(luck, side="right")
                 require_room(total := total + len(rolling), games)
-                who = rolling, lengths[rolling], np.full(len(rolling), seat)
-                what = (
+                move: tuple[Integers, ...] = (
+                    rolling,
+                    lengths[rolling],
+                    np.full(len(rolling), seat),
                     rolls[entry[1]],
                     squares[rolling, seat],
                     machine.landed[entry],
                     machine.square[entry],
                 )
-                kept.append([c.astype(kind) for c, kind in zip(who + what, _KINDS, strict=True)])
+                kept.append([c.astype(kind) for c, kind in zip(move, _KINDS, strict=True)])
                 states[rolling, seat], squares[rolling, seat] = (
                     machine.after[entry],
                     machine.square[entry],
