@@ -144,3 +144,10 @@ def test_the_script_is_linted_and_formatted(task, monkeypatch, tmp_path):
     command = [sys.executable, "-m", "deno", *task, script]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_race_that_may_have_no_winner_says_how_often():
+    # A 1 wins at once. A 2 leads to square 2, where both faces come straight back.
+    reader = Reader(sl.widgets.playground(sl.Game(sl.Board(5, jumps={1: 5, 3: 2, 4: 2}), die=2)))
+    reader["Players"] = 2
+    assert "A wins 50.00%, B wins 25.00%. Nobody wins the other 25.00%." in reader.words

@@ -36,6 +36,11 @@ __all__ = [
     "visit_probability",
 ]
 
+THERE_ALREADY = (
+    "Counting stops at once here, because the start is one of the places where it stops. "
+    "For a mean return time, take one turn first, as notebook 11b shows."
+)
+
 
 def expected_turns(
     answer: Any,
@@ -50,7 +55,8 @@ def expected_turns(
     if games is not None and journey.traps:
         raise ValueError("This game may never end, so no simulation can estimate its mean.")
     error = None if games is None else _standard_error(GameLength((journey,)).variance, games)
-    return judge(answer, Key(journey.mean, lambda: mean_mistakes(journey), error))
+    warning = THERE_ALREADY if journey.start in journey.goal else ""
+    return judge(answer, Key(journey.mean, lambda: mean_mistakes(journey), error, warning=warning))
 
 
 def visit_probability(

@@ -25,6 +25,7 @@ class Key:
     standard_error: float | None = None  # for an answer that is to be simulated
     probability: bool = False
     tolerance: float = 1e-9  # relative; wider where the question says "about"
+    warning: str = ""  # about the question itself, and said in place of any diagnosis
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ def judge(given: Any, key: Key) -> Verdict:
             f"{seen} That is within {STANDARD_ERRORS} standard errors ({allowed:.2g}) of the exact "
             "value, which is all that a simulation can promise. A smaller bug could hide there."
         )
+    if key.warning:
+        return wrong(seen, key.warning)
     if key.right == math.inf:
         return wrong(seen, "Is it certain that the counting ever stops?")
     known = key.mistakes() if callable(key.mistakes) else key.mistakes

@@ -87,8 +87,10 @@ def length_view(game: Game, players: int) -> View:
         shortest = measured(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
         remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
     if players > 1:
-        chances = enumerate(race_of(game, players).win_probabilities())
-        remarks.append(listed([f"{seat_letter(s)} wins {p:.2%}" for s, p in chances], 6) + ".")
+        chances = race_of(game, players).win_probabilities()
+        wins = listed([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)
+        stuck = f" Nobody wins the other {max(0, 1 - sum(chances)):.2%}."
+        remarks.append(f"{wins}." + stuck * (length.mean == math.inf))
     return View(game, mean_of(length), remarks, [distribution(length)])
 
 

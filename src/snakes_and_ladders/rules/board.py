@@ -73,7 +73,8 @@ class Board:
             advice = f"Begin it after {self.start} and before {self.last}."
             if source == self.start > 0:
                 advice += (
-                    f" Or, to start a piece on {source} and keep the jump, leave the board's start "
+                    f" If pieces begin on {source} without taking it, just leave it out. "
+                    f"Or, to start a piece on {source} and keep the jump, leave the board's start "
                     f"at 0 and give start={source} to the question, as in "
                     f"Chain(game).expected_turns(start={source})."
                 )
