@@ -117,3 +117,20 @@ def test_jump_effects(rules, data):
             new, old = (survival(each, game.board.start) for each in (other, game))
             assert two[jump] == approx(new @ new - old @ old, 1e-9, 1e-10)
         assert math.isinf(two[jump]) == math.isinf(leaflet.mean(other))
+
+
+@settings(max_examples=15)
+@given(st.data())
+def test_the_quickest_win(rules, data):
+    game = data.draw(leaflet.house_games(rules))
+    first, last = game.board.start, game.board.last
+    pieces, seen, rolls = {(first, first, 0)}, set(), 0  # began, square, rolls so far this turn
+    while pieces and all(square != last for _, square, _ in pieces):
+        seen |= pieces
+        following = set()
+        for began, square, earlier in pieces:
+            for roll in (roll for roll, chance in leaflet.rolls(game).items() if chance):
+                _, after, over = leaflet.one_roll(game, began, square, earlier, roll)
+                following.add((after, after, 0) if over else (began, after, min(earlier + 1, 3)))
+        pieces, rolls = following - seen, rolls + 1
+    assert game.fewest_rolls() == (rolls if pieces else math.inf)

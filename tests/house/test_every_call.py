@@ -211,7 +211,7 @@ def test_a_game_is_written_out_whole(game):
         ({"again": range(1, 5)}, "no turn would end"),
         ({"again": 2, "die": [0, 1]}, "no turn would end"),
         ({"three_in_a_row": "restart"}, "needs a rule such as again=6"),
-        ({"again": 4, "three_in_a_row": "home"}, "It is 'home'"),
+        ({"again": 4, "three_in_a_row": "home"}, "not 'home'"),
         ({"dice": 2, "enter": 1}, "from 2 to 8, not 1"),
         ({"dice": 51}, "from 1 to 50"),
     ],

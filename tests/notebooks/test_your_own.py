@@ -35,16 +35,25 @@ def edited(capsys):
 )
 def test_a_board_that_is_already_quick_gets_its_best_ladder(edited, rules):
     board = sl.Board(30, jumps=JUMPS, start=1)
-    one_roll = {name: rules[name] for name in rules.keys() - {"again", "three_in_a_row"}}
-    route = sl.Game(board, **one_roll).fewest_turns()[30]
-    others = [
-        board.with_jump(a, b) for a in range(2, 30) if a not in JUMPS for b in range(a + 1, 31)
-    ]
-    allowed = [other for other in others if sl.Game(other, **one_roll).fewest_turns()[30] == route]
+    route = sl.Game(board, **rules).fewest_rolls()
+    ladders = [(a, b) for a in range(2, 30) if a not in JUMPS for b in range(a + 1, 31)]
+    others = [board.with_jump(*ladder) for ladder in ladders]
+    allowed = [other for other in others if sl.Game(other, **rules).fewest_rolls() == route]
     best = min(sl.Race(sl.Game(other, **rules)).game_length().mean for other in allowed)
     said = edited("07", **FAMILY, **rules, fewest_rolls=4)
     assert route < 4 and f"takes {route} rolls now" in said
     assert re.search(r"rounds become (\d+\.\d)", said)[1] == f"{best:.1f}"
+
+
+def test_a_win_by_three_sixes_is_no_win_where_they_are_punished(edited):
+    board = {"last_square": 36, "my_jumps": "6->24, 16->4", "again": 6}
+    assert "takes 3 rolls now" in edited("07", **board)
+    assert "takes 4 rolls now" in edited("07", **board, three_in_a_row="cancel")
+
+
+def test_a_ladder_can_be_kept_short(edited):
+    foot, top = re.search(r"Tape on (\d+)→(\d+)", edited("07", longest_climb=2)).groups()
+    assert 0 < int(top) - int(foot) <= 2
 
 
 @pytest.mark.parametrize("number", ["07", "12"])
@@ -56,6 +65,7 @@ def test_a_return_time_is_sent_to_the_right_notebook(edited):
     chain = {"my_states": range(5), "my_matrix": PENTAGON, "my_start": 0, "visit": None}
     assert "notebook 11b" in edited("11", **chain, until=0, my_mean=5)
     assert "Right." in edited("11", **chain, until=0, my_mean=0)
+    assert "returning" in edited("11", **chain | {"visit": 0}, avoid=2, until=None, my_chance=0.6)
 
 
 def test_an_endless_wait_does_not_hide_the_chance(edited):

@@ -16,6 +16,7 @@ from typing import Any
 
 from ..basics.inputs import listed, shown, whole
 from ..markov.chain import MarkovChain
+from ..markov.journey import Journey
 from ..markov.length import GameLength
 from ..rules.game import Game, legal_game
 from ..solver.chain import Chain
@@ -37,8 +38,9 @@ __all__ = [
 ]
 
 THERE_ALREADY = (
-    "Counting stops at once here, because the start is one of the places where it stops. "
-    "For a mean return time, take one turn first, as notebook 11b shows."
+    "The start is itself one of the places asked about, so this check takes the question to be "
+    "settled before any turn. It cannot judge a time or a chance of returning. "
+    "The last cell of notebook 11b gives mean return times."
 )
 
 
@@ -55,8 +57,8 @@ def expected_turns(
     if games is not None and journey.traps:
         raise ValueError("This game may never end, so no simulation can estimate its mean.")
     error = None if games is None else _standard_error(GameLength((journey,)).variance, games)
-    warning = THERE_ALREADY if journey.start in journey.goal else ""
-    return judge(answer, Key(journey.mean, lambda: mean_mistakes(journey), error, warning=warning))
+    key = Key(journey.mean, lambda: mean_mistakes(journey), error, warning=_warning(journey))
+    return judge(answer, key)
 
 
 def visit_probability(
@@ -73,7 +75,12 @@ def visit_probability(
     journey = _chain(game).journey(start=start, visit=visit, avoid=avoid)
     chance = journey.chance
     error = None if games is None else _standard_error(chance * (1 - chance), games)
-    return judge(answer, Key(chance, lambda: visit_mistakes(journey), error, probability=True))
+    key = Key(chance, lambda: visit_mistakes(journey), error, probability=True)
+    return judge(answer, replace(key, warning=_warning(journey)))
+
+
+def _warning(journey: Journey) -> str:
+    return THERE_ALREADY if journey.start in journey.goal | journey.avoid else ""
 
 
 def matrix(answer: Any, game: Game | MarkovChain) -> Verdict:

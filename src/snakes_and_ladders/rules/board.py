@@ -74,7 +74,7 @@ class Board:
             if source == self.start > 0:
                 advice += (
                     f" If pieces begin on {source} without taking it, just leave it out. "
-                    f"Or, to start a piece on {source} and keep the jump, leave the board's start "
+                    f"Or, if you write Python and want to keep the jump, leave the board's start "
                     f"at 0 and give start={source} to the question, as in "
                     f"Chain(game).expected_turns(start={source})."
                 )

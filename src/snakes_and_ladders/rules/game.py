@@ -1,5 +1,6 @@
 """A game: a board, a die, a rule for overshooting, and any house rules."""
 
+import math
 import warnings
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
@@ -62,11 +63,10 @@ class Game:
             tidy(name, legal_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
         if self.again and self.chance_of_again == 1:
             raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
-        if self.three_in_a_row not in ([None, *THIRDS] if self.again else [None]):
-            raise ValueError(
-                f'three_in_a_row must be "restart" or "cancel", and needs a rule such as again=6. '
-                f"It is {shown(self.three_in_a_row)}, and again is {list(self.again)}."
-            )
+        if (third := self.three_in_a_row) not in [None, *THIRDS]:
+            raise ValueError(f'three_in_a_row must be "restart" or "cancel", not {shown(third)}.')
+        if third and not self.again:
+            raise ValueError("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
 
     def one_roll(self, square: int, roll: int) -> tuple[int, int]:
         """Where a roll lands, and where the piece then rests. Everything is built from this."""
@@ -164,6 +164,17 @@ class Game:
         {0: 0, 2: 1, 3: 2, 4: 1, 5: 2}
         """
         return self.graph.reachable([self.starting(start)])
+
+    def fewest_rolls(self) -> float:
+        """The rolls in the quickest possible win, or infinity if there is none.
+
+        >>> Game(Board(18), again=6).fewest_rolls()
+        3
+        """
+        first, last = Situation(self.board.start), Situation(self.board.last)
+        steps = situations(self.steps_from, [first.square])
+        graph = Graph({now: [step.after for step in row] for now, row in steps.items()})
+        return graph.search([first]).get(last, math.inf)
 
     def leading_to(self, squares: Iterable[int]) -> dict[int, int]:
         """The squares from which one of `squares` can be reached, each with the fewest turns."""

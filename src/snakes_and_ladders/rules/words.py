@@ -18,11 +18,11 @@ def in_words(
     >>> in_words([1, 2], "stay", enter=(1, 2))
     'biased 2-faced die, overshoot: stay, 1 or 2 to enter'
     >>> in_words(6, "win", again=(12,), dice=2)
-    'the total of 2 6-faced dice, overshoot: win, a total of 12 rolls again'
+    'the total of 2 dice, each 6-faced, overshoot: win, a total of 12 rolls again'
     """
     weights = [1] * die if isinstance(die, int) else die
     kind = f"{len(weights)}-faced" if len(set(weights)) == 1 else f"biased {len(weights)}-faced"
-    words = [f"{kind} die" if dice == 1 else f"the total of {dice} {kind} dice"]
+    words = [f"{kind} die" if dice == 1 else f"the total of {dice} dice, each {kind}"]
     words.append(f"overshoot: {overshoot}")
     total = "a total of " if dice > 1 else ""
     if again:
