@@ -199,14 +199,14 @@ def test_a_write_that_fails_halfway_leaves_nothing(command):
 
 def test_an_interruption_removes_only_what_this_run_wrote(monkeypatch):
     main(["assign", "out"])
-    before, replace = (contents("out"), set(Path("out").rglob("*"))), Path.replace
+    before, link = (contents("out"), set(Path("out").rglob("*"))), os.link
 
     def interrupted(draft, path):
         if path.suffix == ".csv":
             raise KeyboardInterrupt
-        replace(draft, path)
+        link(draft, path)
 
-    monkeypatch.setattr(Path, "replace", interrupted)
+    monkeypatch.setattr(os, "link", interrupted)
     with pytest.raises(SystemExit, match="interrupted"):
         main(["assign", "out", "--versions", "2"])
     assert (contents("out"), set(Path("out").rglob("*"))) == before

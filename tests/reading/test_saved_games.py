@@ -149,7 +149,7 @@ def test_a_save_that_fails_leaves_nothing(tmp_path, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "replace", full)
+    monkeypatch.setattr(os, "fsync", full)
     for game, path, message in [
         (SAVED, tmp_path / "game.json", "No space left"),
         (SAVED, tmp_path / "lost/game.json", "no folder"),

@@ -1,9 +1,14 @@
-"""Adding files to a folder that may hold somebody's work."""
+"""Writing files in a folder that may hold somebody's work.
+
+Every file is written in one way: as a hidden draft beside it, which gets the real name once it is
+whole. So a full disk, Ctrl-C or a power cut leaves each file either whole or as it was.
+"""
 
 import os
 import secrets
-from collections.abc import Mapping
-from contextlib import ExitStack
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 
@@ -14,29 +19,63 @@ def differing(folder: Path, files: Mapping[str, bytes]) -> list[str]:
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> int:
-    """Write the files that are not there yet, all or none, and count them."""
+    """Write the files that are not there yet, in order, all or none, and count them."""
     missing = [name for name in files if not os.path.lexists(folder / name)]
     with ExitStack() as undo:
         for name in missing:
-            try:
-                _write(folder / name, files[name], undo)
-            except OSError as problem:
-                words = f"Cannot write {folder / name}: {problem.strerror or problem}."
-                raise ValueError(f"{words} Nothing was written.") from None
+            _write(folder / name, files[name], _name_new, undo)
+            undo.callback((folder / name).unlink)
         undo.pop_all()
     return len(missing)
 
 
-def _write(path: Path, contents: bytes, undo: ExitStack) -> None:
-    for parent in reversed(path.parents):
-        if not parent.exists():
-            parent.mkdir()
-            undo.callback(parent.rmdir)
-    # Only a whole file gets the real name, even if the program is killed halfway.
+def write_whole(path: Path, contents: bytes) -> None:
+    """Create or replace one file. It keeps its permissions, and a link still points to it."""
+    with ExitStack() as undo:
+        _write(Path(os.path.realpath(path)), contents, _replace, undo)
+        undo.pop_all()
+
+
+def _write(
+    path: Path, contents: bytes, publish: Callable[[Path, Path], None], undo: ExitStack
+) -> None:
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    with draft.open("xb") as file:
-        undo.callback(draft.unlink, missing_ok=True)
-        file.write(contents)
-    path.touch(exist_ok=False)  # fails, rather than replace a file that has just appeared
-    undo.callback(path.unlink)
+    try:
+        # Each step's undoing is noted first, since Ctrl-C can come between any two lines.
+        for parent in reversed(path.parents):
+            if not parent.exists():
+                undo.callback(_tidy, parent.rmdir)
+                parent.mkdir()
+        undo.callback(_tidy, draft.unlink)
+        with draft.open("xb") as file:
+            file.write(contents)
+            file.flush()
+            os.fsync(file.fileno())  # or the name might reach the disk before the contents
+        publish(draft, path)
+    except OSError as problem:
+        cause = problem.strerror or problem
+        raise ValueError(f"Cannot write {path}: {cause}. Nothing was written.") from None
+
+
+def _name_new(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)  # fails, rather than replace a file that has just appeared
+    except (AttributeError, OSError):  # a browser or a memory stick has no links
+        if os.path.lexists(path):
+            raise OSError("Another program has just made it") from None
+        draft.rename(path)
+    _tidy(draft.unlink)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    if path.exists():
+        if not (path.is_file() and os.access(path, os.W_OK)):
+            raise OSError("It is read-only, or is not a file")
+        with suppress(OSError):  # some file systems have no permissions to copy
+            shutil.copymode(path, draft)
     draft.replace(path)
+
+
+def _tidy(remove: Callable[[], None]) -> None:
+    with suppress(OSError):  # it was never made, or it is a folder that now holds something
+        remove()

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..basics.folders import write_whole
+
 #: How each kind of file begins. An SVG may have a declaration or comments first.
 OPENINGS = {"png": rb"\x89PNG\r\n", "svg": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b"}
 
@@ -25,7 +27,7 @@ def save_picture(path: str | os.PathLike[str], drawn_as: Callable[[str], bytes])
             raise ValueError(
                 f"'{file}' exists, and is no {kind.upper()} picture. Use another name."
             )
-        file.write_bytes(drawn_as(kind))
+        write_whole(file, drawn_as(kind))
     except OSError as problem:
         raise ValueError(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
 
