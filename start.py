@@ -1,9 +1,10 @@
 """Set the course up in .venv, then open it or check it.
 
-    python start.py          open the first notebook in JupyterLab
-    python start.py test     run every check
-    python start.py save     run the notebooks afresh and save their outputs (for authors)
-    python start.py site     build the course as a website, in site/
+    python start.py              open the first notebook in JupyterLab
+    python start.py test         run the quick checks
+    python start.py test --all   run every check
+    python start.py save         run the notebooks afresh and save their outputs (for authors)
+    python start.py site         build the course as a website, in site/
 
 Further arguments go to JupyterLab, to pytest, to the saving tool or to the site's builder.
 """
@@ -93,6 +94,7 @@ def main(arguments):
         return 0 if succeeds(python_in(SITE_VENV), "-m", "tools.website", *rest) else 1
     set_up("requirements-dev.txt" if task else "requirements.txt")
     if task == "test":
+        rest = [word for word in rest if word != "--all"] if "--all" in rest else ["--quick"] + rest
         commands = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]
         commands.append(["pytest", "-n", "auto", "--maxprocesses=4", "--dist", "loadscope"] + rest)
     elif task == "save":

@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import shutil
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
@@ -30,6 +31,7 @@ def start(tmp_path):
 
         def succeeds(_python, _dash_m, tool, *rest):
             ran.append(tool)
+            run.arguments[tool] = rest
             if tool == "venv":
                 shutil.rmtree(rest[-1], ignore_errors=True)
                 (python := Path(module.python_in(rest[-1]))).parent.mkdir(parents=True)
@@ -39,6 +41,7 @@ def start(tmp_path):
         module.succeeds = succeeds
         return module.main(list(arguments)), ran
 
+    run.arguments = {}
     return run
 
 
@@ -68,6 +71,50 @@ def test_it_recovers_from_a_half_finished_install(start, installed_before):
 @pytest.mark.parametrize("tool", ["ruff", "mypy", "pytest"])
 def test_any_failed_check_fails_the_run(start, tool):
     assert start("test", failing=tool)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "passed_on"),
+    [
+        ((), ("--quick",)),
+        (("-k", "race"), ("--quick", "-k", "race")),
+        (("--all",), ()),
+        (("-x", "--all", "tests/solver"), ("-x", "tests/solver")),
+    ],
+)
+def test_the_checks_are_quick_unless_all_are_asked_for(start, typed, passed_on):
+    start("test", *typed)
+    arguments = start.arguments["pytest"]
+    assert arguments[arguments.index("loadscope") + 1 :] == passed_on
+
+
+SAMPLE = """
+import pytest
+from hypothesis import given, settings, strategies as st
+
+@settings(max_examples=50)
+@given(st.integers())
+def test_generated(n):
+    print("<example>")
+
+@pytest.mark.slow
+def test_slow():
+    print("<slow>")
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "examples", "slow"),
+    [(["--quick"], 5, 0), ([], 50, 1), (["--quick", "test_sample.py"], 50, 1)],
+)
+def test_only_the_quick_checks_leave_anything_out(tmp_path, arguments, examples, slow):
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    (tmp_path / "test_sample.py").write_text(SAMPLE)
+    command = [sys.executable, "-m", "pytest", "-s", *arguments]
+    alone = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # which starts it far sooner
+    printed = subprocess.check_output(command, cwd=tmp_path, env=alone, text=True)
+    assert (printed.count("<example>"), printed.count("<slow>")) == (examples, slow)
+    assert ("--all" in printed) == (not slow)
 
 
 def test_the_sites_tools_are_installed_apart_and_once(start, tmp_path):

@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pytest
 from said import listed, named
 
 import snakes_and_ladders as sl
@@ -126,6 +127,7 @@ def wrong_numbers():
         assert mean(rules.mean()) and mean(float(f"{rules.mean():.3g}")) and visit(p)
 
 
+@pytest.mark.slow
 def test_no_wrong_number_is_given_a_false_cause():
     noise, tally, false = random.Random(0), Counter(), []
     for i, (cause, value, deviation, check) in enumerate(wrong_numbers()):

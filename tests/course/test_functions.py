@@ -128,6 +128,7 @@ def spin(roll_die):
 """
 
 
+@pytest.mark.slow
 def test_in_a_kernel_printing_and_looping_leave_just_the_verdict():
     expected = {
         'sl.check.exercise("3.2", lambda die: len(play(die)) - 1)': "Right.",
