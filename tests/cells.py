@@ -31,3 +31,9 @@ def run(code, names):
         return exec(code, names)
     exec(compile(ast.Module(first, []), "cell", "exec"), names)
     return eval(compile(ast.Expression(last.value), "cell", "eval"), names)
+
+
+def render(value):
+    """Ask a value for each form in which a notebook might show it."""
+    for method in "__repr__", "_repr_html_", "_repr_markdown_", "_repr_mimebundle_":
+        getattr(value, method, str)()
