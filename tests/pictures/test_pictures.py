@@ -142,3 +142,110 @@ def test_the_working_shows_each_substitution_and_numbers_awkward_states():
     markdown = sl.Chain(HOMEWORK).working()._repr_markdown_()
     assert r"\frac{1}{4} \cdot \Big(2 + \frac{1}{2}\,t_{4}\Big)" in markdown
     assert "$2$ is ` $x^$ `" in NAMED.working()._repr_markdown_()
+
+
+LENGTH = sl.Chain(HOMEWORK).game_length()
+draw = sl.pictures
+
+
+def test_a_chart_needs_no_title_and_no_names_for_its_axes():
+    assert draw.lines({"a": {1: 2, 2: 3}}).alt == "y against x: a runs between 2 and 3."
+    assert draw.bars({"a": 1}).alt == "Values, by name. a: 1."
+    assert draw.scatter({"a": ([1], [2])}).figure.get_suptitle() == ""
+    assert "4 games" in draw.settling([2, 3, 9, 4], LENGTH).alt
+
+
+def test_a_running_average_is_drawn_truly_with_few_points():
+    lengths = np.random.default_rng(1).integers(2, 20, 100_000)
+    [axes] = draw.settling(lengths, LENGTH).figure.axes
+    games, averages = axes.lines[-1].get_data()
+    assert (games[0], games[-1]) == (10, 100_000) and len(games) <= 5_000
+    assert averages[::100] == pytest.approx([lengths[:n].mean() for n in games[::100]])
+
+
+def test_a_line_over_states_that_are_tuples_is_one_line():
+    [axes] = draw.lines({"a": {(0, 1): 2, (1, 0): 3}}).figure.axes
+    assert [list(line.get_xdata()) for line in axes.lines] == [["(0, 1)", "(1, 0)"]]
+
+
+def shades(heat_map):
+    return np.asarray(heat_map.figure.axes[0].collections[0].get_array())
+
+
+@pytest.mark.parametrize("given", [HOMEWORK, sl.Chain(HOMEWORK, exact=True)], ids=type)
+def test_a_heat_map_of_a_chain_or_a_game_shows_its_matrix(given):
+    assert (shades(draw.heat_map(given)) == np.asarray(sl.Chain(HOMEWORK).matrix)).all()
+
+
+def test_a_large_heat_map_keeps_a_lone_entry_and_makes_a_small_svg(tmp_path):
+    entries = np.zeros((1000, 1000))
+    entries[7, 998] = 0.5
+    heat_map = draw.heat_map(entries)
+    assert np.argwhere(shades(heat_map)).tolist() == [[7 // 4, 998 // 4]]
+    heat_map.save(tmp_path / "map.svg")
+    assert (tmp_path / "map.svg").stat().st_size < 200_000
+
+
+def test_one_square_serves_as_a_list_of_one():
+    one, listed = (draw.board(HOMEWORK, highlight=s, pieces=s).svg for s in (2, [2]))
+    assert one == listed != draw.board(HOMEWORK, pieces=[2]).svg
+
+
+@pytest.mark.parametrize("true", [True, np.True_], ids=type)
+def test_true_is_not_shown_as_one(true):
+    assert repr(draw.table(["a", "b", "c"], [[true, False, 1]])) == "a | b | c\nTrue | False | 1"
+    assert "True" in words(draw.board(HOMEWORK, values={3: true}))
+
+
+def test_up_to_ends_a_logarithmic_histogram_too():
+    [axes] = draw.histogram([2, 90], LENGTH, log=True, up_to=20).figure.axes
+    assert axes.get_xlim() == (0, 20.5)
+
+
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        (lambda: draw.histogram([2], sl.Chain(HOMEWORK)), "game_length()"),
+        (lambda: draw.histogram([2], {"a": HOMEWORK}), "game_length()"),
+        (lambda: draw.histogram([2], {}), "game_length()"),
+        (lambda: draw.histogram([5, 10**9], LENGTH), "1,000,000,000"),
+        (lambda: draw.histogram([5, 1e300], LENGTH), "1e+300"),
+        (lambda: draw.histogram([5, 2.5], LENGTH), "2.5"),
+        (lambda: draw.histogram([5], LENGTH, up_to=10**9), "up_to"),
+        (lambda: draw.histogram([5], LENGTH, up_to=-1), "up_to"),
+        (lambda: draw.settling([2, 3, 4], sl.Chain(HOMEWORK)), "game_length()"),
+        (lambda: draw.settling(sl.simulate(HOMEWORK, games=5), LENGTH), "run.moves.lengths"),
+        (lambda: draw.settling([2, 3, 4], sl.Chain(TRAPPED).game_length()), "infinite"),
+        (lambda: draw.jump_map(HOMEWORK), "jump_effects"),
+        (lambda: draw.heat_map(HOMEWORK.board), "Board"),
+        (lambda: draw.heat_map([[1, 2], [3]]), "[3]"),
+        (lambda: draw.lines({"a": {1: "many"}}), "many"),
+        (lambda: draw.lines({"a": {}}), "[]"),
+        (lambda: draw.bars({"a": [1, 2]}), "[1, 2]"),
+        (lambda: draw.bars({"a": np.inf}), "inf"),
+        (lambda: draw.bars([1] * 2000), "2,000"),
+        (lambda: draw.bars([1], form=2), "form="),
+        (lambda: draw.scatter({"a": [1, 2, 3]}), "[1, 2, 3]"),
+        (lambda: draw.scatter({"a": ([1], [2])}, labels={"b": 7}), "7"),
+        (lambda: draw.board(HOMEWORK, values={1: None}), "None"),
+        (lambda: draw.board(HOMEWORK, values={1: 0.5}, form="%.2f"), "form="),
+        (lambda: draw.board(HOMEWORK, highlight=77), "77"),
+        (lambda: draw.board(HOMEWORK).scaled(0), "0"),
+        (lambda: draw.bars([1]).scaled("big"), "big"),
+        (lambda: draw.table(["a"], [7, 8]), "7"),
+        (lambda: draw.table(["a", "b"], {"xy": 1}), "xy"),
+        (lambda: draw.matrix([[1]], 77), "77"),
+        (lambda: draw.matrix([["x"]], [1]), "'x'"),
+    ],
+)
+def test_a_refusal_names_the_value_or_the_call_that_is_wanted(call, named):
+    with pytest.raises(ValueError, match=re.escape(named)):
+        call()
+
+
+@pytest.mark.parametrize("picture", [draw.board(HOMEWORK), draw.heat_map(np.identity(3))], ids=type)
+def test_a_huge_picture_is_refused_as_a_png_but_saved_as_an_svg(picture, tmp_path):
+    with pytest.raises(ValueError, match="30,000,000"):
+        picture.scaled(100).save(tmp_path / "huge.png")
+    picture.scaled(100).save(tmp_path / "huge.svg")
+    assert [file.name for file in tmp_path.iterdir()] == ["huge.svg"]

@@ -3,10 +3,12 @@
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, SupportsFloat
+
+import numpy as np
 
 from ..basics.inputs import listed, shown
 from ..rules.board import Board
@@ -55,14 +57,15 @@ def draw_board(
     *,
     values: Mapping[int, Any] | None = None,
     form: str = ".3g",
-    highlight: Collection[int] = (),
-    pieces: Sequence[int] = (),
+    highlight: int | Collection[int] = (),
+    pieces: int | Sequence[int] = (),
     title: str = "",
 ) -> Picture:
     """A board, or a game's board with its rules and any traps.
 
     `values` are painted on their squares, written in the format `form`. The jumps that begin on
-    the `highlight` squares stand out. `pieces` are the players' squares, in seat order.
+    the `highlight` squares stand out. `pieces` are the players' squares, in seat order. Either
+    may be a single square.
     """
     game = board if isinstance(board, Game) else None
     picture = board_alone(board, values=values, form=form, highlight=highlight, pieces=pieces)
@@ -78,8 +81,8 @@ def board_alone(
     *,
     values: Mapping[int, Any] | None = None,
     form: str = ".3g",
-    highlight: Collection[int] = (),
-    pieces: Sequence[int] = (),
+    highlight: int | Collection[int] = (),
+    pieces: int | Sequence[int] = (),
     overlay: str = "",
     proposed: Mapping[int, int] | None = None,
 ) -> Picture:
@@ -89,7 +92,7 @@ def board_alone(
     if not isinstance(board, Board):
         raise ValueError(f"This draws a Board or a Game, not {shown(board)}.")
     values = {} if values is None else as_dict(values, "The values")
-    highlight, pieces = list(highlight), list(pieces)
+    highlight, pieces = _several(highlight), _several(pieces)
     for square in (*values, *highlight, *pieces):
         board.square(square)
     layout = layout_for(board.start, board.last)
@@ -116,6 +119,10 @@ def board_alone(
     if pieces:
         alt += f" Pieces stand on {', '.join(map(str, pieces))}."
     return Picture("".join(body), layout.width, layout.height, alt).scaled(layout.scale)
+
+
+def _several(squares: Any) -> list[int]:
+    return list(squares) if isinstance(squares, Iterable) else [squares]
 
 
 def draw_path(played: Playthrough) -> Picture:
@@ -181,11 +188,15 @@ def _squares(layout: Layout, fills: Mapping[int, str]) -> str:
 
 def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
     """Deeper for larger values: green, or if the signs matter, blue and orange."""
-    numbers = {s: float(v) for s, v in values.items() if not isinstance(v, str)}
+    numbers = {s: v for s, v in values.items() if not isinstance(v, svg.Words)}
     if not numbers:
         return dict.fromkeys(values, svg.tint(GOLD, 0.35))
+    for square, value in numbers.items():
+        if np.ndim(value) or not isinstance(value, SupportsFloat):
+            raise ValueError(f"Paint a number or words on square {square}, not {shown(value)}.")
+        numbers[square] = float(value)
     largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
-    if form.startswith("+") or min(numbers.values()) < 0:
+    if str(form).startswith("+") or min(numbers.values()) < 0:
         return {square: signed_shade(value / largest) for square, value in numbers.items()}
     return {s: svg.tint(GREEN, 0.62 * min(1, value / largest)) for s, value in numbers.items()}
 

@@ -7,17 +7,33 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ..basics.inputs import shown
+from ..basics.inputs import shown, whole
+from ..markov.chain import MarkovChain
 from ..markov.length import GameLength
 from ..markov.matrix import Matrix
+from ..rules.game import Game
 from ..simulator.run import Run
+from ..solver.chain import Chain
 from ..solver.effects import JumpEffects
 from .figure import CURVES, Chart, finished, keyed, new_axes
-from .inputs import as_dict, as_lengths, names, printable
+from .inputs import MOST_LENGTH, as_dict, as_lengths, as_list, as_numbers, in_form, names, printable
 from .sketches import worth_drawing
 from .svg import BLUE, GREY, INK, ORANGE, PALE, SKY
 
 MOST_BARS = 600
+MOST_NAMED_BARS = 300
+MOST_SHADES = 250  # along a heat map's side, so that each has two pixels
+MOST_POINTS = 5_000  # several for each pixel across a chart
+
+
+def _distribution(exact: object) -> GameLength:
+    """A chain is not enough, since the games may have had another start or several players."""
+    if not isinstance(exact, GameLength):
+        raise ValueError(
+            f"`exact` must be a distribution of lengths, not {shown(exact)}. "
+            "Give chain.game_length(), with the same start as the simulated games."
+        )
+    return exact
 
 
 def histogram(
@@ -30,9 +46,12 @@ def histogram(
 ) -> Chart:
     """Simulated lengths (a run, a list or None) as bars, under one or several exact curves.
 
-    With `log`, the chart runs out to the longest game, on a scale that shows the rare ones.
+    The chart ends at the length `up_to`, or else where nearly all games have ended. With `log`,
+    it runs out to the longest game instead, on a scale that shows the rare ones.
     """
-    curves = exact if isinstance(exact, Mapping) else {"exact": exact}
+    named = exact if isinstance(exact, Mapping) and exact else {"exact": exact}
+    curves = {name: _distribution(length) for name, length in named.items()}
+    up_to = None if up_to is None else whole(up_to, "up_to", 1, MOST_LENGTH)
     unit = next(iter(curves.values())).unit
     axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
     top = up_to or max(worth_drawing(length) for length in curves.values())
@@ -43,7 +62,7 @@ def histogram(
         counts = (
             simulated.counts if isinstance(simulated, Run) else np.bincount(as_lengths(simulated))
         )
-        top = len(counts) if log else top
+        top = len(counts) if log and not up_to else top
         label = f"{counts.sum():,} simulated games"
         # Where there are too many lengths to draw, each bar is the average of several.
         width = -(-top // MOST_BARS) or 1
@@ -71,25 +90,41 @@ def histogram(
     return finished(axes, described + ".")
 
 
-def settling(lengths: Sequence[int], exact: GameLength, *, title: str) -> Chart:
+def settling(
+    lengths: Sequence[int], exact: GameLength, *, title: str = "The average, game by game"
+) -> Chart:
     """The average of the first n lengths, inside a band of two standard errors about the truth."""
-    lengths = as_lengths(lengths)
-    games = np.arange(1, len(lengths) + 1)
+    if isinstance(lengths, Run):
+        raise ValueError(
+            "A running average needs the lengths in the order played, not a run. "
+            "Simulate with keep_moves=True, and give run.moves.lengths."
+        )
+    lengths, exact = as_lengths(lengths), _distribution(exact)
+    count = whole(len(lengths), "The number of lengths", 3)
+    if exact.mean == np.inf:
+        raise ValueError(
+            "The exact mean is infinite. Give the length of a game that is sure to end."
+        )
+    games = np.unique(np.geomspace(min(10, count // 2 + 1), count, MOST_POINTS).round()).astype(int)
     mean, margin = float(exact.mean), 2 * np.sqrt(float(exact.variance) / games)
     axes = new_axes(title, "Games played (log scale)", f"Average so far ({exact.unit})")
     band = "two standard errors either side"
     axes.fill_between(games, mean - margin, mean + margin, color=SKY, alpha=0.5, lw=0, label=band)
     axes.axhline(mean, color=INK, linestyle="--", label=f"exact mean, {mean:.5g}")
-    first = min(9, len(games) // 2)
-    axes.plot(games[first:], (np.cumsum(lengths) / games)[first:], color=ORANGE, label="simulation")
-    axes.set(xscale="log", xlim=(first + 1, len(games)))
-    axes.set_ylim(mean - 1.3 * margin[first], mean + 1.7 * margin[first])
+    axes.plot(games, np.cumsum(lengths)[games - 1] / games, color=ORANGE, label="simulation")
+    widest = margin[0] or 1  # some games always take the same time
+    axes.set(xscale="log", xlim=(games[0], count), ylim=(mean - 1.3 * widest, mean + 1.7 * widest))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    return finished(axes, f"A running average of {len(games):,} games closes in on {mean:.5g}.")
+    return finished(axes, f"A running average of {count:,} games closes in on {mean:.5g}.")
 
 
 def lines(
-    curves: Mapping[str, Mapping[Any, Any]], *, title: str, x: str, y: str, log: bool = False
+    curves: Mapping[str, Mapping[Any, Any]],
+    *,
+    title: str = "",
+    x: str = "",
+    y: str = "",
+    log: bool = False,
 ) -> Chart:
     """A named line for each dict of x → y. The least and greatest points go in the alt text."""
     axes = new_axes(title, x, y)
@@ -97,26 +132,35 @@ def lines(
     for i, (name, points) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
         points = as_dict(points, "Each curve")
-        values = np.array(list(points.values()), dtype=float)
+        values = as_numbers(list(points.values()), "A curve's values")
+        named = any(isinstance(place, str | tuple | frozenset) for place in points)
+        places = list(names(points).values() if named else points)
         marker = marker if 2 < len(points) <= 40 else ""
-        axes.plot(
-            list(points), values, dashes + marker, color=colour, lw=2, ms=5, label=keyed(name)
-        )
+        axes.plot(places, values, dashes + marker, color=colour, lw=2, ms=5, label=keyed(name))
         described.append(f"{name} runs between {values.min():.3g} and {values.max():.3g}")
     if not axes.xaxis.have_units():  # which names and dates have
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.grid(alpha=0.3)
     if log:
         axes.set_yscale("log")
-    return finished(axes, f"{y} against {x}: {'; '.join(described)}.", legend=len(curves) > 1)
+    return finished(
+        axes, f"{y or 'y'} against {x or 'x'}: {'; '.join(described)}.", legend=len(curves) > 1
+    )
 
 
-def bars(values: Mapping[Any, Any], *, title: str, x: str, y: str, form: str = ".3g") -> Chart:
+def bars(
+    values: Mapping[Any, Any], *, title: str = "", x: str = "", y: str = "", form: str = ".3g"
+) -> Chart:
     """A bar for each entry of a dict, from the top down, with its value in the format `form`."""
     values = as_dict(values, "The values")
+    numbers = as_numbers(list(values.values()), "The values").tolist()
+    if len(values) > MOST_NAMED_BARS or not np.isfinite(numbers).all():
+        raise ValueError(
+            f"Bars can show up to {MOST_NAMED_BARS} finite values, not these {len(values):,}: "
+            f"{shown(values)}. Use pictures.lines or pictures.table."
+        )
     axes = new_axes(title, x, y, size=(8, 1.7 + 0.29 * len(values)))
-    numbers = [float(value) for value in values.values()]
-    labels = [format(number, form).replace("-", "−") for number in numbers]
+    labels = [in_form(number, form).replace("-", "−") for number in numbers]
     colours = [ORANGE if min(numbers) < 0 < number else BLUE for number in numbers]
     drawn = axes.barh(range(len(values)), numbers, color=colours)
     axes.set_yticks(range(len(values)), map(printable, values), parse_math=False)
@@ -125,35 +169,42 @@ def bars(values: Mapping[Any, Any], *, title: str, x: str, y: str, form: str = "
     axes.margins(x=0.14, y=0.02)
     axes.invert_yaxis()
     listed = ", ".join(f"{name}: {label}" for name, label in zip(values, labels, strict=True))
-    return finished(axes, f"{x}, by {y.lower()}. {listed}.")
+    return finished(axes, f"{x or 'Values'}, by {str(y or 'name').lower()}. {listed}.")
 
 
 def scatter(
     groups: Mapping[str, tuple[Any, Any]],
     *,
-    labels: Mapping[str, tuple[float, float]],
-    title: str,
-    x: str,
-    y: str,
+    labels: Mapping[str, tuple[float, float]] | None = None,
+    title: str = "",
+    x: str = "",
+    y: str = "",
 ) -> Chart:
     """Named clouds of points, each given as (xs, ys), with `labels` on a few of the points."""
     axes = new_axes(title, x, y, size=(8, 5.2))
+    groups = as_dict(groups, "The groups")
+    labels = {} if labels is None else as_dict(labels, "The labels")
     for (name, points), colour, marker in zip(groups.items(), cycle([SKY, ORANGE]), cycle("ox")):
+        sizes = [np.size(part) for part in as_list(points, "Each group")]
+        if len(sizes) != 2 or sizes[0] != sizes[1]:
+            raise ValueError(f"A group must be (xs, ys), as many of each, not {shown(points)}.")
         axes.plot(*points, marker, color=colour, ms=3.5, label=keyed(name))
     patch = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
     for name, point in labels.items():
+        if len(as_numbers(point, "A label's place")) != 2:
+            raise ValueError(f"A label's place must be (x, y), not {shown(point)}.")
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
         axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
     axes.margins(y=0.1)
     marked = ", ".join(f"{name} at ({a:.3g}, {b:.3g})" for name, (a, b) in labels.items())
-    return finished(axes, f"{y} against {x}. Marked: {marked}.")
+    return finished(axes, f"{y or 'y'} against {x or 'x'}. Marked: {marked or 'no points'}.")
 
 
 def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
-    """A matrix too large to read, with each entry as a shade."""
-    entries = np.asarray(matrix, dtype=float)
-    if entries.ndim != 2 or not entries.size:
-        raise ValueError(f"A heat map needs a matrix with some entries, not {shown(matrix)}.")
+    """A matrix too large to read, or a chain's or a game's, with each entry as a shade."""
+    matrix = Chain(matrix) if isinstance(matrix, Game) else matrix
+    matrix = matrix.matrix if isinstance(matrix, MarkovChain) else matrix
+    entries = as_numbers(matrix, "A heat map's matrix", dimensions=2)
     if not isinstance(matrix, Matrix):
         rows = matrix.index if hasattr(matrix, "columns") else range(len(entries))
         matrix = Matrix(
@@ -170,12 +221,18 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
                 places[-1][::every], list(names(states).values())[::every], parse_math=False
             )
             axes.tick_params("x", labelrotation=90)
-    ceiling = np.quantile(entries[entries > 0], 0.99) if entries.any() else 1
-    mesh = axes.pcolormesh(*places, entries, cmap="Blues", vmin=0, vmax=ceiling)
+    ceiling = np.quantile(entries[entries > 0], 0.99) if (entries > 0).any() else 1
+    # A thin band must not fall between the pixels, so a block of entries shows its largest.
+    block = -(-max(entries.shape) // MOST_SHADES)
+    across, down = (np.arange(0, len(line), block) for line in places)
+    largest = np.maximum.reduceat(np.maximum.reduceat(entries, down), across, axis=1)
+    xs, ys = (line[::block] for line in places)
+    # As an image, because an SVG would otherwise hold a shape for every entry.
+    mesh = axes.pcolormesh(xs, ys, largest, cmap="Blues", vmin=0, vmax=ceiling, rasterized=True)
     axes.set_aspect("equal")
     axes.invert_yaxis()
     scale = axes.figure.colorbar(mesh, ax=axes, extend="max", shrink=0.8)
-    scale.set_label("Entry", fontsize=13)
+    scale.set_label("Entry" if block == 1 else f"Largest entry of {block} by {block}", fontsize=13)
     return finished(
         axes, f"A matrix of {len(entries)} {matrix.noun}s, darker where entries are larger."
     )
@@ -183,6 +240,8 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
 
 def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be added") -> Chart:
     """Each possible jump as a shade, with a marker on those that work the wrong way."""
+    if not isinstance(effects, JumpEffects):
+        raise ValueError(f"A jump map draws sl.jump_effects(game), not {shown(effects)}.")
     board = effects.game.board
     sources, targets, changes = effects.arrays()
     grid = np.full((board.last + 1, board.last + 1), np.nan)
@@ -190,7 +249,11 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     grid[targets, sources] = changes.clip(max=reach)
     axes = new_axes(title, "The jump begins on square", "The jump ends on square", size=(8, 7.6))
     axes.set_facecolor(PALE)
-    shades = axes.imshow(grid, cmap="PRGn_r", vmin=-reach, vmax=reach, origin="lower")
+    # A mesh, since an image takes far more memory in a large PNG. It needs no more than one
+    # shade for each pixel.
+    drawn = np.arange(0, len(grid), -(-len(grid) // (2 * MOST_SHADES)))
+    shades = axes.pcolormesh(drawn, drawn, grid[np.ix_(drawn, drawn)], rasterized=True)
+    shades.set(cmap="PRGn_r", clim=(-reach, reach))
     scale = axes.figure.colorbar(shades, ax=axes, shrink=0.7)
     scale.set_label(
         f"Change in the mean ({'rounds' if effects.players > 1 else 'turns'})", fontsize=13
@@ -198,7 +261,7 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     scale.ax.tick_params(labelsize=12)
     ends = board.start - 0.5, board.last + 0.5
     axes.plot(ends, ends, color=GREY, linewidth=1)
-    axes.set(xlim=ends, ylim=ends)
+    axes.set(xlim=ends, ylim=ends, aspect="equal")
     size, labels = min(9, 330 / len(board.squares)), []
     for odd, marker, colour, what in (
         ((targets > sources) & (changes > 0), "^", BLUE, "ladders that lengthen the game"),

@@ -1,13 +1,19 @@
 """What readers hand to a picture: their own collections, and their own names for states."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from html import escape
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ..basics.inputs import shown
+
+MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
+MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
 
 
 def as_dict(values: Any, name: str) -> dict[Any, Any]:
@@ -19,13 +25,59 @@ def as_dict(values: Any, name: str) -> dict[Any, Any]:
     raise ValueError(f"{name} must be a dict, a Series, a list or an array, not {shown(values)}.")
 
 
+def as_list(values: Any, name: str) -> list[Any]:
+    """The items of any collection but a string, whose letters would not be what was meant."""
+    if isinstance(values, str) or not np.iterable(values):
+        raise ValueError(f"{name} must be a list, not {shown(values)}.")
+    return list(values)
+
+
+def as_numbers(values: Any, name: str, dimensions: int = 1) -> Any:
+    """A list of numbers, or with two dimensions a matrix, as an array of floats."""
+    with suppress(TypeError, ValueError, OverflowError):
+        array = np.asarray(values, dtype=float)
+        if array.ndim == dimensions and array.size:
+            return array
+    wanted = "one or more numbers" if dimensions == 1 else "rows of numbers, all of one length"
+    raise ValueError(f"{name} must be {wanted}, not {shown(values)}.")
+
+
 def as_lengths(lengths: Any) -> Any:
     """The lengths of some games, as an array of whole numbers."""
-    array = np.asarray(lengths)
-    numbers = array.ndim == 1 and array.size and array.dtype.kind in "iuf"
-    if not numbers or not np.all(np.isfinite(array) & (array >= 0) & (array == array.round())):
-        raise ValueError(f"The lengths must be a list of whole numbers, not {shown(lengths)}.")
+    array = as_numbers(lengths, "The lengths")
+    odd = array[(array < 0) | (array > MOST_LENGTH) | (array != array.round())]
+    if odd.size:
+        raise ValueError(
+            f"A game's length must be a whole number from 0 to {MOST_LENGTH:,}, not "
+            f"{odd[0]:,.15g}. Give the number of turns that each game took."
+        )
     return array.astype(int)
+
+
+def as_factor(factor: Any) -> float:
+    """The number by which a picture is scaled."""
+    if not (isinstance(factor, Real) and 0 < float(factor) < math.inf):
+        raise ValueError(f"A picture's scale must be a number above 0, not {shown(factor)}.")
+    return float(factor)
+
+
+def require_drawable(width: float, height: float) -> None:
+    """Refuse a PNG that has too many pixels to be drawn in a small kernel."""
+    if width * height > MOST_PIXELS:
+        raise ValueError(
+            f"A PNG of {width:,.0f} by {height:,.0f} pixels cannot be drawn: the most is "
+            f"{MOST_PIXELS:,} in all. Scale the picture less, or save it as .svg."
+        )
+
+
+def in_form(number: object, form: str) -> str:
+    """A number in the format that a reader gave as `form`."""
+    try:
+        return format(number, form)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{shown(form)} is no format for {shown(number)}. Try form='.2f' or form='.0%'."
+        ) from None
 
 
 def printable(words: object) -> str:

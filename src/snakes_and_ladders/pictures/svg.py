@@ -10,7 +10,9 @@ from html import escape
 from numbers import Integral
 from typing import Any
 
-from .inputs import printable
+import numpy as np
+
+from .inputs import as_factor, in_form, printable, require_drawable
 from .saving import png_from, save_picture
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -24,9 +26,12 @@ BLUE, ORANGE, GREEN, PURPLE, GOLD, SKY = (
 )
 INK, GREY, PALE = "#1F2430", "#5F6673", "#D9DCE1"
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
+PRINT_ZOOM = 2  # a saved PNG has this many pixels for each one on the screen
 
 # A point is a complex number x + iy, so that adding moves it and multiplying by 1j turns it.
 Point = complex
+# Values that are written as they are. Python would take True for the number 1.
+Words = str | bool | np.bool_
 
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:
@@ -55,11 +60,11 @@ def formatted(value: Any, form: str) -> str:
     >>> [formatted(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
     ['+2.7', '−0.02', '≈0', '0', '∞']
     """
-    if isinstance(value, str) or (isinstance(value, Fraction) and value.denominator < 1000):
+    if isinstance(value, Words) or (isinstance(value, Fraction) and value.denominator < 1000):
         return str(value)
     if value in (math.inf, -math.inf):
         return "∞" if value > 0 else "−∞"
-    words = format(value if isinstance(value, Integral) else float(value), form)
+    words = in_form(value if isinstance(value, Integral) else float(value), form)
     if words[0] in "+-" and not words.strip("+-0.%"):
         small = abs(value) >= 0.005 and not form.endswith("%")
         words = f"{float(value):+.1g}" if small else "≈0" if value else "0"
@@ -136,13 +141,20 @@ class Picture:
         """The drawing as part of a larger one."""
         return tag("g", self.body, transform=f"translate({xy(corner)}) scale({scale:.4f})")
 
-    def scaled(self, scale: float) -> "Picture":
-        """The same drawing at another size."""
+    def scaled(self, factor: float) -> "Picture":
+        """The same drawing, `factor` times as wide and as high."""
+        scale = as_factor(factor)
         return Picture(self.placed(0j, scale), self.width * scale, self.height * scale, self.alt)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture to a file whose name ends in .png or .svg."""
-        save_picture(path, lambda kind: png_from(self.svg) if kind == "png" else self.svg.encode())
+        save_picture(path, self._drawn_as)
+
+    def _drawn_as(self, kind: str) -> bytes:
+        if kind == "svg":
+            return self.svg.encode()
+        require_drawable(PRINT_ZOOM * self.width, PRINT_ZOOM * self.height)
+        return png_from(self.svg, PRINT_ZOOM)
 
     def __repr__(self) -> str:
         return f"<Picture: {self.alt}>"
@@ -182,7 +194,7 @@ def beside(*pictures: Picture) -> Picture:
 def captioned(picture: Picture, title: str, note: str = "") -> Picture:
     """A picture with its point above it and its small print below."""
     width = max(picture.width, 440)
-    heading = paragraph(title, width, 18, font_weight="bold")
+    heading = paragraph(str(title or ""), width, 18, font_weight="bold")
     return stack(heading, picture, paragraph(note, width, 14, fill=GREY))
 
 

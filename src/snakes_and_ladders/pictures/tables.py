@@ -10,7 +10,7 @@ import numpy as np
 
 from ..markov.matrix import Matrix
 from ..simulator.run import Run, Share, with_error
-from .inputs import html_text, names
+from .inputs import as_list, as_numbers, html_text, names
 
 MOST_SHOWN = 16
 
@@ -26,7 +26,7 @@ def written(value: Any) -> str:
     if isinstance(value, Fraction) and 1 < value.denominator < 10**6:
         decimal = written(float(value))
         return f"{value} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
-    if isinstance(value, int | np.integer):
+    if isinstance(value, int | np.integer) and not isinstance(value, bool):
         return f"{value:,}"
     if isinstance(value, float | Fraction):
         return (
@@ -62,6 +62,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     stay | 69/8 = 8.625
     """
     rows = rows.itertuples(index=False) if hasattr(rows, "itertuples") else rows  # a DataFrame
+    headings = as_list(headings, "The headings")
+    rows = [as_list(row, "Each row") for row in as_list(rows, "The rows")]
     cells = [[written(value) for value in row] for row in (headings, *rows)]
     for row in cells:
         if len(row) != len(headings):
@@ -71,10 +73,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
 
 def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
     """A square array of your own, with `squares` as the labels of its rows and columns."""
-    entries, labels = (
-        np.array(entries),
-        tuple(s.item() if isinstance(s, np.generic) else s for s in squares),
-    )
+    as_numbers(entries, "A matrix", dimensions=2)  # only to check them: fractions stay fractions
+    entries, squares = np.array(entries), as_list(squares, "The squares")
+    labels = tuple(s.item() if isinstance(s, np.generic) else s for s in squares)
     if entries.shape != (len(labels), len(labels)):
         raise ValueError(
             f"An array of shape {entries.shape} cannot take {len(labels)} labels. "
@@ -108,7 +109,9 @@ def _entry(matrix: Matrix, row: Any, column: Any) -> str:
     value = matrix.at(row, column)
     if not value:
         return '<td style="color:#8A8F98">0</td>'
-    return f"<td><b>{value if isinstance(value, Fraction) else format(value, '.4g')}</b></td>"
+    return (
+        f"<td><b>{value if isinstance(value, Fraction) else format(float(value), '.4g')}</b></td>"
+    )
 
 
 def _table_html(head: str, rows: str) -> str:
