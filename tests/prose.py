@@ -5,25 +5,28 @@ that is not a round one, or any number in bold. Two kinds of hidden comment go w
 
     <!-- holds: 33 == length.quantile(0.5) -->     checked by running the expression
     <!-- given: 50.78% 156 -->                     a source's figure or an input, not a result
+
+A sign that touches a number is part of it. So "saves 0.4 turns" is held to minus the change.
 """
 
 import re
 from fractions import Fraction
 
-NUMBER = re.compile(r"(?<![\w.^/])\d+(?:,\d{3})*(?:\.\d+|/\d+)?%?(?!\w|\.\d)")
+SIGN = r"(?:(?<![\w)\]}%-])[−+-])?"  # after a term or another dash, it is no sign
+NUMBER = re.compile(SIGN + r"(?<![\w.^/])\d+(?:,\d{3})*(?:\.\d+|/\d+)?%?(?!\w|\.\d)")
 COMMENT = re.compile(r"<!--(.*?)-->", re.S)
 NOT_PROSE = re.compile(r"```.*?```|`[^`]*`|\]\([^)]*\)|Exercise \d+\.\d+|^#+ \d+", re.S | re.M)
 
 
 def plain(text):
     """What a reader sees, with typeset fractions written on one line."""
-    text = re.sub(r"\\[td]?frac\{(\d+)\}\{(\d+)\}", r" \1/\2 ", COMMENT.sub("", text))
+    text = re.sub(r"(-?)\\[td]?frac\{(\d+)\}\{(\d+)\}", r" \1\2/\3 ", COMMENT.sub("", text))
     return text.replace("{,}", ",")
 
 
 def results(markdown):
     text = NOT_PROSE.sub(" ", plain(markdown))
-    bold = re.findall(r"\*\*[−+]?([\d,./%]+)(?: turns| rounds)?\*\*", text)
+    bold = re.findall(r"\*\*([−+-]?[\d,./%]+)(?: turns| rounds)?\*\*", text)
     return set(bold) | {number for number in NUMBER.findall(text) if _is_result(number)}
 
 
@@ -51,11 +54,12 @@ def given(markdown):
 
 
 def value(number):
-    return Fraction(number.replace(",", "").rstrip("%")) / (100 if "%" in number else 1)
+    digits = number.replace(",", "").replace("−", "-").rstrip("%")
+    return Fraction(digits) / (100 if "%" in number else 1)
 
 
 def agrees(number, computed):
     """Whether `computed`, rounded as the text rounds it, is the number in the text."""
     places = len(number.rstrip("%").partition(".")[2]) + 2 * ("%" in number)
     slack = 1e-9 if "/" in number else 0.5000001 * 10**-places
-    return abs(value(number) - abs(computed)) <= slack
+    return abs(value(number) - computed) <= slack

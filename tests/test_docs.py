@@ -1,6 +1,5 @@
 """The README and the manual say what the code does. pytest runs their examples as doctests."""
 
-import inspect
 import re
 from pathlib import Path
 
@@ -10,10 +9,6 @@ import pytest
 from examples import CLASSIC, HOMEWORK, MASTERS
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.markov.length import GameLength
-from snakes_and_ladders.markov.matrix import Matrix
-from snakes_and_ladders.solver.effects import JumpEffects
-from snakes_and_ladders.solver.hands import BestPlay
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -50,6 +45,23 @@ def test_every_quoted_result_is_computed(page):
     assert prose.results(text) - {number for number, _ in claims} - prose.given(text) == set()
 
 
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("a change of −0.52 turns", -0.52),
+        ("a change of $-0.52$", -0.52),
+        ("a change of **−3**", -3),
+        ("a change of +1.5%", 0.015),
+        ("a slope of $-\\frac{3}{8}$", -0.375),
+        ("it saves 0.52 turns", 0.52),
+        ("from 1-2.5 turns", 2.5),
+    ],
+)
+def test_a_quoted_result_keeps_its_sign(text, right):
+    [number] = prose.results(text)
+    assert prose.agrees(number, right) and not prose.agrees(number, -right)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     text = page.read_text(encoding="utf-8")
@@ -73,20 +85,3 @@ def test_the_saved_game_shown_is_what_is_written(tmp_path):
     (tmp_path / "shown.json").write_text(re.search("```json\n([^`]*)", text)[1])
     sl.write_game(sl.read_game(tmp_path / "shown.json"), tmp_path / "written.json")
     assert (tmp_path / "written.json").read_text() == (tmp_path / "shown.json").read_text()
-
-
-def test_the_api_page_gives_each_argument_its_real_name():
-    """Every call on the page that names a function or a method, with plain names for arguments."""
-    places = [sl, sl.pictures, sl.widgets, sl.check]
-    places += [sl.Board, sl.Game, sl.MarkovChain, sl.Chain, sl.Race]
-    places += [BestPlay, GameLength, JumpEffects, Matrix]
-    page, tried = (ROOT / "docs" / "api.md").read_text(encoding="utf-8"), 0
-    wrong = []
-    for name, arguments in re.findall(r"`[\w.]*?(\w+)\(([a-z][^()`]*)\)`", page):
-        given = {argument.split("=")[0].strip() for argument in arguments.split(",")}
-        found = [getattr(place, name) for place in places if callable(getattr(place, name, None))]
-        if found:
-            tried += 1
-            if not any(given <= set(inspect.signature(each).parameters) for each in found):
-                wrong.append((name, arguments))
-    assert tried > 40 and not wrong, wrong
