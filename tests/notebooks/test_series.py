@@ -1,47 +1,95 @@
 """Each notebook, run with its solutions filled in. nbval runs them as they are committed."""
 
+import io
 import re
 import statistics
+import symtable
+from collections import Counter
+from contextlib import redirect_stdout
+from types import SimpleNamespace
 
 import nbformat
 import prose
 import pytest
-from cells import SERIES, tagged, with_solutions
-from nbclient import NotebookClient
+from cells import SERIES, render, run, tagged, with_solutions
+from IPython.lib.pretty import pretty
 
 
-def said(cell):
-    """What a cell printed or showed, as text. A picture counts by its description."""
-    outputs = cell.get("outputs", [])
-    return "\n".join(out.get("text") or out["data"].get("text/plain", "") for out in outputs)
+def assigned(cell):
+    symbols = symtable.symtable(cell.source, "cell", "exec").get_symbols()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+
+
+def display(value):
+    """A notebook's plain text for a value. A picture counts by its description."""
+    print(pretty(value))
+
+
+def output(cell, names):
+    """Run a cell, and return what it printed or showed."""
+    with redirect_stdout(io.StringIO()) as printed:
+        if (value := run(cell.source, names)) is not None:
+            display(value)
+    if tagged(cell, "exercise"):  # nbval draws the other cells' pictures
+        render(value)
+    return printed.getvalue()
 
 
 @pytest.fixture(scope="module", params=SERIES, ids=lambda path: path.stem)
 def solved(request):
-    """The cells after a run."""
-    notebook = with_solutions(request.param)
-    cells = list(notebook.cells)
-    texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
-    for number, expression in (claim for text in texts for claim in prose.claims(text)):
-        source = f"print(float({expression}))"
-        notebook.cells.append(nbformat.v4.new_code_cell(source, metadata={"holds": number}))
-    NotebookClient(notebook, resources={"metadata": {"path": request.param.parent}}).execute()
-    return notebook.cells
+    """The cells, each with its `said`, and the names that they set. It fails if order matters.
+
+    Readers run cells again, out of order, and straight after opening a notebook. So a name that two
+    cells set dies with its cell here, since either may have run last.
+
+    A cell tagged your-own invites editing. It must run in a fresh kernel, and nothing may rely on
+    it, or a typing error in it would leave other cells showing results for the old values.
+    """
+    cells = with_solutions(request.param).cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    counts = Counter(name for cell in code for name in assigned(cell))
+    names, latest = {"display": display}, {}
+    for cell in code:
+        in_reach = {"display": display} if tagged(cell, "your-own") else names
+        cell.said = output(cell, in_reach)
+        latest |= in_reach
+        for name in (name for name, count in counts.items() if count > 1):
+            names.pop(name, None)
+    names |= latest
+    return SimpleNamespace(cells=cells, names=names)
 
 
-def test_solutions_pass_and_the_prose_agrees_with_the_code(solved):
-    checks = [solved[i + 1] for i, cell in enumerate(solved) if tagged(cell, "exercise")]
-    assert [check.source for check in checks if not said(check).startswith("Right.")] == []
+def markdown(cells):
+    return [cell.source for cell in cells if cell.cell_type == "markdown"]
 
-    claims = [cell for cell in solved if "holds" in cell.metadata]
-    wrong = [c.source for c in claims if not prose.agrees(c.metadata["holds"], float(said(c)))]
+
+def claims(cells):
+    return [claim for text in markdown(cells) for claim in prose.claims(text)]
+
+
+@pytest.mark.slow
+def test_the_solutions_pass_their_checks(solved):
+    cells = solved.cells
+    checks = [cells[i + 1] for i, cell in enumerate(cells) if tagged(cell, "exercise")]
+    assert [check.source for check in checks if not check.said.startswith("Right.")] == []
+
+
+@pytest.mark.slow
+def test_each_held_number_agrees_with_its_expression(solved):
+    wrong = [
+        (number, expression)
+        for number, expression in claims(solved.cells)
+        if not prose.agrees(number, float(eval(expression, solved.names)))
+    ]
     assert wrong == []
 
-    # Any other result must be an output in at least one of the sections that quote it.
-    quoted, backed = set(), {claim.metadata["holds"] for claim in claims}
-    for section in sections([cell for cell in solved if cell not in claims]):
-        text = "\n".join(cell.source for cell in section if cell.cell_type == "markdown")
-        outputs = [prose.value(n) for n in prose.NUMBER.findall(" ".join(map(said, section)))]
+
+@pytest.mark.slow
+def test_any_other_result_is_an_output_in_a_section_that_quotes_it(solved):
+    quoted, backed = set(), {number for number, _ in claims(solved.cells)}
+    for section in sections(solved.cells):
+        text, said = "\n".join(markdown(section)), " ".join(c.get("said", "") for c in section)
+        outputs = [prose.value(number) for number in prose.NUMBER.findall(said)]
         quoted |= (numbers := prose.results(text))
         backed |= {n for n in numbers if any(prose.agrees(n, output) for output in outputs)}
         backed |= prose.given(text)
