@@ -129,3 +129,9 @@ def race(game, starts, rounds):
             out[seat] = row.sum()
         where = where @ T
     return wins
+
+
+def only_landed_on(game, square, start):
+    """Whether a jump begins on the square, and no piece ever rests there."""
+    rests = {*reachable(game, start), *reachable(game, game.board.start)}
+    return square in game.board.jumps and square not in rests

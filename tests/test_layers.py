@@ -94,3 +94,9 @@ def test_only_a_chart_loads_matplotlib():
 def test_every_export_exists():
     assert all(getattr(sl, name) for name in sl.__all__)
     assert all(getattr(sl.pictures, name) for name in sl.pictures.__all__)
+
+
+@each_module
+def test_no_module_warns_and_carries_on(module):
+    names = {getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(tree(module))}
+    assert "warn" not in names

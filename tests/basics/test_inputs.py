@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.basics.inputs import fraction, whole
+from snakes_and_ladders.basics.inputs import whole
+from snakes_and_ladders.basics.numbers import fraction
 
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, -1, 11, 10**5000, [2]], ids=type)
@@ -42,7 +43,7 @@ def test_a_single_precision_float_is_read_at_its_own_precision():
         (lambda: sl.Board(9, jumps=[(np.int64(2), Fraction(7, 2))]), "[(2, 7/2)]"),
         (lambda: sl.Board(9, jumps=[10**5000]), "[a number of more than 30 digits]"),
         (lambda: sl.MarkovChain({Fraction(1, 2): {Fraction(1, 3): 1}}), "1/3"),
-        (lambda: sl.MarkovChain(np.ones((5, 10))), "array(5 × 10) is none"),
+        (lambda: sl.MarkovChain(np.ones((5, 2, 10))), "array(5 × 2 × 10) is none"),
         (lambda: sl.parse_jumps(b"\x89PNG"), "not from raw bytes"),
     ],
 )

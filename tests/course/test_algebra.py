@@ -140,3 +140,28 @@ def test_blanks_are_unanswered():
         sl.check.turns_left(dict.fromkeys(LEFT, ...), HOMEWORK),
     ):
         assert verdict.status == "unanswered"
+
+
+def test_a_value_for_a_square_where_no_piece_rests_is_judged_too():
+    assert sl.check.turns_left(LEFT | {2: naive.mean(HOMEWORK, 2), 9: 1e-16}, HOMEWORK)
+    verdict = sl.check.turns_left(LEFT | {2: 999}, HOMEWORK)
+    assert verdict.status == "wrong" and "for 2 is wrong" in verdict.message
+
+
+def test_a_chains_own_reduced_matrix_is_right_beside_a_closed_class():
+    chain = sl.MarkovChain([[0.5, 0.25, 0.25], [0, 0, 1], [0, 1, 0]])
+    assert sl.check.matrix(chain.reduced, chain) and sl.check.matrix([[0.5]], chain)
+    assert not sl.check.matrix([[0.25]], chain)
+
+
+def test_rounding_in_floats_is_no_mistake():
+    assert sl.check.matrix(np.asarray(SKY.matrix, np.float32), SKY)
+    assert sl.check.matrix(changed((0, 0, 2.2e-16), (0, 9, -1e-17)), HOMEWORK)
+
+
+def test_a_header_alone_labels_the_rows_too():
+    right, swapped = [[3 / 4, 1 / 4], [2 / 3, 1 / 3]], np.asarray(SKY.matrix)
+    assert sl.check.matrix(pd.DataFrame(right, columns=["sun", "rain"]), SKY)
+    assert not sl.check.matrix(pd.DataFrame(swapped, columns=["sun", "rain"]), SKY)
+    assert sl.check.matrix(pd.DataFrame(swapped, ["R", "S"], ["R", "S"])[["S", "R"]], SKY)
+    assert not sl.check.matrix(pd.DataFrame(swapped, ["sun", "fog"], ["sun", "fog"]), SKY)

@@ -1,12 +1,14 @@
 import re
+from bisect import bisect_left
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import naive
 import numpy as np
 import pytest
 from examples import CLASSIC, HOMEWORK, games_with_squares
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from said import listed, named
 
 import snakes_and_ladders as sl
@@ -156,6 +158,7 @@ def test_a_simulated_answer_is_judged_by_its_standard_error():
 def test_the_naive_answers_pass_on_any_board(case):
     game, start, square = case
     assert sl.check.expected_turns(naive.mean(game, start), game, start=start)
+    assume(not naive.only_landed_on(game, square, start))
     chance = naive.visit(game, square, start)
     assert sl.check.visit_probability(chance, game, visit=square, start=start)
     assert not sl.check.visit_probability(chance + Fraction(1, 7), game, visit=square, start=start)
@@ -164,3 +167,64 @@ def test_the_naive_answers_pass_on_any_board(case):
 def test_an_unknown_exercise_is_refused():
     with pytest.raises(ValueError, match="no exercise '99.1'"):
         sl.check.exercise("99.1", 1)
+
+
+@pytest.mark.parametrize("answer", ["1/8", 0.125, Fraction(1, 8)])
+def test_a_simple_number_is_not_blamed_on_a_far_fetched_slip(answer):
+    assert loki(answer).status == "wrong" and not named(loki(answer)) and not listed(loki(answer))
+
+
+def test_a_calculation_in_floats_of_either_size_is_right():
+    R = naive.float_matrix(CLASSIC)[:-1, :-1].astype(np.float32)
+    turns = np.linalg.solve(np.identity(100, np.float32) - R, np.ones(100, np.float32))[0]
+    assert all(
+        sl.check.expected_turns(t, CLASSIC) for t in (turns, float(turns), np.array([turns]))
+    )
+    assert not sl.check.expected_turns(turns * np.float32(1.001), CLASSIC)
+    for zero in 2.2e-16, -1.1e-16, 1 - 0.7 - 0.3:
+        assert sl.check.visit_probability(zero, HOMEWORK, visit=1, start=6)
+    assert not sl.check.visit_probability(1e-5, HOMEWORK, visit=1, start=6)
+
+
+def chance_of_refusal(check, chances, games):
+    """From the exact chance of each total. The totals that pass are one unbroken run."""
+    likeliest = int(chances.argmax())
+    low = bisect_left(range(likeliest), True, key=lambda n: bool(check(n / games, games=games)))
+    high = bisect_left(
+        range(len(chances)), True, likeliest, key=lambda n: not check(n / games, games=games)
+    )
+    assert high < len(chances) or low > 0 or games < 25
+    return 1 - chances[low:high].sum()
+
+
+RARELY_LONG = sl.MarkovChain([[0, 0.002, 0.998], [0, 0.98, 0.02], [0, 0, 1]])
+
+
+@pytest.mark.parametrize("games", [1, 5, 25, 400, 10_000])
+def test_a_sound_simulation_is_refused_less_than_once_in_ten_thousand(games):
+    def totals(one_game, most):
+        return np.fft.irfft(np.fft.rfft(np.array(one_game, float), most) ** games, most)
+
+    lengths = naive.pmf(HOMEWORK, 0, 150)
+    assert chance_of_refusal(mean, totals(lengths, 10 * games + 2000), games) < 1e-4
+    assert chance_of_refusal(loki, totals([3 / 4, 1 / 4], games + 1), games) < 1e-4
+    lengths = [0, 0.998, *(0.002 * 0.02 * 0.98**n for n in range(2000))]
+    check = partial(sl.check.expected_turns, game=RARELY_LONG)
+    assert chance_of_refusal(check, totals(lengths, 2 * games + 4000), games) < 1e-4
+
+
+def test_an_estimate_past_three_standard_errors_is_called_unusual():
+    usual, unusual, wrong = (mean(69 / 8 + z * 0.0636, games=10_000) for z in (2.9, 3.5, 4.8))
+    assert usual and "unusual" not in usual.message
+    assert unusual and "unusual" in unusual.message and not wrong
+    assert not loki(1.2, games=1) and not mean(-1, games=1)
+
+
+def test_a_question_that_starts_where_it_ends_is_judged_both_ways():
+    sky = sl.MarkovChain([[1 / 2, 1 / 2], [1 / 4, 3 / 4]], states=["rain", "sun"])
+    back, at_once, wrong = (sl.check.expected_turns(t, sky, until="rain") for t in (3, 0, 4))
+    assert back and "the second" in back.message and at_once and "the first" in at_once.message
+    assert wrong.status == "wrong"
+    assert all("mean time to return" in verdict.message for verdict in (back, at_once, wrong))
+    returns = partial(sl.check.visit_probability, game=HOMEWORK, visit=3, start=3)
+    assert returns("1/2") and returns(1) and not returns("1/4")

@@ -144,3 +144,16 @@ def test_in_a_kernel_printing_and_looping_leave_just_the_verdict():
         [output] = cell.outputs
         assert expected[cell.source] in output.data["text/plain"]
     assert notebook.cells[-1].outputs[0].text == "heard\n"
+
+
+def test_a_list_kept_between_calls_is_named_as_the_fault():
+    def as_a_default(roll_die, path=[0]):  # noqa: B006
+        while path[-1] != 9:
+            path.append(HOMEWORK.move(path[-1], roll_die()))
+        return path
+
+    for _ in "first", "when the list is full already":
+        assert "default value of path" in sl.check.play(as_a_default, HOMEWORK).message
+    outside = [0]
+    verdict = sl.check.play(lambda roll_die: as_a_default(roll_die, outside), HOMEWORK)
+    assert "remembers something from call to call" in verdict.message

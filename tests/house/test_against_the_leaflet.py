@@ -13,12 +13,17 @@ import snakes_and_ladders as sl
 
 pytestmark = [
     pytest.mark.parametrize("rules", leaflet.COMBINATIONS, ids=str),
-    pytest.mark.filterwarnings("ignore:No piece rests"),
 ]
 
 
 def close(value):
     return approx(float(value), rel=1e-9, abs=0)
+
+
+def can_be_visited(game, square, start):
+    rows = leaflet.rows(game)
+    rests = naive_chains.reach(rows, start) | naive_chains.reach(rows, game.board.start)
+    return square in rests or square not in game.board.jumps
 
 
 def survival(game, start, turns=1500):
@@ -44,7 +49,11 @@ def test_the_solver(rules, data):
             assert chain.matrix.row(a) == {b: close(row.get(b, 0)) for b in rows}
         assert chain.expected_turns(start=start) == close(mean)
         visit = naive_chains.chance(rows, start, {square})
-        assert chain.visit_probability(square, start=start) == close(visit)
+        if can_be_visited(game, square, start):
+            assert chain.visit_probability(square, start=start) == close(visit)
+        else:
+            with pytest.raises(ValueError, match="no piece rests"):
+                chain.visit_probability(square, start=start)
         landing = naive_chains.chance(leaflet.rows(game, square), start, {"landed"})
         assert chain.landing_probability(square, start=start) == close(landing)
         if mean < math.inf:
@@ -67,7 +76,8 @@ def test_the_simulator_and_races_between_different_games(rules, data):
     def plausible(hits, chance):
         return abs(hits - 4000 * chance) <= 5 * math.sqrt(abs(4000 * chance * (1 - chance))) + 3
 
-    square = data.draw(st.sampled_from(game.board.squares))
+    squares = [s for s in game.board.squares if can_be_visited(game, s, game.board.start)]
+    square = data.draw(st.sampled_from(squares))
     visit = naive_chains.chance(leaflet.rows(game), game.board.start, {square})
     for keep in False, True:
         alone = sl.simulate(game, games=4000, visit=square, keep_moves=keep, seed=1)

@@ -149,7 +149,7 @@ def test_chains_and_their_matrices_have_pythons_habits():
     [
         (lambda: SKY.expected_turns(until="Sun"), "not 'Sun'. Did you mean 'sun'"),
         (lambda: SKY.expected_turns(start="hail"), "The states are 'rain', 'sun'"),
-        (lambda: RUIN.expected_turns(start=1, until=(0, 2)), "A tuple is one state"),
+        (lambda: RUIN.expected_turns(start=1, until=(0, 7)), "must be a state, not 7"),
         (lambda: RUIN.expected_turns(start=1, until=[]), "at least one"),
         (lambda: RUIN.expected_turns(), "Say where it sets out"),
         (lambda: RUIN.visit_probability(2, start=1, avoid={0, 2}), "both visited and avoided"),

@@ -28,3 +28,7 @@ def test_a_biased_die_is_rolled_with_its_bias():
 def test_an_endless_game_is_refused():
     with pytest.raises(ValueError, match="may never end"):
         sl.play(TRAPPED)
+
+
+def test_one_roll_needs_no_list():
+    assert sl.play(sl.Game(sl.boards.HOMEWORK, die=4), rolls=3).rolls[0] == 3

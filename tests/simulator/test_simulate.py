@@ -16,11 +16,11 @@ def plausible(hits, games, chance):
     return abs(hits - games * chance) <= slack
 
 
-@pytest.mark.filterwarnings("ignore:No piece rests")
 @settings(max_examples=150)
 @given(games_with_squares(2))
 def test_runs_agree_with_the_naive_solver(case):
     game, start, square = case
+    assume(not naive.only_landed_on(game, square, start))
     assume(naive.mean(game, start) < 300)
     fast = sl.simulate(game, games=4000, start=start, seed=1)
     watched = sl.simulate(game, games=4000, start=start, visit=square, seed=1)
@@ -97,3 +97,16 @@ def test_a_browser_gets_the_same_run_without_starting_a_thread(monkeypatch):
     monkeypatch.setattr("sys.platform", "emscripten")
     monkeypatch.delattr("threading.Thread.start")
     assert sl.simulate(HOMEWORK, games=500_000, seed=5).counts.tolist() == threaded
+
+
+def test_progress_moves_within_one_batch(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    shown = []
+    monkeypatch.setattr(
+        "snakes_and_ladders.basics.progress.Progress.show", lambda _, n: shown.append(n)
+    )
+    walk = sl.MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 20 else {}, start=10)
+    for game in walk, HOMEWORK:
+        shown.clear()
+        sl.simulate(game, games=1000, seed=1)
+        assert shown == sorted(shown) and len(set(shown)) > 5 and shown[-1] == 1000

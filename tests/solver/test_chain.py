@@ -17,11 +17,11 @@ def close(value):
     return approx(float(value), rel=1e-9, abs=0)
 
 
-@pytest.mark.filterwarnings("ignore:No piece rests")
 @settings(max_examples=300)
 @given(games_with_squares(2))
 def test_means_and_visits_match_the_naive_solver(case):
     game, start, square = case
+    assume(not naive.only_landed_on(game, square, start))
     mean, visit = naive.mean(game, start), naive.visit(game, square, start)
     exact, floats = sl.Chain(game, exact=True), sl.Chain(game)
     assert exact.expected_turns(start=start) == mean
@@ -143,11 +143,52 @@ def test_a_trapped_piece_lands_on_its_snake_for_ever():
     assert [chain.expected_landings(square) for square in (1, 4)] == [0.5, math.inf]
 
 
-def test_a_visit_to_the_start_of_a_jump_is_zero_with_a_warning():
-    with pytest.warns(UserWarning, match=r"landing_probability\(80\) or expected_landings"):
-        assert sl.Chain(CLASSIC).visit_probability(80) == 0
-    with pytest.warns(UserWarning, match="No piece rests on 80"):
-        assert sl.simulate(CLASSIC, games=10, visit=80).visited == 0
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda squares: sl.Chain(HOMEWORK).visit_probability(squares),
+        lambda squares: sl.Chain(HOMEWORK).visit_probability(9, avoid=squares),
+        lambda squares: sl.Chain(HOMEWORK).expected_turns(until=squares),
+        lambda squares: sl.Chain(HOMEWORK).turns_left(until=squares),
+        lambda squares: sl.Chain(HOMEWORK).game_length(until=squares),
+        lambda squares: sl.Chain(HOMEWORK).working(visit=squares),
+        lambda squares: sl.simulate(HOMEWORK, visit=squares),
+        lambda squares: sl.simulate(HOMEWORK, visit=9, avoid=squares),
+        lambda squares: sl.simulate(sl.Chain(HOMEWORK), until=squares),
+        lambda squares: sl.check.visit_probability(1, HOMEWORK, visit=9, avoid=squares),
+        lambda squares: sl.check.visit_probability(..., HOMEWORK, visit=squares),
+        lambda squares: sl.check.expected_turns(1, HOMEWORK, until=squares),
+        lambda squares: sl.check.turns_left({0: 1}, HOMEWORK, until=squares),
+    ],
+)
+@pytest.mark.parametrize(("squares", "call"), [(5, "5"), ({5, 8}, "{(5, 8|8, 5)}")])
+def test_a_question_about_squares_where_no_piece_rests_is_sent_to_landings(ask, squares, call):
+    with pytest.raises(ValueError, match=rf"no piece rests on 5.*landing_probability\({call}\)"):
+        ask(squares)
+
+
+def test_finishing_without_a_snake():
+    chain, snakes = sl.Chain(HOMEWORK, exact=True), {5, 8}
+    assert 1 - chain.landing_probability(snakes) == Fraction(85, 256)
+    assert chain.expected_landings(snakes) == Fraction(313, 128)
+    snakes = [a for a, b in CLASSIC.board.jumps.items() if b < a]
+    assert 1 - sl.Chain(CLASSIC).landing_probability(snakes) == approx(0.104459, abs=5e-7)
+
+
+@given(games())
+def test_absorption_is_N_times_the_steps_into_absorbing_squares(game):
+    assume(not game.traps())
+    chain = sl.Chain(game, exact=True)
+    N, B = chain.fundamental, chain.absorption
+    R = [[chain.matrix.at(a, b) for b in chain.absorbing] for a in N.columns]
+    assert (B.states, B.columns) == (N.states, chain.absorbing)
+    assert (N @ R).tolist() == np.asarray(B).tolist()
+
+
+def test_a_set_with_a_resting_square_in_it_keeps_its_meaning():
+    chain = sl.Chain(HOMEWORK, exact=True)
+    assert chain.expected_turns(until=range(7, 10)) == Fraction(69, 20)
+    assert chain.visit_probability(visit=9, start=6, avoid={4, 5}) == Fraction(1, 2)
     assert sl.Chain(sl.Game(CLASSIC.board.with_jump(2, 80))).visit_probability(80) == close(1 / 6)
 
 

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from fractions import Fraction
 
 import naive
 import pytest
@@ -99,3 +100,20 @@ def test_taking_each_jump_away(game):
     for a, mean in means_without(game, sl.Chain(game).expected_turns()).items():
         without = replace(game, board=game.board.without_jump(a))
         assert mean == approx(float(naive.mean(without, game.board.start)), rel=1e-9)
+
+
+@pytest.mark.parametrize("third", [None, "restart"])
+@pytest.mark.parametrize("rare", [Fraction(1, 10), Fraction(1, 10**4), Fraction(1, 10**7)])
+def test_a_slow_game_with_extra_rolls_is_priced_accurately_or_refused(rare, third):
+    rules = {"overshoot": "bounce", "again": 1, "three_in_a_row": third, "enter": 2}
+    game = sl.Game(sl.Board(9, jumps={3: 6}, start=1), die=(1, rare), **rules)
+    try:
+        effect = sl.jump_effects(game)[7, 9]
+    except ValueError:
+        assert rare < 0.1
+        return
+    before, after = (
+        sl.Chain(replace(game, board=board), exact=True).expected_turns()
+        for board in (game.board, game.board.with_jump(7, 9))
+    )
+    assert effect == approx(float(after - before), rel=1e-9, abs=1e-12 * before)

@@ -1,7 +1,7 @@
 import naive
 import pytest
 from examples import CLASSIC, HOMEWORK, TRAPPED, games_with_squares
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
@@ -11,6 +11,7 @@ import snakes_and_ladders as sl
 def test_every_line_of_the_working_is_true(case, about_a_visit):
     game, start, square = case
     visit = square if about_a_visit or game.traps(start) else None
+    assume(not naive.only_landed_on(game, visit, start))
 
     def truth(s):
         return naive.mean(game, s) if visit is None else naive.visit(game, visit, s)
@@ -29,7 +30,7 @@ def test_every_line_of_the_working_is_true(case, about_a_visit):
 
 def test_a_question_about_a_jumps_start_is_queried():
     working = sl.Chain(HOMEWORK).working
-    assert "jumps on to 3" in working(visit=5, start=4)._repr_markdown_()
+    assert "jumps on to 3" in working(visit={1, 5}, start=4)._repr_markdown_()
     assert "without taking the jump" in working(visit=3, start=5)._repr_markdown_()
 
 

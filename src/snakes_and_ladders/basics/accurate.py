@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .numbers import Floats as Floats
 
 LARGEST_ANSWER = 1e140  # its square, needed for a variance, must still be a float
 

@@ -29,9 +29,8 @@ class Graph:
         frontier, taken = set(sources), 0
         while frontier:
             steps |= dict.fromkeys(frontier, taken)
-            frontier = {
-                b for a in frontier if a not in stop for b in self.links[a] if b not in steps
-            }
+            ahead = set().union(*[self.links[a] for a in frontier if a not in stop])
+            frontier = ahead.difference(steps)
             taken += 1
         return steps
 

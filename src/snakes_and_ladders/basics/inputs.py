@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Sequence
 from fractions import Fraction
-from numbers import Integral, Rational
+from numbers import Integral
 
 import numpy as np
 
@@ -60,34 +60,6 @@ def whole(value: object, name: str, least: int, most: float = math.inf) -> int:
         return int(value)
     allowed = f"of at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
     raise ValueError(f"{name} must be a whole number {allowed}, not {shown(value)}.")
-
-
-def fraction(value: object, name: str) -> Fraction:
-    """Return `value` as a fraction. A float means the simplest fraction that rounds to it.
-
-    >>> fraction(0.1, "A weight"), fraction(1 / 3, "A weight")
-    (Fraction(1, 10), Fraction(1, 3))
-    """
-    if isinstance(value, Rational) and not isinstance(value, bool):
-        exact = Fraction(int(value.numerator), int(value.denominator))
-        if exact >= 0:
-            return exact
-    elif isinstance(value, float | np.floating) and 0 <= value < math.inf:
-        exact = Fraction(float(value))
-        if exact.denominator == 1:
-            return exact
-        either_way = np.array([0, math.inf], dtype=np.asarray(value).dtype)
-        below, above = map(Fraction, np.nextafter(value, either_way).tolist())
-        return _simplest_between((below + exact) / 2, (exact + above) / 2)
-    raise ValueError(f"{name} must be a finite number, zero or more, not {shown(value)}.")
-
-
-def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction in [low, high] with the least denominator, found by continued fractions."""
-    if math.ceil(low) <= high:
-        return Fraction(math.ceil(low))
-    units = math.floor(low)
-    return units + 1 / _simplest_between(1 / (high - units), 1 / (low - units))
 
 
 def flag(value: object, name: str) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..basics.inputs import listed, shown
 from ..markov.chain import MarkovChain
+from ..markov.labels import lined_up, order_of
 from ..markov.transitions import State, quoted
 from ..solver.chain import Chain
 from .misplaying import wrong_dice, wrong_games
@@ -23,7 +24,7 @@ Entries = dict[State, dict[State, Answer]]
 
 def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     """Judge T or R, over every state or just over the squares where a piece rests."""
-    cells = np.array(given, dtype=object)
+    cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
     if cells.ndim != 2 or len(cells) != cells.shape[1]:
         return wrong(f"{shown(given)} is not a square matrix. Give a list of rows, all as long.")
     if len(cells) > MOST_DIAGNOSED:
@@ -33,11 +34,11 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     if unread := [cell for cell in cells.flat if not read(cell)]:
         return wrong(f"The entry {shown(unread[0])} cannot be read as a number.")
     layouts = _layouts(chain)
-    if hasattr(given, "columns"):  # it has labels, which count unless they are just positions
-        rows = list(given.index if hasattr(given, "index") else given.states)
-        columns = list(given.columns)
-        if any(set(rows) == set(columns) == set(states) for states in layouts):
-            cells, layouts = cells[:, [columns.index(state) for state in rows]], [rows]
+    if hasattr(given, "columns"):
+        try:
+            cells, layouts = _by_its_labels(given, layouts)
+        except ValueError as muddle:
+            return wrong(str(muddle))
     if not (fitting := [states for states in layouts if len(states) == len(cells)]):
         sizes = "; ".join(f"{len(states)} for {quoted(states)}" for states in layouts)
         return wrong(f"Your matrix has {len(cells)} rows. It could have {sizes}.")
@@ -61,11 +62,25 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     return wrong(seen, _about_a_row(faulty[0], T[faulty[0]], chain), later, causes(notes))
 
 
+def _by_its_labels(table: Any, layouts: list[list[State]]) -> tuple[Any, list[list[State]]]:
+    """A labelled table in the order of the layout that it names. Other names go by position."""
+    cells, labels = lined_up(table)
+    fitting = [states for states in layouts if len(states) == len(cells)]
+    if labels is None or not fitting:
+        return cells, layouts
+    if not hasattr(table, "index") and labels == list(range(len(cells))) not in fitting:
+        return cells, layouts  # a matrix from a chain whose states were never named
+    states = max(fitting, key=lambda states: len(set(map(str, states)) & set(map(str, labels))))
+    order = order_of(states, labels)
+    return cells[np.ix_(order, order)], [states]
+
+
 def _layouts(chain: MarkovChain) -> list[list[State]]:
     """The states that a matrix may sensibly cover."""
     whole = [chain.states, chain.in_play]
     reduced = [tuple(s for s in states if s not in chain.ends(None)) for states in whole]
-    return [list(states) for states in dict.fromkeys(whole + reduced) if states]
+    choices = [*whole, *reduced, chain.reduced.states, chain.transient]
+    return [list(states) for states in dict.fromkeys(choices) if states]
 
 
 def _wrong_rows(T: Entries, chain: MarkovChain, true: MarkovChain | None = None) -> list[State]:
@@ -121,6 +136,12 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         return wrong(f"The equations also need your values for {quoted(missing)}.")
     seen = f"You gave {listed([f'{t[s].written} for {shown(s)}' for s in values])}."
     if all(t[state].agrees(turns) for state, turns in exact.items()):
+        if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
+            return wrong(
+                seen,
+                f"Your value for {shown(odd[0])} is wrong. No piece rests there, so it needs no "
+                "equation, and you can leave it out. The values that are needed are right.",
+            )
         return right(seen, "Those satisfy every first-step equation.")
     if all(t[s].agrees(x) or abs(t[s].value - x) <= t[s].rounding < 0.5 for s, x in exact.items()):
         return wrong(
@@ -128,7 +149,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         )
     if endless := [s for s in exact if math.isinf(t[s].value) != math.isinf(exact[s])]:
         return wrong(seen, f"From {shown(endless[0])}, is it certain that the counting stops?")
-    if moving := [state for state in ends if t[state].value]:
+    if moving := [state for state in ends if not t[state].agrees(0)]:
         return wrong(
             seen, f"Counting stops at {shown(moving[0])}, so no turns are left from there."
         )
@@ -160,6 +181,13 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     )
 
 
+def _suits(value: Answer, square: State, chain: MarkovChain, until: Any) -> bool:
+    """Whether it is the turns left from a square out of play, or from the end of its jump."""
+    end = chain.game.board.jumps.get(square, square) if isinstance(chain, Chain) else square
+    return any(value.agrees(chain.expected_turns(start=s, until=until)) for s in (square, end))
+
+
 def _slack(answer: Answer) -> float:
     """How far a value may be from what was meant. One of fewer than three digits is meant as is."""
-    return answer.rounding if answer.rounding < abs(answer.value) / 199 else 0
+    rounding = answer.rounding if answer.rounding < abs(answer.value) / 199 else 0
+    return max(rounding, answer.noise * abs(answer.value))

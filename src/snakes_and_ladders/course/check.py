@@ -12,17 +12,20 @@ Not yet. You gave 8.5. That is what you get if the piece starts on 1, not on 0.
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..basics.inputs import listed, shown, whole
 from ..markov.chain import MarkovChain
 from ..markov.journey import Journey
 from ..markov.length import GameLength
+from ..markov.transitions import OUTSET
 from ..rules.game import Game, legal_game
 from ..solver.chain import Chain
 from .algebra import check_matrix, check_turns_left
 from .exercises import EXERCISES
 from .functions import SQUARES, check_game, check_move
+from .luck import mean_could_be_luck, share_could_be_luck
 from .mistakes import mean_mistakes, visit_mistakes
 from .numbers import Key, judge
 from .verdict import UNANSWERED, Verdict, is_blank
@@ -37,12 +40,6 @@ __all__ = [
     "visit_probability",
 ]
 
-THERE_ALREADY = (
-    "The start is itself one of the places asked about, so this check takes the question to be "
-    "settled before any turn. It cannot judge a time or a chance of returning. "
-    "The last cell of notebook 11b gives mean return times."
-)
-
 
 def expected_turns(
     answer: Any,
@@ -54,11 +51,21 @@ def expected_turns(
 ) -> Verdict:
     """Check a mean length. If it was simulated, say from how many `games`."""
     journey = _chain(game).journey(start=start, until=until)
-    if games is not None and journey.traps:
+    if journey.start in journey.goal:
+        back = _mean_key(_setting_out_again(journey), games, diagnose=False)
+        return _either_reading(answer, 0, back, "mean time to return")
+    return judge(answer, _mean_key(journey, games, diagnose=True))
+
+
+def _mean_key(journey: Journey, games: int | None, *, diagnose: bool) -> Key:
+    key = Key(journey.mean, partial(mean_mistakes, journey) if diagnose else {})
+    if games is None:
+        return key
+    if journey.traps:
         raise ValueError("This game may never end, so no simulation can estimate its mean.")
-    error = None if games is None else _standard_error(GameLength((journey,)).variance, games)
-    key = Key(journey.mean, lambda: mean_mistakes(journey), error, warning=_warning(journey))
-    return judge(answer, key)
+    variance = float(GameLength((journey,)).variance)
+    luck = partial(mean_could_be_luck, journey=journey, variance=variance, games=games)
+    return replace(key, standard_error=_standard_error(variance, games), could_be_luck=luck)
 
 
 def visit_probability(
@@ -73,14 +80,42 @@ def visit_probability(
     """Check the chance of a `visit` before `avoid`. If it was simulated, give the `games`."""
     visit = [None] if visit is None else visit  # it is required, so None is a state's name
     journey = _chain(game).journey(start=start, visit=visit, avoid=avoid)
+    if journey.start in journey.goal | journey.avoid:
+        back = _chance_key(_setting_out_again(journey), games, diagnose=False)
+        return _either_reading(answer, journey.chance, back, "chance once it has left")
+    return judge(answer, _chance_key(journey, games, diagnose=True))
+
+
+def _chance_key(journey: Journey, games: int | None, *, diagnose: bool) -> Key:
     chance = journey.chance
-    error = None if games is None else _standard_error(chance * (1 - chance), games)
-    key = Key(chance, lambda: visit_mistakes(journey), error, probability=True)
-    return judge(answer, replace(key, warning=_warning(journey)))
+    key = Key(chance, partial(visit_mistakes, journey) if diagnose else {}, probability=True)
+    if games is None:
+        return key
+    error = _standard_error(chance * (1 - chance), games)
+    luck = partial(share_could_be_luck, chance=float(chance), games=games)
+    return replace(key, standard_error=error, could_be_luck=luck)
 
 
-def _warning(journey: Journey) -> str:
-    return THERE_ALREADY if journey.start in journey.goal | journey.avoid else ""
+def _setting_out_again(journey: Journey) -> Journey:
+    """The same question, if being at the start does not count until a turn has been taken."""
+    chain = journey.chain.after_one_step(journey.start)
+    return replace(journey, chain=chain, start=OUTSET, exact=False)
+
+
+def _either_reading(answer: Any, at_once: Any, later: Key, name: str) -> Verdict:
+    """Judge a question whose start is one of the states that it asks about."""
+    verdict = judge(answer, Key(at_once, {})) or judge(answer, later)
+    if verdict.status == "unanswered":
+        return verdict
+    meaning = (
+        "The start is itself one of the places asked about, so this question has two readings. "
+        "If being there at the outset counts, it is settled before any turn. If a turn must be "
+        f"taken first, it asks for the {name}."
+    )
+    if verdict:
+        which = "second" if judge(answer, later) else "first"
+        meaning += f" Yours answers the {which}."
+    return replace(verdict, message=f"{verdict.message} {meaning}")
 
 
 def matrix(answer: Any, game: Game | MarkovChain) -> Verdict:

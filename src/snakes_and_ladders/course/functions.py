@@ -3,6 +3,7 @@
 An average hides small bugs. A script of rolls does not: there is one right answer at every turn.
 """
 
+import inspect
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -98,6 +99,7 @@ def check_game(
     takes = "the die" + (f" and then {len(given)} more, as the question says" if given else "")
     if why := misfit(function, 1 + len(given), f"{takes}. Call it as roll_die() for each roll"):
         return wrong(why)
+    defaults = _changeable_defaults(function)
     trials = list(_trials(lambda die: call(function, die, *given), game, start))
     if all(trial.outcome.value is ... for trial in trials):
         return UNANSWERED
@@ -119,11 +121,29 @@ def check_game(
 
     first = agreeing[kind].index(False)
     trial = trials[first]
+    now = _changeable_defaults(function)
+    # A list that is full from an earlier run changes no more, and the function then never rolls.
+    if kept := [name for name in now if now[name] != defaults[name] or not trial.used]:
+        return wrong(
+            f"Python makes the default value of {kept[0]} just once, so each call begins with "
+            f"whatever the last one left in it. Make {kept[0]} afresh inside the function."
+        )
+    if not trial.used and any(each.used for each in trials):
+        return wrong(
+            "Your function rolled the die in one game and not in the next, so it remembers "
+            "something from call to call. Set the square and the path afresh inside the function."
+        )
     notes = [note for note, fits in _models(game, start) if fits(trial) and all(map(fits, trials))]
     if all(isinstance(each.outcome.value, Stopped) for each in trials):
         notes = []  # never finishing has more causes than any list
     story = _story(trial, played(game, start, trial.script), wanted, kind)
     return wrong(story, causes(list(dict.fromkeys(notes))), excerpt(trial.outcome.printed))
+
+
+def _changeable_defaults(function: Any) -> dict[str, str]:
+    """A picture of each list or set that a function has as a default and may be keeping."""
+    parameters = inspect.signature(function).parameters if inspect.isfunction(function) else {}
+    return {n: repr(p.default) for n, p in parameters.items() if isinstance(p.default, list | set)}
 
 
 def _trials(play: Callable[[Any], Outcome], game: Game, start: int) -> Iterator[_Trial]:

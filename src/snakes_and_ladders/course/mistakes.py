@@ -15,7 +15,7 @@ from ..basics.progress import with_progress
 from ..markov.journey import Journey
 from ..markov.length import GameLength
 from ..markov.linear import solve, solve_exactly, transposed
-from ..markov.transitions import Number, Row, State, Transitions
+from ..markov.transitions import Number, Row, State, Table, Transitions
 from ..rules import boards
 from ..rules.game import Game
 from ..solver.chain import Chain
@@ -128,7 +128,7 @@ def _wrong_journeys(journey: Journey, typos: bool, to_the_end: bool) -> dict[str
             goal = frozenset([other.board.last]) if to_the_end else journey.goal
             found[note] = replace(journey, chain=Chain(other), start=first, goal=goal)
         for note, rows in _wrong_overshoots(game).items():
-            found[note] = replace(journey, chain=Transitions(rows))
+            found[note] = replace(journey, chain=Transitions(Table.of(rows)))
     for state in _mixed_up(journey) if typos else ():
         note = LongShot(begins.format(shown(state), shown(start)))
         found.setdefault(note, replace(journey, start=state))

@@ -5,14 +5,17 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from numbers import Real
+from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from ..basics.inputs import shown
+from ..basics.numbers import parse_number
 from .verdict import UNANSWERED, LongShot, Verdict, causes, right, wrong
 
 LEAST_DIGITS = 3
-STANDARD_ERRORS = 3
+USUAL_ERRORS, MOST_ERRORS = 3, 4  # standard errors; a bell curve passes 4 once in 16,000
 NO_CAUSE = "This check cannot tell why, so go over each step."
 
 
@@ -25,7 +28,7 @@ class Key:
     standard_error: float | None = None  # for an answer that is to be simulated
     probability: bool = False
     tolerance: float = 1e-9  # relative; wider where the question says "about"
-    warning: str = ""  # about the question itself, and said in place of any diagnosis
+    could_be_luck: Callable[[float], bool] | None = None  # if a bell curve is too rough a guide
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,22 @@ class Answer:
     value: float
     rounding: float
     written: str
+    noise: float = 0  # what a calculation in its kind of float may be out by, as a share of 1
 
     def agrees(self, exact: Any, tolerance: float = 1e-9) -> bool:
         """Whether it is `exact`, to all the digits given and to three at least."""
+        if exact == 0:
+            return abs(self.value) <= self.noise / 50
         digit = Decimal(self.value).adjusted() + 1 - LEAST_DIGITS
-        slack = min(self.rounding, 10.0**digit / 2) if self.value else 0
-        return math.isclose(self.value, exact, rel_tol=tolerance, abs_tol=slack * (1 + 1e-9))
+        slack = min(self.rounding, 10.0**digit / 2) * (1 + 1e-9) if self.value else 0
+        return math.isclose(self.value, exact, rel_tol=max(tolerance, self.noise), abs_tol=slack)
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it is so round, like 5/2 or 1/8, that it may fit any formula by chance."""
+        return math.isinf(self.value) or math.isclose(
+            self.value, Fraction(self.value).limit_denominator(100)
+        )
 
 
 def read(answer: Any) -> Answer | None:
@@ -50,24 +63,34 @@ def read(answer: Any) -> Answer | None:
     (8.625, 0.005, None)
     """
     if getattr(answer, "size", None) == 1:  # a NumPy number, or an array that holds just one
-        answer = answer.item()
-    if isinstance(answer, bool) or not isinstance(answer, Real | Decimal | str):
+        answer = np.asarray(answer).flat[0]
+    if isinstance(answer, str | Decimal):
+        if re.fullmatch(r"(?i)inf(inity)?|∞", str(answer).strip()):
+            return Answer(math.inf, 0, str(answer))
+        if re.fullmatch(r"\d{2,3}(,\d{3})+", str(answer)):  # "8,625" could have a decimal comma
+            answer = str(answer).replace(",", "")
+    if (number := parse_number(answer)) is None:
         return None
     try:
-        written = str(float(answer) if isinstance(answer, float) else answer).strip()
-        text = written.replace("−", "-")
-        if parts := re.fullmatch(r"(?:(\d+)\s+)?(-?\d+)\s*/\s*(\d+)", text):  # 69/8, or 8 5/8
-            return Answer(int(parts[1] or 0) + int(parts[2]) / int(parts[3]), 0, written)
-        if re.fullmatch(r"\d{2,3}(,\d{3})+", text):  # but "8,625" could have a decimal comma
-            text = text.replace(",", "")
-        number = Decimal(text.removesuffix("%")).scaleb(-2 if text.endswith("%") else 0)
-        # Python writes 119 as 119.0, so only a string's final zeros are known to be digits.
-        place = (number if isinstance(answer, str) else number.normalize()).as_tuple().exponent
-        rounding = 10.0**place / 2 if isinstance(place, int) else 0
-        written = f"{answer:.10g}" if isinstance(answer, float) else written
-        return None if number.is_nan() else Answer(float(number), rounding, written)
-    except (ValueError, ArithmeticError):
+        value, text = float(number), str(answer).strip()
+    except (OverflowError, ValueError):  # it has hundreds of digits
         return None
+    if not isinstance(number, float):
+        return Answer(value, _rounding(text, is_typed=isinstance(answer, str)), text)
+    # A float32 is still known by its 24 bits after it has been turned into one of Python's floats.
+    is_short = math.frexp(value)[0] * 2**24 % 1 == 0
+    is_single = isinstance(answer, np.float32) or (is_short and not value.is_integer())
+    noise = 5e-5 if is_single else 5e-11
+    return Answer(value, _rounding(text, is_typed=False), f"{float(text):.10g}", noise)
+
+
+def _rounding(text: str, *, is_typed: bool) -> float:
+    """Half of the last place. Python writes 119 as 119.0, so only typed zeros count as digits."""
+    if "/" in text:
+        return 0
+    digits = Decimal(text.replace("−", "-").removesuffix("%"))
+    place = (digits if is_typed else digits.normalize()).as_tuple().exponent
+    return 10.0 ** min(place - 2 * text.endswith("%"), 300) / 2 if isinstance(place, int) else 0
 
 
 def judge(given: Any, key: Key) -> Verdict:
@@ -82,32 +105,46 @@ def judge(given: Any, key: Key) -> Verdict:
     seen = f"You gave {answer.written[:60]}."
     if answer.agrees(key.right, key.tolerance):
         return right(seen)
-    if abs(answer.value - key.right) <= (allowed := STANDARD_ERRORS * (key.standard_error or 0)):
-        return right(
-            f"{seen} That is within {STANDARD_ERRORS} standard errors ({allowed:.2g}) of the exact "
-            "value, which is all that a simulation can promise. A smaller bug could hide there."
-        )
-    if key.warning:
-        return wrong(seen, key.warning)
+    is_possible = 0 <= answer.value <= (1 if key.probability else math.inf)
+    if key.standard_error and is_possible and (words := _luck(answer, key, key.standard_error)):
+        return right(seen, words, "A smaller bug could hide there.")
     if key.right == math.inf:
         return wrong(seen, "Is it certain that the counting ever stops?")
     known = key.mistakes() if callable(key.mistakes) else key.mistakes
     mistakes = {note: float(value) for note, value in known.items()}
-    if key.probability and not 0 <= answer.value <= 1:
+    if key.probability and not is_possible:
         # Here few mistakes compete, so a rough fit means something.
         fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
         about = f"It is about what you get if {fitting[0]}." if len(fitting) == 1 else ""
         return wrong(seen, "A probability lies between 0 and 1.", about)
     if key.standard_error is not None:
-        return wrong(seen, _about_an_estimate(answer, key.right, key.standard_error, mistakes))
+        return wrong(seen, _about_an_estimate(answer, mistakes))
     return wrong(seen, _about_a_calculation(answer, key, mistakes))
+
+
+def _luck(answer: Answer, key: Key, error: float) -> str:
+    """What to say of an estimate that a sound simulation could give, or else nothing."""
+    errors = abs(answer.value - key.right) / error
+    if errors <= USUAL_ERRORS:
+        return (
+            f"That is within {USUAL_ERRORS} standard errors ({USUAL_ERRORS * error:.2g}) of the "
+            "exact value, which is all that a simulation can promise."
+        )
+    if key.could_be_luck(answer.value) if key.could_be_luck else errors <= MOST_ERRORS:
+        return (
+            f"That is unusual: it is more than {USUAL_ERRORS} standard errors from the exact "
+            "value. Luck can do that, but if another seed does it too, look for a cause."
+        )
+    return ""
 
 
 def _exact_fits(answer: Answer, mistakes: Mapping[str, float]) -> list[str]:
     notes = [note for note, value in mistakes.items() if math.isclose(answer.value, value)]
-    in_24ths = 24 * answer.value  # a round number such as 5/2 or 1/3 may just be a guess
-    guessable = math.isinf(in_24ths) or math.isclose(in_24ths, round(in_24ths))
-    return [] if guessable and all(isinstance(note, LongShot) for note in notes) else notes
+    return _unless_far_fetched(answer, notes)
+
+
+def _unless_far_fetched(answer: Answer, notes: list[str]) -> list[str]:
+    return [] if answer.is_simple and all(isinstance(n, LongShot) for n in notes) else notes
 
 
 def _about_a_calculation(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> str:
@@ -127,17 +164,12 @@ def _about_a_calculation(answer: Answer, key: Key, mistakes: Mapping[str, float]
         return f"{NO_CAUSE} If it is rounded, more digits may show the cause."
     if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
         return "That is within 1% of the exact value, but this check wants the exact value itself."
-    return causes(fitting) or NO_CAUSE
+    return causes(_unless_far_fetched(answer, fitting)) or NO_CAUSE
 
 
-def _about_an_estimate(
-    answer: Answer, exact: Any, error: float, mistakes: Mapping[str, float]
-) -> str:
+def _about_an_estimate(answer: Answer, mistakes: Mapping[str, float]) -> str:
     """Within the noise of 10,000 games, a fit to one mistake is too often luck to be named."""
-    words = f"That is more than {STANDARD_ERRORS} standard errors from the exact value."
-    if abs(answer.value - exact) <= 4 * error:
-        return f"{words} A sound simulation does that about once in 370 runs, so try another seed."
-    return f"{words} " + (
+    return "That is too many standard errors from the exact value to be luck. " + (
         causes(_exact_fits(answer, mistakes))
         or "An estimate is too rough to show why, so test your functions on scripted rolls. If "
         "they pass, look at what those tests cannot see. Are the die and the squares those in the "

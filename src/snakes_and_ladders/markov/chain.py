@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..basics.inputs import flag, listed, shown
-from .given import rows_of
+from .given import parse_transitions
 from .journey import Journey
 from .length import GameLength
 from .linear import exact_rows, solve
@@ -22,8 +22,8 @@ from .working import Working, work_out
 class MarkovChain(Transitions):
     """A chain from a dict of rows, a matrix, or a rule that gives a state's row.
 
-    It answers in floats, or in fractions if `exact`. Where a question takes states, a set or a
-    list means several, and anything else is one.
+    It answers in floats, or in fractions if `exact`. Where a question takes states, any
+    collection that is not itself a state means several.
 
     >>> walk = MarkovChain({0: {}, 1: {0: 0.5, 2: 0.5}, 2: {1: 0.5, 3: 0.5}, 3: {}}, exact=True)
     >>> walk.expected_turns(start=1), walk.visit_probability(3, start=1)
@@ -31,10 +31,17 @@ class MarkovChain(Transitions):
     """
 
     def __init__(
-        self, transitions: Any, *, states: Any = None, start: Any = None, exact: bool = False
+        self,
+        transitions: Any,
+        *,
+        states: Any = None,
+        start: Any = None,
+        exact: bool = False,
+        normalize: bool = False,
     ) -> None:
-        self.exact = flag(exact, "exact")
-        super().__init__(rows_of(transitions, states, start))
+        self.exact, normalize = flag(exact, "exact"), flag(normalize, "normalize")
+        super().__init__(parse_transitions(transitions, states, start, normalize=normalize))
+        self.require_no_doubt(exact=exact)
         self._start = None if start is None else self.one(start, "The start")
 
     @cached_property
@@ -55,7 +62,7 @@ class MarkovChain(Transitions):
     @cached_property
     def absorbing(self) -> tuple[State, ...]:
         """The states that cannot be left."""
-        return tuple(s for s, following in self.graph.links.items() if set(following) == {s})
+        return tuple(s for s, ahead in self.graph.links.items() if len(ahead) == 1 and s in ahead)
 
     @cached_property
     def transient(self) -> tuple[State, ...]:
@@ -77,7 +84,12 @@ class MarkovChain(Transitions):
     @cached_property
     def absorption(self) -> Matrix:
         """The chance of ending in each absorbing state: N times the steps that lead into them."""
-        return self._N_times(self.block(self.transient, self.absorbing))
+        return self._N_times(self.block(self._leading_in, self.absorbing))
+
+    @property
+    def _leading_in(self) -> list[State]:
+        transient = set(self.transient)
+        return [state for state in self.in_play if state in transient]
 
     def expected_turns(self, *, start: Any = None, until: Any = None) -> Number:
         """The mean number of turns to reach `until`, which is infinite if that may never happen."""
@@ -86,6 +98,7 @@ class MarkovChain(Transitions):
     def turns_left(self, *, until: Any = None) -> dict[State, Number]:
         """The same from every state in play: (I - R) t = 1."""
         goal = self.ends(until)
+        self.require_sense(None, until=goal)
         hopeless = set(self.states) - self.graph.leading_to(goal).keys()
         risky = self.graph.leading_to(hopeless, stop=goal)
         ones = {state: 1 for state in self.in_play if state not in goal and state not in risky}
@@ -96,7 +109,7 @@ class MarkovChain(Transitions):
         """The whole distribution of the number of turns."""
         return GameLength((self.journey(start=start, until=until),))
 
-    def visit_probability(self, visit: Any, /, *, start: Any = None, avoid: Any = None) -> Number:
+    def visit_probability(self, visit: Any, *, start: Any = None, avoid: Any = None) -> Number:
         """The chance of being in `visit`, at the outset or later, before any state in `avoid`."""
         visit = [None] if visit is None else visit  # it is required, so None is a state's name
         return self.journey(start=start, visit=visit, avoid=avoid).chance
@@ -126,7 +139,9 @@ class MarkovChain(Transitions):
     ) -> Journey:
         """A question, with its states checked: the wait for `until`, or else a `visit`."""
         if visit is None and avoid is None:
-            return Journey(self, self.starting(start), self.ends(until), self.exact)
+            start, goal = self.starting(start), self.ends(until)
+            self.require_sense(start, until=goal)
+            return Journey(self, start, goal, self.exact)
         if visit is None or until is not None:
             raise ValueError(
                 "until= asks how long, and visit= asks whether. For the chance of one state "
@@ -136,7 +151,13 @@ class MarkovChain(Transitions):
         shunned = self.each(avoid, f"The {self.noun} to avoid")
         if both := self.in_order(goal & shunned):
             raise ValueError(f"{quoted(both)} cannot be both visited and avoided. Choose one.")
-        return Journey(self, self.starting(start), goal, self.exact, shunned)
+        start = self.starting(start)
+        self.require_sense(start, visit=goal, avoid=shunned)
+        return Journey(self, start, goal, self.exact, shunned)
+
+    def require_sense(self, start: Any, **named: frozenset[State]) -> None:
+        """Refuse a question whose answer, for the states that it names, would mislead."""
+        self.require_no_doubt(exact=False, stop=frozenset().union(*named.values()))
 
     def starting(self, start: Any) -> State:
         """Where to set out: `start`, or else the chain's own start, or else its first state."""

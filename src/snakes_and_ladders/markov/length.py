@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.inputs import fraction, shown, whole
+from ..basics.inputs import shown, whole
+from ..basics.numbers import fraction
 from . import tails
 from .journey import Journey
 from .rounds import Round, Rounds

@@ -30,8 +30,10 @@ def solve(chain: Transitions, b: Mapping[State, Any], *, exact: bool) -> dict[St
 def float_fundamental(chain: Transitions, states: Sequence[State]) -> Floats:
     """N = (I - R)⁻¹ over some states, in floats."""
     inside = chain.positions(states)
-    rows = chain.floats[inside]
-    return inverse_of_I_minus(rows[:, inside], np.delete(rows, inside, axis=1).sum(axis=1))
+    is_outside = np.ones(len(chain.states))
+    is_outside[inside] = 0
+    leave = (chain.floats @ is_outside)[inside]
+    return inverse_of_I_minus(chain.floats[np.ix_(inside, inside)], leave)
 
 
 def exact_rows(chain: Transitions, states: Sequence[State]) -> dict[State, Row]:

@@ -34,8 +34,9 @@ def shares(chain: Transitions, closed: Sequence[State], *, exact: bool) -> dict[
 def _busiest(chain: Transitions, closed: Sequence[State]) -> State:
     """A rough guess. Trips from a rarely visited state would be too long for floats."""
     inside = chain.positions(closed)
-    T = chain.floats[np.ix_(inside, inside)]
+    system = chain.floats[np.ix_(inside, inside)]
+    system -= 1 + np.identity(len(inside), dtype=np.int8)  # π (T - I - 1) = -1, as π adds up to 1
     with suppress(np.linalg.LinAlgError):
-        rough = np.linalg.solve((np.identity(len(T)) - T + 1).T, np.ones(len(T)))
+        rough = np.linalg.solve(system.T, -np.ones(len(inside)))
         return closed[int(rough.argmax())]
     return closed[0]

@@ -46,9 +46,9 @@ class Matrix:
         """Brackets mean positions in NumPy, and a state is seldom at its own position."""
         raise TypeError("Use .at(row, column) or .row(state), or numpy.asarray for a plain array.")
 
-    def row(self, square: State) -> dict[State, Any]:
+    def row(self, state: State) -> dict[State, Any]:
         """One row, as a dict from state to entry."""
-        entries = self._entries[self._place(square, self.states)].tolist()
+        entries = self._entries[self._place(state, self.states)].tolist()
         return dict(zip(self.columns, entries, strict=True))
 
     def _place(self, state: State, labels: tuple[State, ...]) -> int:
@@ -61,6 +61,11 @@ class Matrix:
 
     def __matmul__(self, other: Any) -> Any:
         if not isinstance(other, Matrix):
+            if np.shape(other)[:1] != (len(self.columns),):
+                raise ValueError(
+                    f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
+                    f"multiplies something with a row for each of those, not {shown(other)}."
+                )
             return self._entries @ other
         if other.states != self.columns:
             raise ValueError(

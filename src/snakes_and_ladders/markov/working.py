@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..basics.numbers import LARGEST_DENOMINATOR
 from .journey import Journey
 from .linear import among_themselves, eliminate, exact_rows, solve_exactly
 from .transitions import Row, State
@@ -44,7 +45,9 @@ class Working:
         return Fraction((self.known | self.values)[self.journey.start])
 
     def __repr__(self) -> str:
-        return f"<Working for {len(self.equations)} unknowns, with the answer {self.answer}>"
+        is_short = self.answer.denominator <= LARGEST_DENOMINATOR
+        answer = self.answer if is_short else f"{float(self.answer):.6g}"
+        return f"<Working for {len(self.equations)} unknowns, with the answer {answer}>"
 
     def __str__(self) -> str:
         return f"{self!r}\nTo see the steps in a notebook, use display in place of print."

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
+from ..basics.numbers import LARGEST_DENOMINATOR
 from ..markov.transitions import State
 from ..markov.working import Equation, Working
 from ..solver.chain import Chain
@@ -16,13 +17,19 @@ TERMS_A_LINE = 7  # a longer sum is broken, so that it fits the page
 
 
 def latex(value: Fraction | int) -> str:
-    r"""A number, with a fraction stacked.
+    r"""A number, with a fraction stacked. One too long to read is written as a decimal.
 
-    >>> print(latex(Fraction(69, 8)))
-    \frac{69}{8}
+    >>> print(latex(Fraction(69, 8)), latex(Fraction(1, 3**20)))
+    \frac{69}{8} 2.86797 \times 10^{-10}
     """
     top, bottom = value.numerator, value.denominator
+    if bottom > LARGEST_DENOMINATOR:
+        return _decimal(value)
     return str(top) if bottom == 1 else rf"\frac{{{top}}}{{{bottom}}}"
+
+
+def _decimal(value: Fraction | int) -> str:
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", f"{float(value):.6g}")
 
 
 def working_markdown(working: Working) -> str:
@@ -52,6 +59,10 @@ class _Page:
             yield f"**Number the states:** {key}."
         yield self._unknowns()
         yield from self._cautions()
+        lines = [*working.equations, *(line for step in working.steps for line in step)]
+        numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
+        if any(n.denominator > LARGEST_DENOMINATOR for n in [*numbers, *working.values.values()]):
+            yield "Some of the fractions are too long to read. Those are rounded to six digits."
         # Nothing leads back to the first few states, so on paper they are best left until last.
         last_of_all = list(takewhile(self._never_reentered, working.equations))
         steps = working.steps[: len(working.steps) - len(last_of_all)]
@@ -141,11 +152,12 @@ class _Page:
 
     def _answer(self) -> str:
         answer, start = self.working.answer, self.journey.start
-        written = f"{self._unknown(start)} = {latex(answer)}"
+        written = self._unknown(start)
+        if answer.denominator <= LARGEST_DENOMINATOR:
+            written += f" = {latex(answer)}"
         if answer.denominator > 1:
-            decimal = f"{float(answer):.6g}"
-            written += " = " if Fraction(decimal) == answer else r" \approx "
-            written += re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", decimal)
+            sign = "=" if Fraction(f"{float(answer):.6g}") == answer else r"\approx"
+            written += f" {sign} {_decimal(answer)}"
         rules = f", {self.game.rules}" if self.game else ""
         return f"**Answer** (from {self._any_of([start])}{rules}): ${written}$."
 

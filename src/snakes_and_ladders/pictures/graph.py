@@ -1,5 +1,7 @@
 """A chain as a graph: a circle for each state, and an arrow for each possible turn."""
 
+from fractions import Fraction
+
 from ..markov.chain import MarkovChain
 from ..rules.game import Game
 from ..solver.chain import Chain
@@ -54,7 +56,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
             tail, tip = centre[a] + (-7 + 22j), centre[a] + (7 + 22j)
             pulls, label_at, colour = [tail + (-22 + 48j), tip + (22 + 48j)], tail + 7 + 46j, GREY
         arrows.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(chance)))
-        words = str(chance) if chance.denominator < 100 else f"{float(chance):.2g}"
+        words = _written(chance)
         patch = complex(9 * len(words) + 6, 19)
         labels.append(svg.box(label_at - patch / 2, patch, "white", rx=4))
         labels.append(svg.text(words, label_at, 16, fill=colour, font_weight="bold"))
@@ -66,10 +68,17 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
             svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=svg.INK, stroke_width=rim)
         )
         labels.append(svg.text(label[state], at, size, font_weight="bold"))
-    described = ", ".join(f"{label[a]} to {label[b]} ({p})" for a, b, p in links)
+    described = ", ".join(f"{label[a]} to {label[b]} ({_written(p)})" for a, b, p in links)
     width = 2 * margin + gap * (len(states) - 1)
     height = baseline + max(84, 62 - RISE * min(spans))
     drawing = Picture(
         "".join(arrows + labels), width, height, f"A graph with these arrows: {described}"
     )
     return svg.captioned(drawing, title, note)
+
+
+def _written(chance: Fraction) -> str:
+    """A small fraction, or else two digits, and more if those would pass it off as certain."""
+    if chance.denominator < 100:
+        return str(chance)
+    return f"{float(chance):.{2 if chance < 0.995 else 6}g}"

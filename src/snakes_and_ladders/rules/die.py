@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..basics.accurate import over_one_denominator
-from ..basics.inputs import fraction, shown, whole
+from ..basics.inputs import shown, whole
+from ..basics.numbers import epsilon_of, parse_number, simplest_fraction, undo_rounding_in_row
 
 MOST_FACES = 200
 
@@ -16,15 +17,41 @@ Die = int | Sequence[float | Fraction]
 
 def legal_die(die: Any) -> Die:
     """The die in the form that a game keeps: a whole number, or a tuple of exact weights."""
-    if getattr(die, "ndim", 0) == 1:  # an array or a pandas Series
-        die = list(die)
-    if not isinstance(die, Sequence) or isinstance(die, str | bytes):
+    is_an_array = getattr(die, "ndim", 0) == 1
+    if not (is_an_array or isinstance(die, Sequence)) or isinstance(die, str | bytes):
         return whole(die, "The die, unless it is a list of weights,", 1, MOST_FACES)
     whole(len(die), "The number of faces", 1, MOST_FACES)
-    weights = [fraction(weight, f"The weight of face {i}") for i, weight in enumerate(die, 1)]
+    weights = _weights(list(np.asarray(_by_face(die)) if is_an_array else die))
     if not any(weights):
         raise ValueError(f"Every weight in {shown(die)} is zero. Give some face a weight above 0.")
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
+
+
+def _by_face(die: Any) -> Any:
+    """A pandas Series of counts may list the faces in any order, or miss one out."""
+    faces = list(die.index) if hasattr(die, "index") else []
+    if faces == list(range(len(faces))):
+        return die
+    if set(faces) != set(range(1, len(faces) + 1)):
+        raise ValueError(f"The die's labels must be its faces 1, 2, …, not {shown(faces)}.")
+    return die.sort_index()
+
+
+def _weights(values: list[Any]) -> list[Fraction]:
+    def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> ValueError:
+        return ValueError(f"The weight of face {i + 1} {why} {shown(values[i])}.")
+
+    numbers = []
+    for i, value in enumerate(values):
+        if (number := parse_number(value)) is None or not -1e300 < number < 1e300:
+            raise refusal(i)
+        numbers.append(number)
+    meant, in_doubt = undo_rounding_in_row(numbers, epsilon_of(values))
+    if min(meant) < 0:
+        raise refusal(meant.index(min(meant)))
+    if any(in_doubt):
+        raise refusal(in_doubt.index(True), "may be just rounding. Write 0 or a Fraction, not")
+    return [simplest_fraction(weight) for weight in meant]
 
 
 def chances_of(die: Die, dice: int) -> tuple[Fraction, ...]:

@@ -1,7 +1,6 @@
 """A game: a board, a die, a rule for overshooting, and any house rules."""
 
 import math
-import warnings
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
@@ -242,13 +241,15 @@ def legal_game(game: object) -> Game:
     return game
 
 
-def warn_if_nobody_rests(game: Game, squares: Iterable[int], start: int) -> None:
-    """Asking for a visit to the start of a jump nearly always means asking for a landing."""
-    for square in game.board.jumps.keys() & set(squares):
-        if square not in game.graph.search([start, game.board.start]):
-            warnings.warn(
-                f"No piece rests on {square}, because it jumps on to {game.board.jumps[square]} "
-                f"in the same turn. For the jump itself, ask Chain(game) for "
-                f"landing_probability({square}) or expected_landings({square}).",
-                stacklevel=3,
+def require_a_rest(game: Game, start: int, **named: frozenset[int]) -> None:
+    """Refuse an argument that names only jumps' starts, since it nearly always means landings."""
+    for name, squares in named.items():
+        are_jumps = bool(squares) and squares <= game.board.jumps.keys()
+        if are_jumps and squares.isdisjoint(game.graph.search([start, game.board.start])):
+            which = shown(set(squares) if len(squares) > 1 else min(squares))
+            raise ValueError(
+                f"{name}= is about where a piece rests, and no piece rests on "
+                f"{listed(sorted(squares))}: it jumps on in the same turn. The chance of landing "
+                f"there is Chain(game).landing_probability({which}), and 1 minus that is the "
+                "chance of missing it. expected_landings counts the landings."
             )

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -16,8 +17,10 @@ from .run import Tally
 
 MOST_THREADS = 4  # beyond this they mostly wait for Python's global lock
 
-#: Plays so many games with these random numbers, unless the event tells it to stop.
-Player = Callable[[int, np.random.Generator, Event], Tally]
+#: A player calls this on each pass, with its games still going. It raises if the run is to stop.
+Report = Callable[[int], None]
+#: Plays so many games with these random numbers.
+Player = Callable[[int, np.random.Generator, Report], Tally]
 
 
 class NoThreads(Executor):
@@ -35,20 +38,31 @@ def in_batches(player: Player, games: int, batch: int, seeds: np.random.SeedSequ
     pool = ThreadPoolExecutor(threads) if threads > 1 else NoThreads()
     waiting: deque[Future[Tally]] = deque()
     stop, total, dealt = Event(), None, 0
+    going: dict[int, int] = {}  # in each unfinished batch, by its first game
+
+    def report(first: int, count: int) -> None:
+        if stop.is_set():
+            raise InterruptedError
+        going[first] = count
+        if threads == 1:  # or else the waiting thread shows it
+            progress.show(dealt - sum(going.values()))
+
     with pool, Progress("Played {} games", games) as progress:
         try:
             while dealt < games or waiting:
                 while dealt < games and len(waiting) < 2 * threads:
                     rng = np.random.Generator(np.random.SFC64(*seeds.spawn(1)))
-                    waiting.append(pool.submit(player, min(batch, games - dealt), rng, stop))
-                    dealt += batch
+                    first, size = dealt, min(batch, games - dealt)
+                    going[first], dealt = size, dealt + size
+                    waiting.append(pool.submit(player, size, rng, partial(report, first)))
                 with suppress(TimeoutError):
                     tally = waiting[0].result(timeout=0.2)  # waking up lets an interrupt through
                     waiting.popleft()
+                    del going[min(going)]
                     if total is not None:
                         tally.add_counts(total.table)
                     total = tally
-                progress.show(int(total.table.sum()) if total else 0)
+                progress.show(dealt - sum(going.values()))
         finally:
             stop.set()
     assert total is not None

@@ -1,12 +1,12 @@
 """Running any Markov chain, many times at once."""
 
 from collections.abc import Sequence
-from threading import Event
 
 import numpy as np
 
 from ..markov.chain import MarkovChain
 from ..markov.transitions import State
+from .batches import Report
 from .machine import VISITED, Watch
 from .run import Tally
 
@@ -26,7 +26,7 @@ class ChainPlayer:
         self.row_ends = np.searchsorted(rows, range(len(chain.states)), side="right") - 1
         self.edges[self.row_ends] = rows[self.row_ends] + 1
 
-    def __call__(self, games: int, rng: np.random.Generator, stop: Event) -> Tally:
+    def __call__(self, games: int, rng: np.random.Generator, report: Report) -> Tally:
         """Play a batch of runs, each to its end."""
         where, tally, steps = (
             np.tile(self.first, (games, 1)),
@@ -35,12 +35,11 @@ class ChainPlayer:
         )
         seen = self.seen[where[:, 0]]
         while len(where):
-            if stop.is_set():
-                raise InterruptedError
             over = (arrived := self.stops[where]).any(axis=1)
             tally.add(arrived[over].argmax(axis=1) + (seen[over] == VISITED), first_round=steps)
             where, seen, steps = where[~over], seen[~over], steps + 1
             picked = self.edges.searchsorted(where + rng.random(where.shape), side="right")
             where = self.targets[np.minimum(picked, self.row_ends[where])]
             seen = np.where(seen, seen, self.seen[where[:, 0]])
+            report(len(where))
         return tally

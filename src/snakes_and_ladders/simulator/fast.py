@@ -7,11 +7,11 @@
 """
 
 from collections.abc import Sequence
-from threading import Event
 from typing import Any
 
 import numpy as np
 
+from .batches import Report
 from .machine import Machine
 from .run import Tally
 from .sampler import Sampler
@@ -70,14 +70,12 @@ class FastPlayer:
         #: An outcome is the winning seat or, for a lone watched piece, whether it made its visit.
         self.endings, self.outcomes = seats[0][0].endings, len(seats) * seats[0][0].endings
 
-    def __call__(self, games: int, rng: np.random.Generator, stop: Event) -> Tally:
+    def __call__(self, games: int, rng: np.random.Generator, report: Report) -> Tally:
         """Play a batch of games, each to its end."""
         pieces = [np.full(games, first, table.after.dtype) for table, first in self.seats]
         clocks = [np.zeros(games, np.uint32) for _ in pieces if self.clocked]
         tally, played = Tally(self.outcomes), 0
         while games:
-            if stop.is_set():
-                raise InterruptedError
             for seat, (table, _) in enumerate(self.seats):
                 rows = table.die.draw(rng, games)
                 rows *= table.states
@@ -92,6 +90,7 @@ class FastPlayer:
             for column in pieces + clocks:
                 column[ended[: len(spare)]] = column.take(spare)
             pieces, clocks = [p[:games] for p in pieces], [c[:games] for c in clocks]
+            report(games)
         return tally
 
     def _in_step(self, pieces: list[Any]) -> tuple[Any, Any, Any]:

@@ -51,7 +51,11 @@ class Playthrough:
 
 
 def play(
-    game: Game, *, start: int | None = None, rolls: Sequence[int] = (), seed: int | None = None
+    game: Game,
+    *,
+    start: int | None = None,
+    rolls: Sequence[int] | int = (),
+    seed: int | None = None,
 ) -> Playthrough:
     """Play one game to its end, using up any `rolls` given first. A `seed` fixes the rest.
 
@@ -60,6 +64,7 @@ def play(
     """
     square = legal_game(game).starting(start)
     require_playable([(game, square, frozenset([game.board.last]))], games=1)
+    rolls = rolls if isinstance(rolls, Iterable) else [rolls]
     given = (whole(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
     die = rolling(game, None if seed is None else whole(seed, "The seed", 0))
     return played(game, square, chain(given, die))

@@ -1,10 +1,10 @@
 """Many games at once, one roll at a time, for runs that must keep every move."""
 
 from collections.abc import Sequence
-from threading import Event
 
 import numpy as np
 
+from .batches import Report
 from .machine import Machine
 from .run import Integers, Moves, Tally
 
@@ -17,7 +17,7 @@ def play_recorded(
     keep: bool,
     games: int,
     rng: np.random.Generator,
-    stop: Event,
+    report: Report,
 ) -> Tally:
     """Play a batch of games. `seats` has each player's machine and start square."""
     endings = seats[0][0].endings
@@ -27,8 +27,7 @@ def play_recorded(
     kept: list[list[Integers]] = [[np.zeros(0, kind) for kind in _KINDS]]
     total = 0
     while len(playing := playing[(states[playing] >= endings).all(axis=1)]):
-        if stop.is_set():
-            raise InterruptedError
+        report(len(playing))
         lengths[playing] += 1
         for seat, luck in enumerate(rng.random((len(playing), len(seats))).T):
             machine, rolling = seats[seat][0], playing
@@ -54,6 +53,7 @@ def play_recorded(
                 rolling = rolling[machine.ends_turn[entry] == 0]
                 luck = rng.random(len(rolling))
 
+    report(0)
     winners = (states < endings).argmax(axis=1)
     tally = Tally(len(seats) * endings)
     tally.add((lengths * len(seats) + winners) * endings + states[np.arange(games), winners])

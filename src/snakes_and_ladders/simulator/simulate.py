@@ -9,7 +9,7 @@ import numpy as np
 from ..basics.inputs import whole
 from ..markov.chain import MarkovChain
 from ..markov.transitions import several
-from ..rules.game import Game, legal_game, warn_if_nobody_rests
+from ..rules.game import Game, legal_game, require_a_rest
 from ..rules.seats import seats
 from .batches import Player, in_batches
 from .chains import ChainPlayer
@@ -74,9 +74,18 @@ def simulate(
 def _seat(game: Any, start: Any, until: Any) -> Seat:
     game = getattr(game, "game", game) if isinstance(game, MarkovChain) else legal_game(game)
     if isinstance(game, MarkovChain):
-        return game, game.starting(start), game.ends(until)
-    ends = _each(game, game.board.last if until is None else until, "until")
+        ends = game.ends(until)
+    else:
+        ends = _each(game, game.board.last if until is None else until, "until")
+    _require_sense(game, game.starting(start), until=ends)
     return game, game.starting(start), ends
+
+
+def _require_sense(game: Game | MarkovChain, start: Any, **named: frozenset[Any]) -> None:
+    if isinstance(game, Game):
+        require_a_rest(game, start, **named)
+    else:
+        game.require_sense(start, **named)
 
 
 def _sure_to_stop(seat: Seat, watch: Watch) -> Seat:
@@ -91,7 +100,7 @@ def _sure_to_stop(seat: Seat, watch: Watch) -> Seat:
 def _each(game: Game | MarkovChain, value: Any, name: str) -> frozenset[Any]:
     if isinstance(game, MarkovChain):
         return game.each(value, name)
-    return frozenset(game.board.square(square, name) for square in several(value))
+    return frozenset(game.board.square(s, name) for s in several(value, game.board.squares, name))
 
 
 def _watch(taken: list[Seat], visit: Any, avoid: Any) -> Watch:
@@ -106,8 +115,7 @@ def _watch(taken: list[Seat], visit: Any, avoid: Any) -> Watch:
             f"visit= follows one piece, and this run has {len(taken)}. "
             "Use one player, or keep_moves=True and look at the moves."
         )
-    if isinstance(game, Game):
-        warn_if_nobody_rests(game, watch.visit, start)
+    _require_sense(game, start, visit=watch.visit, avoid=watch.avoid)
     return watch
 
 

@@ -11,7 +11,7 @@ from ..markov.chain import MarkovChain
 from ..markov.journey import Journey
 from ..markov.matrix import Matrix
 from ..markov.transitions import Number, Row
-from ..rules.game import Game, legal_game, warn_if_nobody_rests
+from ..rules.game import Game, legal_game, require_a_rest
 from ..rules.matrices import turn_matrix
 from .rolls import chance_of_landing, mean_landings, turn_from
 
@@ -89,18 +89,16 @@ class Chain(MarkovChain):
         self.game.require_an_end(None, "it has no fundamental matrix")
         return super().fundamental
 
-    def visit_probability(self, square: Any, *, start: Any = None, avoid: Any = None) -> Number:
-        """The chance that a piece ever rests on `square`, at the outset or after a turn."""
-        chance = super().visit_probability(square, start=start, avoid=avoid)
-        warn_if_nobody_rests(self.game, self.each(square, "The square"), self.starting(start))
-        return chance
+    def require_sense(self, start: Any, **named: frozenset[int]) -> None:
+        """Refuse a question about resting on squares that are only ever landed on."""
+        require_a_rest(self.game, self.starting(start), **named)
 
-    def landing_probability(self, square: int, *, start: int | None = None) -> Number:
-        """The chance that some roll lands on `square`, before any jump."""
-        square = self.game.board.square(square)
-        return chance_of_landing(self.game, square, self.starting(start), self.exact)
+    def landing_probability(self, square: Any, *, start: int | None = None) -> Number:
+        """The chance that some roll lands on `square`, or on any of several, before any jump."""
+        squares = self.each([square] if square is None else square, "The square")
+        return chance_of_landing(self.game, squares, self.starting(start), self.exact)
 
-    def expected_landings(self, square: int, *, start: int | None = None) -> Number:
-        """The mean number of rolls that land on `square`: how often its jump is taken."""
-        square = self.game.board.square(square)
-        return mean_landings(self.game, square, self.starting(start), self.exact)
+    def expected_landings(self, square: Any, *, start: int | None = None) -> Number:
+        """The mean number of such rolls, which is how often the jumps from there are taken."""
+        squares = self.each([square] if square is None else square, "The square")
+        return mean_landings(self.game, squares, self.starting(start), self.exact)

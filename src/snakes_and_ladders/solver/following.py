@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from ..basics.accurate import Floats, inverse_of_I_minus
+from ..basics.numbers import EPSILON
 from ..basics.progress import with_progress
 from ..rules.game import WASTED, Game
 from ..rules.matrices import chance_matrix
 
 MOST_PRICED = 400  # squares
 MOST_ROUNDS = 20_000
+MOST_AGAIN = 0.999  # mending an inverse loses as many digits as this has nines
 SETTLED = 1e-13  # of the mean
 NOISE = 1e-12  # a change smaller than this share of the mean is taken to be none
 
@@ -31,6 +33,11 @@ class RoundByRound:
             raise ValueError(
                 f"For several players, or with again=, jumps are priced on up to {MOST_PRICED} "
                 "squares. Compare the ones that interest you, with Race(game).game_length().mean."
+            )
+        if game.chance_of_again > MOST_AGAIN and not game.three_in_a_row:
+            raise ValueError(
+                "A turn of this game takes too many rolls for its jumps to be priced in floats. "
+                "Compare the ones that interest you, with Chain(game) or Race(game)."
             )
         self.game, self.players, self.squares = game, players, np.arange(game.board.last + 1)
         self.after_jump = np.array([game.board.jumps.get(s, s) for s in self.squares.tolist()])
@@ -60,11 +67,15 @@ class RoundByRound:
             with np.errstate(all="ignore"):
                 factor = going[:, start] / before[:, start]
                 drift = abs(going - factor[:, None] * before).max(axis=1) / going[:, start]
+                drift += EPSILON  # which rounding hides, and which a slow game would magnify
                 rest = going[:, start] ** players / (1 - factor**players)
                 settled = (factor < 1) & (rest * drift / (1 - factor) < SETTLED * total)
+                is_too_slow = (drift < NOISE) & (1 - factor < 1 / MOST_ROUNDS)
             over = going[:, start] < 1e-100
             if np.all(settled | over):
                 return total + np.where(over, 0, rest)
+            if np.any(is_too_slow & ~over & ~settled):
+                break
         raise ValueError(
             "With some of these jumps the game is too slow to follow round by round. "
             "Compare the ones that interest you, with Chain(game) or Race(game)."

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ..markov.journey import Journey
 from ..markov.linear import solve, solve_exactly, transposed
-from ..markov.transitions import Number, Row, State, Transitions
+from ..markov.transitions import Number, Row, State, Table, Transitions
 from ..rules.game import Game
 from ..rules.turn import Situation, Step, StepsFrom, situations
 
@@ -37,19 +37,19 @@ def turn_from(game: Game, square: int) -> Row:
     return dict(ends)
 
 
-def chance_of_landing(game: Game, square: int, start: int, exact: bool) -> Number:
-    """The chance that some roll lands on `square`."""
+def chance_of_landing(game: Game, squares: frozenset[int], start: int, exact: bool) -> Number:
+    """The chance that some roll lands on one of the `squares`."""
     steps = _every_step(game, start)
-    rows = _chances(game, steps, lambda step: LANDED if step.landed == square else step.after)
-    chain = Transitions(rows | {LANDED: {LANDED: Fraction(1)}})
+    rows = _chances(game, steps, lambda step: LANDED if step.landed in squares else step.after)
+    chain = Transitions(Table.of(rows | {LANDED: {LANDED: Fraction(1)}}))
     return Journey(chain, Situation(start), frozenset([LANDED]), exact).chance
 
 
-def mean_landings(game: Game, square: int, start: int, exact: bool) -> Number:
-    """x = b + R x, where b is the chance that the next roll lands on `square`."""
+def mean_landings(game: Game, squares: frozenset[int], start: int, exact: bool) -> Number:
+    """x = b + R x, where b is the chance that the next roll lands on one of the `squares`."""
     steps = _every_step(game, start)
-    chain = Transitions(_chances(game, steps, lambda step: step.after))
-    lands = _chances(game, steps, lambda step: step.landed == square)
+    chain = Transitions(Table.of(_chances(game, steps, lambda step: step.after)))
+    lands = _chances(game, steps, lambda step: step.landed in squares)
     b = {now: lands[now][True] for now in steps}
     hopeful = chain.graph.leading_to(now for now in b if b[now])
     no_more = Journey(chain, Situation(start), frozenset(b.keys() - hopeful.keys()), exact)

@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from ..basics.inputs import fraction, whole
+from ..basics.inputs import whole
+from ..basics.numbers import fraction
 from ..pictures.ruin import ruin_view
 from .controls import row, slider, undoing
 from .panel import Panel

@@ -1,0 +1,167 @@
+"""What a number means, as people really write one: 0.3, "3/10", "30%" or 1 - 0.7.
+
+Binary cannot write 7/10, so in floats 1 - 0.7 is not 0.3, and 1 - 0.7 - 0.3 is not 0. The first
+slip would spoil every exact answer, and the second would add a step that the chain cannot take.
+`undo_rounding` mends both, and leaves alone a chance that really is tiny.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from numbers import Rational
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .inputs import shown
+
+Floats = NDArray[np.float64]
+Number = float | Fraction
+
+EPSILON = 2.0**-52  # the gap between 1 and the next float
+LARGEST_DENOMINATOR = 10**6  # of a simple fraction
+
+FRACTION = re.compile(
+    r"""(?P<sign>-?) (?: (?P<units>\d{1,30}) \s+ )?    # 8 in "8 5/8"
+        (?P<top>\d{1,4000}) \s*/\s* (?P<bottom>0*[1-9]\d{0,4000})""",
+    re.VERBOSE,
+)
+DECIMAL = re.compile(
+    r"(?P<digits> [-+]? (?: \d{1,400}\.?\d{0,400} | \.\d{1,400} ) (?: [eE][-+]?\d{1,3} )? )"
+    r"\s* (?P<percent>%?)",
+    re.VERBOSE,
+)
+
+
+def parse_number(value: object) -> Number | None:
+    """The number in a value, or None. Only a float stays a float: all else is exact.
+
+    >>> print(*map(parse_number, ["8 5/8", "9.5e-01", "25%", 0.1, "eight", True]))
+    69/8 19/20 1/4 0.1 None None
+    """
+    if isinstance(value, float | np.floating):
+        return None if math.isnan(value) else float(value)
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | Decimal):
+        text = str(value).strip().replace("−", "-")
+        if parts := FRACTION.fullmatch(text):
+            size = int(parts["units"] or 0) + Fraction(int(parts["top"]), int(parts["bottom"]))
+            return -size if parts["sign"] else size
+        if parts := DECIMAL.fullmatch(text):
+            return Fraction(parts["digits"]) / (100 if parts["percent"] else 1)
+    return None
+
+
+def fraction(value: object, name: str) -> Fraction:
+    """Return a lone number, zero or more, as the fraction that it means.
+
+    >>> print(fraction(1 - 0.9, "A level"), fraction("1/3", "A level"))
+    1/10 1/3
+    """
+    number = parse_number(value)
+    if number is None or not 0 <= number < math.inf:
+        raise ValueError(f"{name} must be a finite number, zero or more, not {shown(value)}.")
+    if isinstance(number, float):
+        tolerance = max(4 * EPSILON, number * epsilon_of([value]) / 2)
+        number = float(_nearest_simple(np.array([number]), tolerance)[0][0])
+    return simplest_fraction(number)
+
+
+def epsilon_of(values: Sequence[object]) -> float:
+    """The relative precision of the coarsest kind of float among some values."""
+    kinds = {kind for kind in map(type, values) if issubclass(kind, np.floating)}
+    return max([EPSILON, *(float(np.finfo(kind).eps) for kind in kinds)])
+
+
+@lru_cache(maxsize=256, typed=True)
+def simplest_fraction(number: Number) -> Fraction:
+    """The fraction with the least denominator that rounds to a float. A fraction stays as it is."""
+    exact = Fraction(number)
+    if isinstance(number, Fraction) or exact.denominator == 1:
+        return exact
+    below, above = (Fraction(math.nextafter(number, way)) for way in (0, math.inf))
+    return _simplest_between((below + exact) / 2, (exact + above) / 2)
+
+
+def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction in [low, high] with the least denominator, found by continued fractions."""
+    if math.ceil(low) <= high:
+        return Fraction(math.ceil(low))
+    units = math.floor(low)
+    return units + 1 / _simplest_between(1 / (high - units), 1 / (low - units))
+
+
+def undo_rounding_in_row(row: Sequence[Number], epsilon: float) -> tuple[list[Number], list[bool]]:
+    """`undo_rounding` for one row, whose fractions are exact already and stay as they are."""
+    is_float = [isinstance(number, float) for number in row]
+    if not any(is_float):
+        return list(row), is_float
+    meant, doubtful = _one_row(tuple(map(float, row)), epsilon)
+    numbers = [meant[i] if is_float[i] else row[i] for i in range(len(row))]
+    return numbers, (doubtful & is_float).tolist()
+
+
+@lru_cache(maxsize=64)  # most of a rule's rows hold the same few chances
+def _one_row(row: tuple[float, ...], epsilon: float) -> tuple[list[float], NDArray[np.bool_]]:
+    meant, doubtful = undo_rounding(np.array([row]), epsilon)
+    return meant[0].tolist(), doubtful[0]
+
+
+def undo_rounding(rows: Floats, epsilon: float) -> tuple[Floats, NDArray[np.bool_]]:
+    """The floats that some rows of chances or weights were meant to be, and which are in doubt.
+
+    A float within rounding of a simple fraction means that fraction. A *speck* is an entry that is
+    smaller than the rounding of its row. It is 0 if it is negative, or if a subtraction could have
+    left it. It is in doubt if it could be either rounding or a real chance. Otherwise it is real.
+
+    >>> rows = np.array([[1 - 0.7, 0.7, 1 - 0.7 - 0.3], [1.0, 1e-17, 2**-55]])
+    >>> meant, doubtful = undo_rounding(rows, EPSILON)
+    >>> meant[0].tolist(), meant[1, 1].item(), doubtful[1].tolist()
+    ([0.3, 0.7, 0.0], 1e-17, [False, False, True])
+    """
+    sizes = abs(rows)
+    total = sizes.sum(axis=1, keepdims=True)
+    # Beside a total of millions, every float would be within rounding of some simple fraction.
+    tolerance = np.maximum(4 * EPSILON * np.minimum(total, 1000), sizes * epsilon / 2)
+    meant, denominators = _nearest_simple(rows, tolerance)
+    is_large = sizes >= 4 * epsilon * total
+    is_speck = ~is_large & (rows != 0)
+    if not is_speck.any():
+        return meant, is_speck
+
+    # A subtraction leaves a whole number of the last place of its smallest term. Any float is a
+    # whole number of a fine enough place, though, so a very fine one proves nothing.
+    smallest = np.where(is_large, sizes, total).min(axis=1, keepdims=True)
+    last_place = np.spacing(np.maximum(smallest, total * 2.0**-28))
+    if epsilon > EPSILON:  # a speck that is too large for a double was left by the coarser floats
+        last_place = np.where(sizes < 4 * EPSILON * total, 1, epsilon / EPSILON) * last_place
+    could_be_left = sizes % last_place == 0
+    # But a subtraction leaves nothing if binary can write all its terms exactly.
+    was_rounded = (is_large & (denominators & (denominators - 1) > 0)).any(axis=1, keepdims=True)
+    is_zero = is_speck & ((rows < 0) | (could_be_left & was_rounded))
+
+    # A speck that was then multiplied by a chance is a simple fraction of a power of two.
+    scaled = np.where(sizes < 2.0**-40, sizes, 0) * 2.0**60
+    multiple = _nearest_simple(scaled, 16 * EPSILON * scaled)[1]
+    could_be_either = (could_be_left & (sizes < 2.0**-40)) | ((multiple > 0) & (multiple <= 10**4))
+    return np.where(is_zero, 0, meant), is_speck & ~is_zero & could_be_either
+
+
+def _nearest_simple(x: Floats, tolerance: Floats | float) -> tuple[Floats, NDArray[np.int64]]:
+    """Move each float onto a simple fraction, not 0, if there is one within the tolerance.
+
+    It also gives those fractions' denominators, with 0 where there is none. The candidates are the
+    convergents of each float's continued fraction, whose denominators at least double each time.
+    """
+    found, q, q_before, rest = np.zeros_like(x), np.ones_like(x), np.zeros_like(x), x - np.rint(x)
+    with np.errstate(all="ignore"):  # a rest of 0 ends the expansion, with a q that is not finite
+        while (is_open := (found == 0) & (abs(q) <= LARGEST_DENOMINATOR)).any():
+            p = np.rint(x * q)
+            found = np.where(is_open & (p != 0) & (abs(p / q - x) <= tolerance), abs(q), found)
+            term = np.rint(1 / rest)
+            q, q_before, rest = term * q + q_before, q, 1 / rest - term
+        return np.where(found > 0, np.rint(x * found) / found, x), found.astype(np.int64)
