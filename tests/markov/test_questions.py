@@ -37,6 +37,7 @@ def period(rows):
         lambda rows: {str, tuple} <= set(map(type, rows)),
     ],
 )
+@pytest.mark.slow
 def test_the_generator_makes_the_awkward_chains(awkward):
     search = settings(max_examples=2000, phases=[Phase.generate])
     assert awkward(find(naive.chains(), awkward, settings=search))

@@ -33,6 +33,7 @@ def test_reach_and_traps_match_the_naive_rules(case):
         lambda g: len(set(g.chances)) > 2 and 0 in g.chances,
     ],
 )
+@pytest.mark.slow
 def test_the_generator_makes_the_awkward_games(awkward):
     assert awkward(find(games(largest=6), awkward))
 

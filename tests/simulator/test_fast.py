@@ -47,7 +47,7 @@ def assert_fits(counts, chances):
         (280, 3, 13),
         (500, 37, 4),
         (2000, 12, 2),
-        (2000, 200, 20),
+        pytest.param(2000, 200, 20, marks=pytest.mark.slow),
         (2000, [1, 2, 3, 4, 5, 30], 1),
     ],
 )

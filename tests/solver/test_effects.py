@@ -31,6 +31,7 @@ def test_every_jump_on_generated_boards(game):
     assert_matches_solving_again(game)
 
 
+@pytest.mark.slow
 def test_every_jump_on_the_classic_board():
     effects, before = sl.jump_effects(CLASSIC), sl.Chain(CLASSIC).expected_turns()
     assert len(effects) == len(list(effects)) == 8000
