@@ -1,5 +1,7 @@
 """What a check says. It states what it saw, and never picks between causes that fit alike."""
 
+import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +27,15 @@ class Verdict:
 
     def __repr__(self) -> str:
         return f"{_LOOKS[self.status][0]} {self.message}".strip()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """The plain text. For nbgrader, a verdict that ends a cell fails it unless it is right."""
+        from IPython.core.getipython import get_ipython
+
+        printer.text(repr(self))
+        ends_a_cell = (shell := get_ipython()) and shell.displayhook.is_active
+        if "NBGRADER_EXECUTION" in os.environ and ends_a_cell and not self:
+            print(repr(self), file=sys.stderr)  # for which nbgrader gives no marks
 
     def _repr_html_(self) -> str:
         heading, colour = _LOOKS[self.status]
