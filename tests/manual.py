@@ -15,6 +15,7 @@ def commands(heading):
 
 
 MAKE = commands("Fresh versions")[0]
+[PRACTICE] = commands("Keys to the practice assignments")
 INSTALL, COLLECT, AUTOGRADE, FORMGRADER, EXPORT, VALIDATE = commands("Marking with nbgrader")
 
 

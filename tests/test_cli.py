@@ -1,4 +1,6 @@
 import errno
+import functools
+import json
 import os
 import re
 import subprocess
@@ -11,14 +13,19 @@ import pytest
 import snakes_and_ladders as sl
 from snakes_and_ladders import cli
 from snakes_and_ladders.cli import main
+from snakes_and_ladders.course.assignments import papers
 
 ROOT = Path(__file__).parent.parent
 RELEASED = ROOT / "tests/course/assigned_by_92dff3d.zip"  # assign FOLDER --versions 1 --seed 1
+LATER = ROOT / "tests/course/assigned_by_3500909.zip"  # the same with 3 versions, and published/
 
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # On a busy machine, a line of progress would come before the one line of an error.
+    monkeypatch.setenv("SNAKES_AND_LADDERS_QUIET_SECONDS", "inf")
+    monkeypatch.setattr("snakes_and_ladders.basics.progress.QUIET_SECONDS", float("inf"))
 
 
 def contents(folder):
@@ -62,6 +69,9 @@ def test_help_and_version(option, capsys):
         ("assign out --board board.txt --last 9 --faces 1", "may never end"),
         ("assign out --board board.txt --last 99", "unknowns"),
         ("assign out --board board.txt --last 9 --loki 6 5", "Choose other squares"),
+        ("assign out --practice --versions 2", "one version"),
+        ("assign out --practice --seed 2", "not allowed"),
+        ("assign out --practice --board board.txt", "Leave out --board"),
         ("lab one two", "unknown arguments: two"),
         ("lab --port 8888 one two", "unknown arguments: two"),
         ("lab --copy-only --port 8888", "unknown arguments: --port"),
@@ -78,11 +88,85 @@ def test_more_versions_leave_the_earlier_ones_alone():
     main(["assign", "out", "--versions", "2"])
     before = contents("out")
     main(["assign", "out", "--versions", "3"])
-    assert len(before) == 9 and before.items() < contents("out").items()
+    assert len(before) == 10 and before.items() < contents("out").items()
     after = contents("out")
     with pytest.raises(SystemExit):
         main(["assign", "out", "--versions", "4", "--seed", "2"])
     assert contents("out") == after
+
+
+def boards(folder):
+    [*_, table] = sorted(Path(folder).glob("keys/answers_*.csv"))
+    return [row.split(",")[1] for row in table.read_text().splitlines()[1:]]
+
+
+def test_each_folder_gets_a_seed_of_its_own_which_is_kept_with_the_keys():
+    main(["assign", "one", "--versions", "3"])
+    main(["assign", "two", "--versions", "3"])
+    seed = Path("one/keys/seed.txt").read_text().strip()
+    main(["assign", "again", "--versions", "3", "--seed", seed])
+    assert boards("again") == boards("one") != boards("two")
+    assert not any(seed.encode() in text for text in contents("one/students").values())
+
+
+def test_a_damaged_seed_is_named(capsys):
+    main(["assign", "out"])
+    Path("out/keys/seed.txt").write_text("lost")
+    assert "seed.txt" in refusal(capsys, "assign", "out", "--versions", "2")
+
+
+def test_a_released_folder_keeps_its_default_seed_and_gets_todays_settings():
+    zipfile.ZipFile(LATER).extractall("out")
+    before, config = contents("out"), Path("out/nbgrader_config.py")
+    main(["assign", "out", "--versions", "4"])
+    main(["assign", "fresh", "--versions", "4", "--seed", "1"])
+    assert boards("out") == boards("fresh")
+    assert before.pop(config) != config.read_bytes() == Path("fresh", config.name).read_bytes()
+    assert before.items() < contents("out").items()
+
+
+def test_the_practice_keys_can_share_a_folder_with_versions_and_be_reworded():
+    main(["assign", "out", "--practice"])
+    key = Path("out/keys/practice_2/assignment.ipynb")
+    key.write_text(text := key.read_text("utf-8").replace("Rubric", "Scheme"), "utf-8")
+    main(["assign", "out"])
+    main(["assign", "out", "--practice"])
+    assert key.read_text("utf-8") == text and Path("out/keys/seed.txt").read_text() != "1\n"
+
+
+def has_answers(contents):
+    """Whether a file has a solution, or a long line of a key's written answers."""
+    return any(secret in contents for secret in secrets())
+
+
+@functools.cache
+def secrets():
+    found = {b"BEGIN SOLUTION", b"Key to assignment"}
+    for name in "practice_1", "practice_2":
+        for cell in json.loads(papers.practice_set()[f"keys/{name}/assignment.ipynb"])["cells"]:
+            if cell["cell_type"] == "markdown" and "nbgrader" in cell["metadata"]:
+                lines = [
+                    line
+                    for line in cell["source"]
+                    if line.startswith(("**Rubric", "**Follow", "No. "))
+                ]
+                found |= {line[:70].encode() for line in lines if len(line) > 70}
+    assert len(found) > 6
+    return found
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="only git knows what a clone holds")
+def test_no_route_gives_a_student_a_key():
+    listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, encoding="utf-8")
+    clone = [ROOT / name for name in listed.split("\0") if name]  # which is also what Binder serves
+    main(["lab", "course", "--copy-only"])
+    main(["assign", "out", "--versions", "3"])
+    main(["assign", "out", "--practice"])
+    given = [p for p in clone if p.suffix == ".ipynb" or p.is_relative_to(ROOT / "notebooks")]
+    given += [*contents("course"), *contents("out/students")]
+    assert len(given) > 50 and [path for path in given if has_answers(path.read_bytes())] == []
+    keys = [path.read_bytes() for path in Path("out/keys").glob("*/*.ipynb")]
+    assert len(keys) == 5 and all(has_answers(key.replace(b"SOLUTION", b"")[999:]) for key in keys)
 
 
 def test_a_folder_from_the_first_release_takes_more_versions_of_its_own_seed(capsys):
@@ -110,7 +194,7 @@ def test_a_folder_from_the_first_release_takes_more_versions_of_its_own_seed(cap
     ],
 )
 def test_a_version_is_known_by_its_question(name, old, new, is_same, capsys):
-    main(["assign", "out"])
+    main(["assign", "out", "--seed", "1"])
     path = Path("out", name, "assignment.ipynb")
     assert old.encode() in path.read_bytes()
     path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
@@ -243,8 +327,12 @@ def test_a_name_that_the_console_cannot_print(command):
 
 
 def test_lab_copies_the_course_but_nothing_else_that_lies_in_it(tmp_path, monkeypatch):
-    course = {"00_start_here.ipynb", "slides/1_homework.ipynb", "assignments/keys/1_a.ipynb"}
-    strays = {"Untitled.ipynb", "homework/keys/version_001/assignment.ipynb"}
+    course = {"00_start_here.ipynb", "slides/1_homework.ipynb", "assignments/1_a.ipynb"}
+    strays = {
+        "Untitled.ipynb",
+        "assignments/keys/1_a.ipynb",
+        "homework/keys/version_001/assignment.ipynb",
+    }
     for name in course | strays:
         (path := Path("package/notebooks", name)).parent.mkdir(parents=True, exist_ok=True)
         path.touch()

@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import re
+import secrets
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,19 +13,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
-from .basics.folders import differing, write_new
+from .basics.folders import differing, write_new, write_whole
 from .basics.progress import with_progress
 from .course.lab import FIRST_NOTEBOOK, open_lab
 from .reading import read_file, read_game
 from .rules.game import Game
 
-COURSE = (
-    "[0-9][0-9]_*.ipynb",
-    "11b_*.ipynb",
-    "slides/[0-9]_*",
-    "assignments/[0-9]_*",
-    "assignments/keys/[0-9]_*",
-)
+COURSE = "[0-9][0-9]_*.ipynb", "11b_*.ipynb", "slides/[0-9]_*", "assignments/[0-9]_*"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -49,10 +44,14 @@ def _parser() -> _Parser:
 
     about = "write versions of the first assignment, with their sheets and keys"
     assign = commands.add_parser("assign", help=about, description=about)
-    assign.add_argument("folder", type=_path, help="where to write; no file is ever overwritten")
-    assign.add_argument("--versions", type=int, default=1, help="how many, up to 100 (1)")
     assign.add_argument(
-        "--seed", type=int, default=1, help="the same seed gives the same boards (1)"
+        "folder", type=_path, help="where to write; nothing of yours is overwritten"
+    )
+    assign.add_argument("--versions", type=int, default=1, help="how many, up to 100 (1)")
+    kind = assign.add_mutually_exclusive_group()
+    kind.add_argument("--seed", type=int, help="to repeat a set (drawn, and kept with the keys)")
+    kind.add_argument(
+        "--practice", action="store_true", help="the course's own two assignments, with their keys"
     )
     own = assign.add_argument_group("one version, on a board of your own")
     own.add_argument("--board", type=_path, metavar="FILE", help="its jumps, or a saved game")
@@ -123,30 +122,61 @@ def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
 
 
 def _assign(options: argparse.Namespace) -> None:
-    from .course.assignments import papers, versions
+    from .course.assignments import papers
 
-    if options.board is None:
-        if (options.last, options.start, options.faces, options.loki) != (None,) * 4:
-            raise ValueError("--last, --start, --faces and --loki only go with --board FILE.")
-        chosen = versions.versions(options.versions, options.seed)
-        texts = papers.class_set(with_progress(chosen, "Made {} versions", options.versions))
-    elif options.versions != 1:
-        raise ValueError("--board gives one version. Leave out --versions, or leave out --board.")
-    else:
-        texts = papers.class_set([papers.own_version(_own_game(options), options.loki)])
-    folder, files = options.folder, {name: text.encode() for name, text in texts.items()}
+    folder, texts = options.folder, papers.settings() | _papers(options)
+    files = {name: text.encode() for name, text in texts.items()}
     changed = differing(folder, files)
     # A sheet from one seed beside a key from another would be worse than no files at all.
     for name in changed:
-        if name not in papers.SETTINGS and not papers.is_same_version(folder, name, files):
+        if name not in papers.SETTINGS and not papers.is_same_version(folder, name, texts):
             raise ValueError(
                 f"{folder / name} exists, with other contents. "
                 "Nothing was written. Use another folder, or the seed that made this one."
             )
     print(f"Wrote {write_new(folder, files)} files to {folder}.")
     for name in sorted(set(changed).intersection(papers.SETTINGS)):
-        print(f"Kept your own {name}. Rename it to get the one that the manual expects.")
+        if papers.is_outdated(folder / name):
+            write_whole(folder / name, files[name])
+            print(f"Brought {name} up to date.")
+        else:
+            print(f"Kept your own {name}. Rename it to get the one that the manual expects.")
     print("Give each student one folder from students/, and keep keys/ to yourself.")
+
+
+def _papers(options: argparse.Namespace) -> dict[str, str]:
+    from .course.assignments import papers, versions
+
+    if options.board is None:
+        if (options.last, options.start, options.faces, options.loki) != (None,) * 4:
+            raise ValueError("--last, --start, --faces and --loki only go with --board FILE.")
+    elif options.practice:
+        raise ValueError("The practice assignments have their own boards. Leave out --board.")
+    if options.versions != 1 and (options.practice or options.board):
+        raise ValueError("--board and --practice give one version. Leave out --versions.")
+    if options.practice:
+        return papers.practice_set()
+    if options.board:
+        return papers.class_set([papers.own_version(_own_game(options), options.loki)])
+    seed = _seed(options.folder) if options.seed is None else options.seed
+    chosen = versions.versions(options.versions, seed)
+    counted = with_progress(chosen, "Made {} versions", options.versions)
+    # The seed is written first, so that a run which is cut short can be finished.
+    return {papers.SEED: f"{seed}\n"} | papers.class_set(counted)
+
+
+def _seed(folder: Path) -> int:
+    """The folder's own seed, or for a new folder one that nobody can guess."""
+    from .course.assignments.papers import SEED
+
+    if (folder / SEED).exists():
+        if not (text := (folder / SEED).read_bytes().strip()).isdigit():
+            raise ValueError(
+                f"{folder / SEED} should hold one whole number. Mend it, or use --seed."
+            )
+        return int(text)
+    # Earlier releases kept no seed, and used 1 unless they were given another.
+    return 1 if any(folder.glob("keys/version_*")) else secrets.randbits(64)
 
 
 def _own_game(options: argparse.Namespace) -> Game:

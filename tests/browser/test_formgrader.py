@@ -5,6 +5,7 @@ import re
 
 import manual
 import nbformat
+import pytest
 from lab import NOTEBOOK, Lab, jupyter_server
 from playwright.sync_api import expect
 
@@ -61,6 +62,7 @@ def mark(lab):
         grader.locator("input#q1c").blur()
 
 
+@pytest.mark.slow
 def test_from_a_students_keyboard_to_the_table_of_marks(browser, tmp_path):
     terminal = manual.Terminal(tmp_path)
     terminal.type(manual.MAKE + manual.COLLECT)

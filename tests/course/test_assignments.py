@@ -10,7 +10,12 @@ import nbformat
 import pytest
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.course.assignments.papers import class_set, own_version, published
+from snakes_and_ladders.course.assignments.papers import (
+    class_set,
+    own_version,
+    practice_set,
+    published,
+)
 from snakes_and_ladders.course.assignments.versions import Version, versions
 
 COMMITTED = Path(__file__).parents[2] / "notebooks" / "assignments"
@@ -38,6 +43,7 @@ def run(text):
     return names
 
 
+@pytest.mark.slow
 def test_every_key_agrees_with_the_naive_solver_and_is_equally_hard(hundred):
     chosen, files = hundred
     table = list(csv.DictReader(io.StringIO(files["keys/answers_001_to_100.csv"])))
@@ -61,6 +67,7 @@ def test_every_key_agrees_with_the_naive_solver_and_is_equally_hard(hundred):
     assert len({row["1(a)"] for row in table}) == 100
 
 
+@pytest.mark.slow
 def test_no_student_file_leaks_an_answer(hundred):
     chosen, files = hundred
     wordings = set()
@@ -74,9 +81,10 @@ def test_no_student_file_leaks_an_answer(hundred):
         text = text.replace(str(version.game.board), "").replace(f"version {number}", "")
         text = re.sub(r"JUMPS = {.*}|(square|rests on|visit=|start=|GAME.move,) ?\d", "", text)
         wordings.add(text)
-    assert len(wordings) == 1
+    assert len(wordings) == 2  # one for each of 2(d)'s faulty programs
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_boards_in_every_release(hundred):
     chosen, files = hundred
     assert chosen[0] == Version(sl.Game(sl.Board(9, jumps={2: 6, 3: 1, 8: 1}), die=4), 5, 1)
@@ -94,7 +102,7 @@ def test_a_key_for_a_board_of_ones_own_passes_its_checks(monkeypatch):
     key = class_set([version])["keys/version_001/assignment.ipynb"]
     names = run(key)  # in which a failed check now raises
     assert Fraction(names["answer_1a"]) == naive.mean(game, 1)
-    friend = float(re.search(r"which here is ([\d.]+\d)", key)[1])
+    friend = float(re.search(r"which here is ([\d,.]+\d)", key)[1].replace(",", ""))
     assert friend == pytest.approx(sum(names["lengths"]) / len(names["lengths"]), rel=0.05)
 
 
@@ -119,16 +127,17 @@ def test_a_committed_student_copy_has_its_marks_and_no_answers(name, total):
             assert cell.outputs[0].data["text/plain"].startswith("Not answered yet")
 
 
-@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race"])
-def test_a_committed_key_passes_every_check(name):
-    parts = graded((COMMITTED / "keys" / f"{name}.ipynb").read_text(encoding="utf-8")).values()
-    checks = [c for c in parts if c.cell_type == "code" and c.metadata.nbgrader.grade]
-    assert checks and all(c.outputs[0].data["text/plain"].startswith("Right") for c in checks)
+@pytest.mark.parametrize("name", ["practice_1", "practice_2"])
+def test_a_practice_key_passes_every_check(name, monkeypatch, capsys):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    run(practice_set()[f"keys/{name}/assignment.ipynb"])  # in which a failed check now raises
+    assert "Right." in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race"])
+@pytest.mark.parametrize("name", ["practice_1", "practice_2"])
 def test_only_a_key_says_that_it_is_one(name):
-    copy, key = (cells(published()[f"{side}{name}.ipynb"])[0].source for side in ("", "keys/"))
+    files = [practice_set()[f"{side}/{name}/assignment.ipynb"] for side in ("students", "keys")]
+    copy, key = (cells(text)[0].source for text in files)
     assert copy.startswith("# Assignment") and key.startswith("# Key to assignment")
 
 

@@ -1,57 +1,135 @@
-"""A step for `nbgrader autograde`, which nbgrader_config.py puts ahead of nbgrader's own.
+"""What we add to nbgrader. Instructors' copies of nbgrader_config.py name these, so they stay here.
 
-nbgrader restores a locked cell that was edited. But a duplicated cell stops it for the whole
-class, and its `add_missing_cells` neither restores a setup cell nor copes with a gap after one.
+Work that cannot be marked truly is left unmarked, with its student named. It never gets a 0.
 """
 
-import re
+import csv
+import glob
+import hashlib
+import io
+import os
+import sysconfig
+import warnings
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 from typing import Any
 
-import nbformat
+from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
+from nbgrader.plugins import ExportPlugin
+from nbgrader.utils import rmtree
 
-from .source import cell_name
+from ...basics.folders import write_whole
+from .submission import restored, why_not_current
 
-HIDDEN = re.compile(r"### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS\n", re.DOTALL)
-DELETED = "# This answer's cell was deleted. Look for the work nearby."
+HEADING = "student_id", "assignment", "score", "max_score", "unmarked", "note"
+MADE_FROM_THE_WORK = "autograded", "feedback"
+EXPORTED = Path("gradebook.db.exports")  # a hash of each table as we wrote it, to tell an edit
+
+
+def find_programs(**_: Any) -> None:
+    """Let nbgrader find `alembic`, which makes its gradebook, with no environment activated."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 def restore_cells(copy: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, Any]:
-    """Give a submission exactly one of each cell that nbgrader knows, and keep all its work."""
+    """The first step of `nbgrader autograde`: make a submission fit to mark, or refuse it."""
     place = resources["nbgrader"]
-    key = nbformat.read(f"keys/{place['assignment']}/{place['notebook']}.ipynb", as_version=4)
-    if (number := _version(copy)) and number != _version(key):
-        raise ValueError(f"{place['student']} handed in version {number}. Move it to that folder.")
-    nbformat.v4.upgrade(copy)  # some editors save a format whose cells may not have ids
-    _add_missing(copy.cells, key.cells)
-    marked = {cell_name(cell): cell for cell in copy.cells}  # of duplicates, the last
-    for cell in copy.cells:
-        cell.metadata.pop("nbgrader", None)
-    for original in key.cells:
-        if "nbgrader" in original.metadata:
-            cell = marked[cell_name(original)]
-            cell.metadata.nbgrader = original.metadata.nbgrader
-            if cell.source == HIDDEN.sub("", original.source):
-                cell.source = original.source  # or nbgrader warns that the student changed it
-    return copy, resources
+    path = Path("submitted", place["student"], place["assignment"], f"{place['notebook']}.ipynb")
+    return restored(copy, path), resources
 
 
-def _version(notebook: NotebookNode) -> str | None:
-    text = "\n".join(cell.source for cell in notebook.cells)
-    heading = re.search(r"(?im)^# .*assignment 1: version (\d+)", text)
-    return heading[1] if heading else None
+class ChangedWork(NotebookExporter):
+    """Has `nbgrader autograde` mark again whatever has changed since it was marked.
+
+    nbgrader passes over a student who has a folder in autograded/. It makes its exporter just
+    before it looks, which is the only chance that its settings give to remove a stale one.
+    Marks and comments are in the gradebook, so they stay.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)  # type: ignore[no-untyped-call]
+        warnings.filterwarnings("ignore", ".*add operation .*will not proceed")  # but it does
+        autograde = options["parent"]
+        course = autograde.coursedir
+        pattern = course.format_path("submitted", course.student_id, course.assignment_id)
+        for name in glob.glob(pattern):
+            folder = Path(name)
+            # nbgrader reads [ ] in a name as a pattern, finds nothing, and passes on in silence.
+            if notebooks := [str(path) for path in folder.glob("*.ipynb")]:
+                autograde.assignments.setdefault(name, notebooks)
+            if why_not_current(folder):
+                made = [Path(course.root, step, *folder.parts[-2:]) for step in MADE_FROM_THE_WORK]
+                for stale in filter(Path.exists, made):
+                    rmtree(str(stale))
 
 
-def _add_missing(cells: list[NotebookNode], originals: list[NotebookNode]) -> None:
-    """Put each missing cell after everything that comes before it in the key."""
-    ours, at = {cell_name(original) for original in originals}, 0
-    for original in originals:
-        name, tag = cell_name(original), original.metadata.get("nbgrader")
-        if places := [n for n, cell in enumerate(cells) if cell_name(cell) == name]:
-            at = max(at, places[-1] + 1)
-        elif tag:
-            while tag.grade and at < len(cells) and cell_name(cells[at]) not in ours:
-                at += 1  # the answer may be in a cell that the student added
-            source = DELETED if tag.solution else original.source
-            cells.insert(at, nbformat.from_dict({**original, "id": name, "source": source}))
-            at += 1
+class Marks(ExportPlugin):  # type: ignore[misc]
+    """`nbgrader export`, with a row for each submission.
+
+    nbgrader's own table gives 0 for unmarked work, without saying so, and another 0 for every
+    version that a student was not set.
+    """
+
+    def export(self, gradebook: Any) -> None:
+        """Write the table, and name the students whose marks are not final."""
+        rows, text = sorted(_rows(gradebook), key=lambda row: row[:2]), io.StringIO()
+        csv.writer(text).writerows([HEADING, *([_as_text(cell) for cell in row] for row in rows)])
+        wanted = Path(self.to or "grades.csv")
+        try:
+            written = _save(text.getvalue().encode(errors="replace"), wanted)
+        except (ValueError, OSError) as problem:
+            self.parent.fail("%s", problem)
+        for student, *_, unmarked, note in rows:
+            if unmarked:
+                self.log.warning("Still to mark for %s: %s", student, unmarked)
+            if note:
+                self.log.warning("%s: %s", student, note)
+        if written != wanted:
+            self.log.warning("Kept your own %s. The new marks are in %s.", wanted, written)
+
+
+def _rows(gradebook: Any) -> Iterator[list[Any]]:
+    folders = [path for path in Path("submitted").glob("[!.]*/[!.]*") if path.is_dir()]
+    problems = {folder.parts[1:]: why_not_current(folder) for folder in folders}
+    listed = {student for student, _ in problems}
+    for place, problem in problems.items():
+        if problem:
+            yield [*place, "", "", "everything", problem]
+    for work in (work for student in gradebook.students for work in student.submissions):
+        place = work.student.id, work.assignment.name
+        grades = [grade for notebook in work.notebooks for grade in notebook.grades]
+        was_moved = place not in problems and all(grade.auto_score is None for grade in grades)
+        if problems.get(place) or was_moved:  # after it was refused
+            continue
+        listed.add(work.student.id)
+        unmarked = sorted(g.name for g in grades if g.auto_score is None and g.manual_score is None)
+        # nbgrader flags a person's mark when it marks the work again.
+        kept = sorted(g.name for g in grades if g.needs_manual_grade and g.manual_score is not None)
+        note = f"Look again at your marks for {' '.join(kept)}, which may be for earlier work."
+        score = max(0.0, work.score - work.late_submission_penalty)
+        yield [*place, score, work.max_score, " ".join(unmarked), note if kept else ""]
+    for student in {path.name for path in Path("submitted").glob("[!.]*")} - listed:
+        yield [student, "", "", "", "everything", "Put the work in submitted/STUDENT/VERSION/."]
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet runs text that begins like a formula, unless an apostrophe comes first."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell
+
+
+def _save(table: bytes, wanted: Path) -> Path:
+    """Write to the first of grades.csv, grades-2.csv, … that holds nothing of anybody else's."""
+    ours = {_hash(table), *(EXPORTED.read_text().split() if EXPORTED.exists() else [])}
+    path, numbers = wanted, count(2)
+    while path.exists() and _hash(path.read_bytes()) not in ours:
+        path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+    write_whole(EXPORTED, "\n".join(sorted(ours)).encode())  # first, in case we are interrupted
+    write_whole(path, table)
+    return path
+
+
+def _hash(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()

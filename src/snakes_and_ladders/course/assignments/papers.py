@@ -1,11 +1,15 @@
 """The files that an instructor gets: notebooks, sheets, keys and a table of answers."""
 
 import csv
+import hashlib
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
+
+import nbformat
 
 from ...basics.inputs import shown
 from ...markov.transitions import Number
@@ -18,11 +22,15 @@ from ...rules.game import Game
 from ...solver.chain import Chain
 from ..exercises import SECOND_ASSIGNMENT
 from ..mistakes import mean_mistakes, visit_mistakes
-from .source import filled, notebook, question
+from .source import filled, notebook, question, read
 from .versions import PUBLISHED, Version, questions_b
 
 FIRST, SECOND = "1_another_board", "2_paradox_and_race"
 SETTINGS = ".gitignore", "nbgrader_config.py"
+SEED = "keys/seed.txt"
+#: The SHA-256 of the nbgrader_config.py that had the logic in it, and so could not be mended.
+RELEASED_SETTINGS = "ac2971792025d64b4788997b523e45bec79acb194b144fe51348b216b6756219"
+CLEAR_FAULT = 0.15  # the least share of the true mean by which 2(d)'s program must miss it
 LONGEST_MEAN = 200  # the students' 10,000 games are played in plain Python
 
 
@@ -62,17 +70,26 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     return Version(game, loki, visit)
 
 
+def settings() -> dict[str, str]:
+    """The text of the files that set up an instructor's folder for git and nbgrader."""
+    return {name: filled(f"{name.lstrip('.')}.txt", {}) for name in SETTINGS}
+
+
+def is_outdated(path: Path) -> bool:
+    """Whether a file holds an earlier release's settings, and nothing of the instructor's."""
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == RELEASED_SETTINGS
+
+
 def class_set(versions: Iterable[Version]) -> dict[str, str]:
     """The text of each file, by its place in the instructor's folder."""
-    files = {name: filled(f"{name.lstrip('.')}.txt", {}) for name in SETTINGS}
+    files: dict[str, str] = {}
     table = io.StringIO()
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["version", "jumps", "1(a)", "Loki starts on", "Loki visits", "1(b)"])
     for number, version in enumerate(versions, 1):
         name, values = f"version_{number:03}", _values(version, f"version {number}")
-        files[f"students/{name}/assignment.ipynb"] = notebook(f"{FIRST}.md", values, key=False)
+        files |= _copy_and_key(name, FIRST, values)
         files[f"students/{name}/sheet.html"] = _sheet(version, values)
-        files[f"keys/{name}/assignment.ipynb"] = notebook(f"{FIRST}.md", values, key=True)
         # A spreadsheet would turn a bare 3/8 into a date, so each fraction comes with its decimal.
         mean, chance = [f"{values[v]} = {float(values[v]):.6g}" for v in ("mean", "chance")]
         jumps = " ".join(f"{a}->{b}" for a, b in version.game.board.jumps.items())
@@ -80,32 +97,54 @@ def class_set(versions: Iterable[Version]) -> dict[str, str]:
     return files | {f"keys/answers_001_to_{number:03}.csv": table.getvalue()}
 
 
-def is_same_version(folder: Path, name: str, files: Mapping[str, bytes]) -> bool:
+def is_same_version(folder: Path, name: str, files: Mapping[str, str]) -> bool:
     """Whether the folder's file `name` sets the same question as ours, perhaps in other words.
 
-    A sheet, or the table of answers, is judged by the notebooks that were written with it.
+    A sheet is judged by its version's notebooks, and a table of answers by the first version's.
     """
-    version = "version_001" if name.endswith(".csv") else Path(name).parent.name
+    version = Path(name).parent.name.replace("keys", "version_001")
     pair = [f"{side}/{version}/assignment.ipynb" for side in ("keys", "students")]
-    there = [n for n in ([name] if name in pair else pair) if (folder / n).is_file()]
-    return any(question((folder / n).read_bytes()) == question(files[n]) for n in there)
+    for each in [name] if name in pair else pair:
+        with suppress(ValueError, AttributeError):  # it is missing, or is no notebook
+            if question(read(folder / each)) == question(nbformat.reads(files[each], 4)):
+                return True
+    return False
+
+
+def practice_set() -> dict[str, str]:
+    """The two published assignments and their keys, by their places in the instructor's folder."""
+    first = _values(PUBLISHED, "another board")
+    files = _copy_and_key("practice_1", FIRST, first)
+    files["students/practice_1/sheet.html"] = _sheet(PUBLISHED, first)
+    return files | _copy_and_key("practice_2", SECOND, {"board": repr(SECOND_ASSIGNMENT.board)})
 
 
 def published() -> dict[str, str]:
-    """The files of notebooks/assignments, before their outputs are saved."""
-    first = _values(PUBLISHED, "another board")
-    files = {f"{FIRST}_sheet.html": _sheet(PUBLISHED, first)}
-    for name, values in (FIRST, first), (SECOND, {"board": repr(SECOND_ASSIGNMENT.board)}):
-        files[f"{name}.ipynb"] = notebook(f"{name}.md", values, key=False)
-        files[f"keys/{name}.ipynb"] = notebook(f"{name}.md", values, key=True)
-    return files
+    """The files of notebooks/assignments, before their outputs are saved. None is a key."""
+    files = practice_set()
+    return {
+        f"{FIRST}.ipynb": files["students/practice_1/assignment.ipynb"],
+        f"{FIRST}_sheet.html": files["students/practice_1/sheet.html"],
+        f"{SECOND}.ipynb": files["students/practice_2/assignment.ipynb"],
+    }
+
+
+def _copy_and_key(name: str, source: str, values: Mapping[str, object]) -> dict[str, str]:
+    return {
+        f"{side}/{name}/assignment.ipynb": notebook(f"{source}.md", values, key=side == "keys")
+        for side in ("students", "keys")
+    }
 
 
 def _values(version: Version, title: str) -> dict[str, Any]:
     game, loki, visit = version.game, version.loki, version.visit
     board, chain = game.board, Chain(game, exact=True)
     a, b = chain.working(), chain.working(visit=visit, start=loki)
+    # What 2(d)'s program tends to if it averages every stage of every game. That can be the mean.
+    mean = float(a.answer)
+    stages = (float(chain.game_length().variance) / mean + mean + 1) / 2
     return {
+        "fault": "stages" if abs(stages / mean - 1) >= CLEAR_FAULT else "totals",
         "title": title,
         "rules": f"One player plays with a fair die of {game.faces} faces. {board} A turn is one "
         "roll and at most one jump. A roll that would pass the last square is wasted: the piece "
@@ -130,7 +169,8 @@ def _values(version: Version, title: str) -> dict[str, Any]:
         "mistakes_b": _rows(visit_mistakes(b.journey, typos=False)),
         "visits_remark": f"Here the probability is {b.answer}, and the expected number of visits "
         f"is {chain.fundamental.at(loki, visit)}.",
-        "friend": f"{float((chain.game_length().variance / a.answer + a.answer + 1) / 2):.2f}",
+        "stages": f"{stages:.2f}",
+        "totals": f"{mean * 10_001 / 2:,.0f}",
     }
 
 

@@ -8,19 +8,23 @@ In a source, `{{name}}` is filled in, and a line `%% kind id marks` begins a cel
     check   a self-check, which also gives nbgrader's automatic marks
     words   an answer in words, marked by a person; only the key has its text
 
+A cell whose line ends in `@name` is only for the versions whose `fault` has that name.
+
 The key is a source notebook for nbgrader, and the student's copy has the matching metadata.
 """
 
 import re
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode, v4
 
 SOLUTION = re.compile(r"^ *### BEGIN SOLUTION\n.*?### END SOLUTION\n?", re.DOTALL | re.MULTILINE)
 STUB = re.compile(r"^( *)#> (.*\n)", re.MULTILINE)
-QUESTION = re.compile(r"^(?:JUMPS|START, LAST, FACES) = .*|visit=\d+, start=\d+", re.MULTILINE)
+#: The lines of a notebook's code that say which board, die and squares it is about.
+QUESTION = r"^JUMPS = .*", r"^START, LAST, FACES = .*", r"^GAME = .*", r"visit=\d+, start=\d+"
 KEY_HEADING = r"# Key to assignment \1\n\n**This copy has the answers. Do not hand it out.**"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -36,9 +40,11 @@ def notebook(name: str, values: Mapping[str, object], *, key: bool) -> str:
     text = filled(name, values)
     if key:
         text = re.sub(r"# Assignment (.*)", KEY_HEADING, text, count=1)
-    parts = re.split(r"^%% (.*)\n", text, flags=re.MULTILINE)[1:]
+    parts = re.split(r"^%% (.*?)(?: @(\w+))?\n", text, flags=re.MULTILINE)
     cells = [
-        _cell(body, key, *head.split()) for head, body in zip(parts[::2], parts[1::2], strict=True)
+        _cell(body, key, *head.split())
+        for head, fault, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        if fault in (None, values.get("fault"))
     ]
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"  # not random, so that the same seed gives the same file
@@ -52,13 +58,19 @@ def cell_name(cell: NotebookNode) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", cell.get("id")))
 
 
-def question(file: bytes) -> set[str]:
-    """The board, die and squares in the code of a copy or key, whatever its wording."""
+def read(path: Path) -> NotebookNode:
+    """The notebook in a file that anybody may have written."""
     try:
-        code = {cell_name(c): c.source for c in nbformat.reads(file.decode(), as_version=4).cells}
-        return set(QUESTION.findall(f"{code['setup']}\n{code['q1b']}"))
-    except (ValueError, KeyError, AttributeError, nbformat.ValidationError):  # some other file
-        return set()
+        found: NotebookNode = nbformat.read(path, as_version=4)
+    except Exception as problem:  # nbformat raises errors of many kinds
+        raise ValueError(f"{path} cannot be read as a notebook. Ask for it again.") from problem
+    return found
+
+
+def question(notebook: NotebookNode) -> list[str]:
+    """The board, die and squares in the code of a copy or key, whatever its wording."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell_name(cell) in ("setup", "q1b"))
+    return re.findall("|".join(QUESTION), code, re.MULTILINE)
 
 
 def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> NotebookNode:
@@ -67,11 +79,7 @@ def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> N
     elif kind == "words" and not key:
         body = "*Click here, press Enter, and type your answer.*"
     elif kind == "check":
-        body = f"verdict = {body}"
-        # At 4,000 games the margin is wider than the student's own check, so luck costs no marks.
-        if key and (wider := body.replace("games=10_000", "games=4_000")) != body:
-            body += f"### BEGIN HIDDEN TESTS\n{wider}### END HIDDEN TESTS\n"
-        body += "graded(verdict)"
+        body = f"verdict = {body}graded(verdict)"
     body = body.strip("\n")
     cell: NotebookNode = (
         v4.new_markdown_cell(body) if kind in ("text", "words") else v4.new_code_cell(body)

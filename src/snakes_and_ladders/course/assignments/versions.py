@@ -30,7 +30,7 @@ class Version:
     visit: int
 
 
-#: The version in notebooks/assignments, whose key is public.
+#: The version in notebooks/assignments, whose key anybody can ask for.
 PUBLISHED = Version(Game(Board(9, jumps={4: 8, 5: 1, 7: 2}), die=4), 6, 1)
 
 
