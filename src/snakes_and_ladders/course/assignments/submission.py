@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from ..numbers import STANDARD_ERRORS
+from ..numbers import MOST_ERRORS
 from .source import QUESTION, cell_name, read
 
 TITLE = r"(?i)^# .*assignment (1: version \d+|1: another board|2: a paradox)"
@@ -23,7 +23,7 @@ def check_die_and_mean(*functions):
     return sl.check.expected_turns(mean_length, GAME, games={games})
 def check_visit_share(*functions, visit):
     return sl.check.visit_probability(share_visiting, GAME, {squares}, games={games})"""
-GAMES = round(4_000 * (STANDARD_ERRORS / 3) ** 2)  # it allowed 3 standard errors of 4,000 games
+GAMES = round(4_000 * (MOST_ERRORS / 3) ** 2)  # it allowed 3 standard errors of 4,000 games
 
 
 def restored(copy: NotebookNode, path: Path) -> NotebookNode:
