@@ -58,19 +58,17 @@ def test_any_chain():
     assert sl.MarkovChain([[0, 1], [1, 0]]).stationary() == {0: 0.5, 1: 0.5}
 
 
-@pytest.mark.xfail(raises=TypeError, strict=True, reason="the argument is not there yet")
 def test_a_visit():
     assert chain.visit_probability(visit=3, start=6, avoid=1) == F(1, 4)
     assert sl.MarkovChain([[0, 1], [1, 0]]).visit_probability(visit=1, start=0) == 1
 
 
-@pytest.mark.xfail(raises=TypeError, strict=True, reason="the argument is not there yet")
 def test_a_table_of_counts():
-    counts = sl.MarkovChain(transitions=[[1, 3], [2, 2]], normalize=True, exact=True)
-    assert counts.matrix.at(0, 1) == F(3, 4)
+    rows = [[1, 3], [2, 2]]
+    counts = sl.MarkovChain(transitions=rows, states=[7, 8], start=7, exact=True, normalize=True)
+    assert counts.matrix.at(7, 8) == F(3, 4)
 
 
-@pytest.mark.xfail(raises=TypeError, strict=True, reason="the argument is not there yet")
 def test_a_row_of_a_matrix():
     assert chain.matrix.row(state=0)[7] == F(1, 4)
 
