@@ -175,3 +175,4 @@ def test_checks():
     assert sl.check.play(lambda roll_die, play: play(roll_die), game, start=6, given=(path,))
     assert sl.check.play(lambda roll_die: len(path(roll_die)) - 1, game, start=6)
     assert sl.check.exercise(name="0.1", answer="1/3")
+    assert sl.check.visit_probability(sl.Share(26, 100), game, visit=3, start=6, games=100)

@@ -64,6 +64,8 @@ def read(answer: Any) -> Answer | None:
     """
     if getattr(answer, "size", None) == 1:  # a NumPy number, or an array that holds just one
         answer = np.asarray(answer).flat[0]
+    if isinstance(answer, float):  # a Share would be written with its standard error
+        answer = float(answer)
     if isinstance(answer, str | Decimal):
         if re.fullmatch(r"(?i)inf(inity)?|∞", str(answer).strip()):
             return Answer(math.inf, 0, str(answer))
