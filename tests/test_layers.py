@@ -20,7 +20,7 @@ BASE = {"basics", "numpy"}
 CORE = BASE | {"markov", "rules", "solver", "simulator"}
 JUPYTER = {"IPython", "jupyterlab", "nbconvert", "nbformat", "nbgrader", "nh3", "traitlets"}
 MAY_IMPORT = {
-    "basics": BASE,
+    "basics": BASE | {"IPython"},  # to offer a download, in a browser that keeps no files
     "markov": BASE,
     "rules": BASE,
     "reading": BASE | {"rules"},

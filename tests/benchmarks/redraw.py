@@ -2,7 +2,9 @@
 
 import io
 import statistics
+import tempfile
 import time
+from contextlib import chdir
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -67,8 +69,12 @@ def grabbing(panel, kind):
     return lambda square: panel.stage.act("grab", grip=f"{kind} {square}")
 
 
+FOLDER = tempfile.TemporaryDirectory()  # for the playground to keep its games in
+
+
 def playground(view, players=1):
-    panel = sl.widgets.playground()
+    with chdir(FOLDER.name):
+        panel = sl.widgets.playground(CLASSIC)
     panel.change(show=view, players=players)
     return moving(panel, "Die faces")
 

@@ -136,6 +136,8 @@ def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, show, tmp_p
     assert sl.read_game(file) == game and json.loads(file.read_text())["format_version"] == 2
 
     widget = lab.restart_and_run().widget()
+    widget.shows(mean)
+    widget.click("Reset")
     widget.shows("Mean: 39.598 turns")
     widget.click("Save and open")
     for _ in range(2):

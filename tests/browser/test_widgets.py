@@ -1,8 +1,12 @@
 import os
 import re
 
-from lab import bring_into_view
+from lab import bring_into_view, write_notebook
 from playwright.sync_api import expect
+
+import snakes_and_ladders as sl
+
+GIVEN = "import snakes_and_ladders as sl; sl.widgets.playground(sl.Game(sl.boards.HOMEWORK, die=4))"
 
 
 def test_a_still_picture_stands_in_until_the_notebook_is_run(lab):
@@ -183,3 +187,56 @@ def test_a_dragged_slider_skips_stale_states_and_ends_on_the_last(lab):
     widget.shows(f"After {last} turns")
     drawn = lab.execute("print(*drawn)").split()
     assert len(drawn) <= 3 and drawn[-1] == str(last)
+
+
+def test_the_playground_brings_its_game_back_after_run_all_and_after_a_restart(lab, course):
+    widget = lab.open("10_playground").run().widget()
+    widget.drag(79, 62, 81)
+    widget.shows("Mean: 42.342 turns")
+
+    widget = lab.run().widget()
+    widget.says("as you left it")
+    widget.shows("Mean: 42.342 turns")
+    widget.drag(3, 22)
+    widget.draws("3→22")
+
+    widget = lab.restart_and_run().widget()
+    widget.says("as you left it")
+    widget.draws("3→22")
+    widget.draws("79→81")
+
+    lab.wait_for_autosave()
+    saved = (course / "10_playground.ipynb").read_text(encoding="utf-8")
+    assert "widget-view" in saved and "79→81" not in saved
+
+    write_notebook(course / "mine.ipynb", GIVEN)
+    lab.lose_kernel()
+    widget = lab.open("mine").run().widget()
+    widget.shows("Mean: 8.625 turns")
+    widget.click("Your last game")
+    widget.draws("79→81")
+
+
+def test_after_a_restart_the_playground_lists_its_saves_newest_first(lab, course):
+    write_notebook(course / "mine.ipynb", GIVEN)
+    widget = lab.open("mine").run().widget()
+    widget.click("Save and open")
+    widget.type("File name", "board-30.json")
+    widget.press("Save")
+    widget.says("board-30.json")
+    widget.slide("Die faces", +1)
+    five_faces = sl.Chain(sl.Game(sl.boards.HOMEWORK, die=5)).expected_turns()
+    widget.shows(newer := f"Mean: {five_faces:.3f} turns")
+    widget.press("Save")
+    widget.says("board-30 (2).json")
+    expect(widget.box("Saved games")).to_have_value("board-30 (2).json")
+
+    widget = lab.restart_and_run().widget()
+    widget.click("Save and open")
+    options = widget.box("Saved games").locator("option")
+    expect(options).to_have_text(["board-30 (2).json", "board-30.json", ""])
+    widget.press("Open")
+    widget.shows(newer)
+    widget.choose("Saved games", "board-30.json")
+    widget.press("Open")
+    widget.shows("Mean: 8.625 turns")

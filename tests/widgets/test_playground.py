@@ -1,4 +1,5 @@
 import html
+import os
 import re
 from dataclasses import replace
 from importlib import import_module
@@ -18,9 +19,7 @@ VERSION_1 = Path(__file__).parents[1] / "reading" / "version_1.json"
 
 
 @pytest.fixture
-def ground(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(playground, "_built", {})
+def ground():
     return Reader(sl.widgets.playground())
 
 
@@ -98,21 +97,6 @@ def test_nothing_that_replaces_a_board_destroys_it(ground):
         assert ground.game != built
         ground.click("Undo")
         assert ground.game == built
-    again = Reader(sl.widgets.playground())  # the cell is run again
-    assert '"Built earlier (1)"' in again.note
-    again["Board"] = "An empty board"
-    again = Reader(sl.widgets.playground())
-    again["Board"] = "Built earlier (1)"
-    assert again.game == built
-
-
-def test_two_playgrounds_each_keep_the_game_that_was_built_in_them(ground):
-    other = Reader(sl.widgets.playground())
-    ground["Last square"], other["Last square"] = 30, 40
-    again = Reader(sl.widgets.playground())
-    for name, last in ("Built earlier (1)", 30), ("Built earlier (2)", 40):
-        again["Board"] = name
-        assert again.game.board.last == last
 
 
 def test_a_saved_game_keeps_its_rules_and_is_never_overwritten(ground):
@@ -125,17 +109,43 @@ def test_a_saved_game_keeps_its_rules_and_is_never_overwritten(ground):
     assert ground.note == ""
     ground.click("Save")
     ground.click("Save")
-    assert "Saved as 'my_game-3.json'" in ground.note and sl.read_game("my_game-2.json") == CLASSIC
-    ground["File name"] = "my_game.json"
+    assert sl.read_game("my_game (2).json") == sl.read_game("my_game (3).json") == CLASSIC
+    ground["Saved games"] = "my_game.json"
     ground.click("Open")
     assert ground.game == built and ground["Three in a row"].label == "cancel the turn"
     assert ground.note == (
         "Read 1 ladder and 1 snake from 'my_game.json'. The last square is 30. "
-        f"The rules are: {built.rules}. Your last save is 'my_game-3.json'."
+        f"The rules are: {built.rules}."
     )
-    ground["File name"] = "my_game-3"
+    ground["File name"] = "my_game (3)"
     ground.click("Open")
-    assert ground.game == CLASSIC and "last save" not in ground.note
+    assert ground.game == CLASSIC
+
+
+@pytest.mark.parametrize("name", ["board-30.json", "board-30", " board-30.JSON "])
+def test_a_second_save_keeps_the_whole_name(ground, name):
+    for _ in range(2):
+        ground["File name"] = name
+        ground.click("Save")
+    assert ground["Saved games"].options == ("board-30 (2).json", "board-30.json", "")
+    assert ground["Saved games"].value == "board-30 (2).json"
+
+
+def test_saves_are_listed_newest_first_and_open_begins_with_the_newest():
+    names = ["my_game-2.json", "zoo.json", "<b>.json", "my_game.json"]
+    for age, name in enumerate(names):
+        sl.write_game(replace(HOMEWORK, die=2 + age), name)
+        os.utime(name, (1e9 - age, 1e9 - age))
+    Path("settings.json").write_text('{"theme": "dark"}')
+    Path("folder.json").mkdir()
+    ground = Reader(sl.widgets.playground())
+    assert ground["Saved games"].options == (*names, "")
+    ground.click("Open")
+    assert ground.game == replace(HOMEWORK, die=2)
+    Path("board.csv").write_text("3,8")
+    ground["File name"] = "board.csv"
+    ground.click("Open")
+    assert ground.game.board.jumps == {3: 8} and ground["Saved games"].value == ""
 
 
 def test_a_download_can_be_uploaded_and_its_name_stays_text(ground):
@@ -143,7 +153,7 @@ def test_a_download_can_be_uploaded_and_its_name_stays_text(ground):
     link = markup(ground, "<a")
     assert 'download="&quot;&gt;&lt;b&gt;.json"' in link
     ground.click("Reset")
-    upload(ground, "game.json", unquote(re.search('json,(.*?)"', link)[1]).encode())
+    upload(ground, "game.json", unquote(re.search('stream,(.*?)"', link)[1]).encode())
     assert ground.game == HOMEWORK
 
 

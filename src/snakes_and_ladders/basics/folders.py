@@ -7,9 +7,12 @@ whole. So a full disk, Ctrl-C or a power cut leaves each file either whole or as
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
+from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 
 def differing(folder: Path, files: Mapping[str, bytes]) -> list[str]:
@@ -34,6 +37,30 @@ def write_whole(path: Path, contents: bytes) -> None:
     with ExitStack() as undo:
         _write(Path(os.path.realpath(path)), contents, _replace, undo)
         undo.pop_all()
+
+
+def is_temporary(path: Path) -> bool:
+    """Whether a file would be gone when the page is reloaded.
+
+    Python in a browser has lasting files only under /drive, which is the file list. With no service
+    worker, as in some private windows, there is no such folder.
+    """
+    return sys.platform == "emscripten" and not path.resolve().is_relative_to("/drive")
+
+
+def download_link(name: str, contents: bytes, label: str) -> str:
+    """A link that holds the file itself, so it still works if the kernel has died."""
+    address = f"data:application/octet-stream,{quote(contents)}"
+    return f'<a class="sl-button" download="{escape(name)}" href="{address}">{escape(label)}</a>'
+
+
+def offer_if_temporary(path: Path) -> None:
+    """Show a link to download a file that was just written, if it would not last."""
+    if is_temporary(path):
+        from IPython.display import display
+
+        link = download_link(path.name, path.read_bytes(), f"Download {path.name}")
+        display({"text/html": f"This window cannot keep that file. <u>{link}</u>"}, raw=True)
 
 
 def _write(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..basics.folders import write_whole
+from ..basics.folders import offer_if_temporary, write_whole
 
 #: How each kind of file begins. An SVG may have a declaration or comments first.
 OPENINGS = {"png": rb"\x89PNG\r\n", "svg": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b"}
@@ -28,6 +28,7 @@ def save_picture(path: str | os.PathLike[str], drawn_as: Callable[[str], bytes])
                 f"'{file}' exists, and is no {kind.upper()} picture. Use another name."
             )
         write_whole(file, drawn_as(kind))
+        offer_if_temporary(file)
     except OSError as problem:
         raise ValueError(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
 

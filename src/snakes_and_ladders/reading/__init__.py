@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..basics.folders import write_new
+from ..basics.folders import offer_if_temporary, write_new
 from ..basics.inputs import shown
 from ..rules.board import Board
 from ..rules.game import RULES, Game, legal_game
@@ -57,6 +57,7 @@ def write_game(game: Game, path: FileName) -> None:
         raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
     if not write_new(file.parent, {file.name: contents}):
         raise ValueError(f"'{file}' exists, and is untouched. Use another name.")
+    offer_if_temporary(file)
 
 
 def game_file(game: Game) -> str:

@@ -26,11 +26,13 @@ NAMED = {
 EMPTY, OWN = "An empty board", "Your own"
 
 
-def board_controls(panel: Panel, named: dict[str, Game]) -> list[w.Widget]:
-    """Choose one of the `named` games, resize the board, or give it new jumps."""
+def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
+    """Choose a named game or an `earlier` one, resize the board, or give it new jumps."""
+    named = NAMED | earlier
 
     def name() -> str:
-        return next((n for n, game in named.items() if game.board == panel.game.board), OWN)
+        same = [n for n, game in named.items() if game == panel.game]
+        return [*same, *(n for n, game in NAMED.items() if game.board == panel.game.board), OWN][0]
 
     def pick(choice: str) -> None:
         if choice == EMPTY:
@@ -70,7 +72,8 @@ def board_controls(panel: Panel, named: dict[str, Game]) -> list[w.Widget]:
         lambda: ", ".join(f"{a}→{b}" for a, b in panel.game.board.jumps.items()),
         use,
     )
-    menu = panel.bind(w.Dropdown(options=[*named, EMPTY, OWN], description="Board"), name, pick)
+    choices = [*NAMED, EMPTY, OWN, *reversed(earlier)]
+    menu = panel.bind(w.Dropdown(options=choices, description="Board"), name, pick)
     ends = end("Last square", "last"), end("Start", "start")
     return [
         row(menu, *ends, button(panel, "Random jumps", scatter), typed_jump(panel)),

@@ -2,77 +2,152 @@
 
 import os
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
-from itertools import count, takewhile
-from pathlib import PurePath
+from itertools import count
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import ipywidgets as w
 
+from ..basics.folders import download_link, is_temporary, write_whole
 from ..basics.inputs import shown
-from ..reading import game_file, read_bytes, read_file, write_game
+from ..reading import game_file, read_bytes, read_file, read_game, write_game
 from ..rules.die import chances_of, whole_weights
 from ..rules.game import Game
-from .controls import button, row
-from .editor import adopt
+from .controls import button, reveal, row
+from .editor import NAMED, adopt
 from .panel import Panel
+
+#: The games that a folder's playgrounds have kept: a saved game on each line, the latest last.
+KEPT = ".playground"
+#: The lines of such a file that could not be written, which then last as long as the kernel.
+_unwritten: dict[Path, list[bytes]] = {}
+
+
+def kept_games() -> list[Game]:
+    """The games kept in this folder, the latest last. A line that is no game is passed over."""
+    games = []
+    with suppress(OSError):
+        for line in _lines(Path(KEPT).absolute()):
+            with suppress(ValueError):
+                found = read_bytes(line, KEPT)
+                games.append(Game(found.board(None, None), **found.rules))
+    return games
+
+
+def keeping(panel: Panel) -> w.HTML:
+    """Keep the panel's game whenever it changes. The result is a line that shows if that fails.
+
+    An edit takes the place of the game that it was made from, if this panel built that game.
+    Any other game stays: an earlier playground's, or one that another board has replaced.
+    """
+    file, notice = Path(KEPT).absolute(), w.HTML()
+    before, is_draft, given = panel.game, False, [panel.history.first["game"], *NAMED.values()]
+
+    def tell(problem: object) -> None:
+        notice.value = escape(f"{problem} To keep your game, use Download, under Save and open.")
+        reveal(bool(problem), notice)
+        (panel.add_class if problem else panel.remove_class)("sl-unkept")
+
+    def keep() -> None:
+        nonlocal before, is_draft
+        if (game := panel.game) == before:
+            return
+        try:
+            lines = _lines(file)
+            is_new = _line(game) not in lines and game not in given
+            lost = before.board.jumps.items() - game.board.jumps.items()
+            is_edit = game.board == before.board or (is_new and len(lost) <= 1)
+            gone = _line(game), _line(before if is_draft and is_edit else game)
+            lines = _unwritten[file] = [*(line for line in lines if line not in gone), _line(game)]
+            before, is_draft = game, is_new
+            write_whole(file, b"\n".join([*lines, b""]))
+            del _unwritten[file]
+            tell(forgetful)
+        except (OSError, ValueError) as problem:
+            tell(problem)
+
+    tell(forgetful := "This window cannot keep files." if is_temporary(file) else "")
+    panel.follow(keep)
+    return notice
+
+
+def _lines(file: Path) -> list[bytes]:
+    return _unwritten.get(file) or (file.read_bytes().splitlines() if file.exists() else [])
+
+
+def _line(game: Game) -> bytes:
+    return b" ".join(game_file(game).encode().split())
 
 
 def file_controls(panel: Panel) -> list[w.Widget]:
     """Files on the reader's computer, files beside the notebook, and a line of Python."""
-    name = w.Text("my_game.json", description="File name")
-    link, code = w.HTML(), w.HTML()
+    name, saves = w.Text(description="File name"), w.Dropdown(description="Saved games")
+    link, save_link, code = w.HTML(), w.HTML(), w.HTML()
     upload = w.FileUpload(description="Upload", accept=".json,.csv,.tsv,.txt,.md", icon="")
 
     def offer(_change: object = None) -> None:
-        """The link holds the file itself, so it still works if the kernel has died."""
-        file = escape((PurePath(name.value.strip()).stem or "my_game") + ".json")
-        address = f"data:application/json,{quote(game_file(panel.game))}"
-        link.value = f'<a class="sl-button" download="{file}" href="{address}">Download</a>'
+        file = (Path(name.value.strip()).stem or "my_game") + ".json"
+        contents = game_file(panel.game).encode()
+        link.value = download_link(file, contents, "Download")
+        save_link.value = download_link(file, contents, "Save")
         code.value = f"<pre>{escape(as_python(panel.game))}</pre>"
+        saves.value = name.value if name.value in saves.options else ""
 
     def uploaded(change: dict[str, Any]) -> None:
         for file in change["new"]:
             upload.value = ()  # so that the same file can be uploaded again
             adopt(panel, read_bytes(bytes(file.content), file.name), shown(file.name))
 
+    def list_saves(chosen: str = "") -> None:
+        saves.options = [*_saved_games(), ""]  # the blank stands for any other name
+        name.value = chosen or saves.options[0] or "my_game.json"
+        offer()
+
     def save() -> None:
-        """No file is ever replaced, so a name that is taken gets a number."""
-        path = name.value.strip()
-        if _exists(path):
-            path = next(other for other in _numbered(path) if not _exists(other))
+        """No file is ever replaced, so a name that is taken gets a number: "board-30 (2).json"."""
+        stem = re.sub(r"(?i)\.json$", "", name.value.strip()) or "my_game"
+        if _exists(path := f"{stem}.json"):
+            stem = re.sub(r" \(\d+\)$", "", stem)
+            path = next(other for n in count(2) if not _exists(other := f"{stem} ({n}).json"))
         write_game(panel.game, path)
-        name.value = path
-        panel.stage.say(f"Saved as {shown(path)}, in the file list. Open brings it back.")
+        list_saves(path)
+        panel.stage.say(f"Saved as {shown(path)}. Open brings it back.")
 
     def load() -> None:
         path = name.value.strip()
         if not _exists(path) and _exists(path + ".json"):
             path += ".json"
         adopt(panel, read_file(path), shown(path))
-        if (saves := list(takewhile(_exists, _numbered(path)))) and saves[-1] != path:
-            panel.stage.say(f"{panel.stage.note['words']} Your last save is {shown(saves[-1])}.")
 
+    list_saves()
     panel.follow(offer)
     name.observe(offer, "value")
+    saves.observe(lambda change: setattr(name, "value", change.new or name.value), "value")
     upload.observe(panel.explaining()(uploaded), "value")
     mine = row(w.Label("On your computer:"), link, upload)
+    if is_temporary(Path()):
+        return [row(name, mine, row(w.Label("Here, Save downloads too:"), save_link)), code]
     theirs = row(
         w.Label("In the file list:"), button(panel, "Save", save), button(panel, "Open", load)
     )
-    return [row(name, mine, theirs), code]
+    return [row(name, mine), row(theirs, saves), code]
 
 
 def _exists(path: str) -> bool:
     return os.path.isfile(os.path.expanduser(path))
 
 
-def _numbered(path: str) -> Iterator[str]:
-    """The names that later saves get: my_game-2.json, my_game-3.json, and so on."""
-    stem, suffix = os.path.splitext(path)
-    return (re.sub(r"-\d+$", "", stem) + f"-{number}{suffix}" for number in count(2))
+def _saved_games() -> list[str]:
+    """The names of this folder's saved games, newest first."""
+    games = []
+    for file in Path().glob("*.json"):
+        with suppress(OSError, ValueError):
+            read_game(file)
+            # Where a clock is too coarse to tell two saves apart, the higher number is the newer.
+            games.append((file.stat().st_mtime_ns, len(file.name), file.name))
+    return [name for *_, name in sorted(games, reverse=True)]
 
 
 def as_python(game: Game) -> str:

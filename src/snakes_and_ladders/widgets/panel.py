@@ -26,6 +26,7 @@ class Panel(w.VBox):
 
     def __init__(self, name: str, draw: Callable[..., View], **state: Any) -> None:
         self._name, self._draw, self.view = name, draw, draw(**state)
+        self.saved_view = self.view  # what the notebook saves, in place of the widget
         self._followers: list[Callable[[], None]] = []
         self._following = self._going_back = False
         super().__init__()
@@ -115,6 +116,7 @@ class Panel(w.VBox):
             self.view = self._draw(**self.state)
         except ValueError as refusal:
             self.view = View(self.state.get("game"), "No result", [str(refusal)])
+        self.saved_view = self.view
         with self.stage.hold_sync():
             self.stage.show(self.view, motion)
             self.stage.say()
@@ -133,7 +135,7 @@ class Panel(w.VBox):
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         """The widget, and a still picture for wherever no kernel is running."""
-        picture = self.view.still()
+        picture = self.saved_view.still()
         words = f"A still picture. Run the notebook down to here, to {self._name}."
         note = svg.paragraph(words, picture.width, 15, fill=svg.GREY, font_style="italic")
         still = svg.stack(note, picture)._repr_html_()

@@ -11,9 +11,9 @@ from ..rules.seats import MOST_PLAYERS
 from ..simulator.match import Match
 from .controls import button, folds, menu, reveal, row, slider, undoing
 from .dragging import Dragging
-from .editor import NAMED, board_controls
+from .editor import NAMED, begin, board_controls
 from .explorer import spreading
-from .files import file_controls
+from .files import file_controls, keeping, kept_games
 from .panel import Panel
 from .racing import draw_match, put, rolling
 from .rules import faces, house_menus, overshoot, weights
@@ -26,14 +26,28 @@ LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
     "The spreading probability",
 ]
 TURNS_ON_SLIDER = 300
-#: The game built in each playground of this kernel, since running its cell again would lose it.
-_built: dict[Panel, Game] = {}
 
 
 def playground(game: Game | None = None) -> Panel:
-    """Build any game, look at it in five ways, and take it away. It opens on the classic game."""
-    earlier = {f"Built earlier ({n})": built for n, built in enumerate(_built.values(), 1)}
+    """Build any game, look at it in five ways, and take it away.
+
+    Each change to the game is kept in the hidden file `.playground`, beside the notebook, so it
+    outlasts Run All and a restart. The Board menu lists the games that were built earlier.
+
+    Parameters
+    ----------
+    game : Game, optional
+        The game to open with. By default it is the game as it was last left in this folder,
+        and at first the classic one.
+
+    Returns
+    -------
+    Panel
+        The widget. Its `game` is the game as the reader has left it.
+    """
     first = NAMED["Classic"] if game is None else legal_game(game)
+    kept = kept_games()
+    built = [old for old in kept if old not in (first, *NAMED.values())]
     state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}
     panel = Panel("build a game of your own", _draw, **state)
     Dragging(panel, partial(put, panel))
@@ -56,22 +70,27 @@ def playground(game: Game | None = None) -> Panel:
         for view, controls in extras.items():
             reveal(view == panel.state["show"], controls)
         players.disabled = panel.state["show"] in (EACH, SPREAD)
-        if panel.game not in (first, *NAMED.values(), *earlier.values()):
-            _built[panel] = panel.game
 
+    earlier = {f"Built earlier ({n})": old for n, old in enumerate(built, 1)}
     buttons, folded = folds(
         {
-            "Board": board_controls(panel, NAMED | earlier),
+            "Board": board_controls(panel, earlier),
             "Rules": [row(overshoot(panel), weights(panel)), row(*house_menus(panel))],
             "Save and open": file_controls(panel),
         }
     )
     panel.follow(follow)
-    if earlier:
-        panel.stage.say(f'To go back to your last game, choose "{[*earlier][-1]}" under Board.')
+    if game is None and kept and kept[-1] != first:
+        # A notebook may be handed on or published, so the picture saved in it is not of this game.
+        opening = panel.view
+        begin(panel, kept[-1], "Here is your game, as you left it. Reset gives the classic one.")
+        panel.saved_view = opening
+    ways_back = [undoing(panel)]
+    if built and built[-1] != panel.game:
+        ways_back.append(button(panel, "Your last game", partial(begin, panel, built[-1], "")))
     show.observe(lambda _: setattr(panel.stage, "running", False), "value")
     top = row(faces(panel), players, show)
-    return panel.arrange(top, row(buttons, undoing(panel)), folded, *extras.values())
+    return panel.arrange(top, row(buttons, *ways_back), keeping(panel), folded, *extras.values())
 
 
 def _draw(game: Game, show: str, players: int, match: Match, turns: int, climb: int) -> View:

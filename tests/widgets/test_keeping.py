@@ -1,0 +1,161 @@
+"""The playground keeps its game by itself. Each `opened()` is its cell being run again."""
+
+import os
+import re
+import sys
+import tempfile
+from contextlib import chdir
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+import pytest
+from examples import CLASSIC, HOMEWORK, games
+from hands_on import Reader, controls
+from hypothesis import given, settings
+
+import snakes_and_ladders as sl
+from snakes_and_ladders.widgets.files import KEPT, kept_games
+
+FAMILY = sl.Game(sl.Board(30, jumps={3: 22, 17: 4}), die=[1, 1, 2], again=3, overshoot="bounce")
+
+
+def opened(game=None):
+    return Reader(sl.widgets.playground(game))
+
+
+def built(game):
+    (ground := opened()).panel.change(game=game)
+    return ground
+
+
+def warns(ground):
+    return "sl-unkept" in ground.panel._dom_classes
+
+
+def downloads(markup):
+    links = re.findall('download="(.*?)" href="data:.*?,(.*?)"', markup)
+    return [(name, unquote_to_bytes(contents)) for name, contents in links]
+
+
+@settings(max_examples=25)
+@given(games())
+def test_any_game_comes_back(game):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        built(game)
+        assert opened().game == game
+
+
+def test_only_a_change_to_the_game_writes_anything():
+    ground = opened(HOMEWORK)
+    ground["Players"], ground["Show"] = 2, "A game in play"
+    ground.click("Roll")
+    assert opened().game == CLASSIC and os.listdir() == []
+
+
+def test_it_comes_back_as_it_was_left():
+    built(FAMILY)
+    (ground := opened()).drop("new 5", 9)
+    ground.click("Undo")
+    assert (ground := opened()).game == FAMILY
+    ground.click("Reset")
+    assert (ground := opened()).game == CLASSIC
+    ground.click("Your last game")
+    assert ground.game == FAMILY
+
+
+def test_a_given_game_opens_as_given_with_the_earlier_one_a_click_away():
+    built(FAMILY)
+    assert (ground := opened(HOMEWORK)).game == HOMEWORK and opened().game == FAMILY
+    ground.drop("new 1", 6)
+    edited = ground.game
+    ground.click("Your last game")
+    assert ground.game == FAMILY and kept_games() == [edited, FAMILY]
+
+
+def test_a_run_of_edits_is_one_game():
+    ground = opened()
+    for faces in 5, 6, 7, 8:
+        ground["Die faces"] = faces
+    ground.drop("new 47", 72)
+    ground.drop("end 47", 73)
+    ground.remove(28)
+    assert [game for game in kept_games() if game != CLASSIC] == [ground.game]
+
+
+@pytest.mark.parametrize(
+    "replacing",
+    [
+        lambda ground: ground.click("Reset"),
+        lambda ground: ground.click("Random jumps"),
+        lambda ground: ground.__setitem__("Board", "Homework"),
+        lambda ground: ground.__setitem__("Board", "An empty board"),
+        lambda ground: ground.__setitem__("Last square", 10),
+    ],
+)
+def test_a_board_that_was_replaced_is_still_in_the_menu(replacing):
+    replacing(ground := built(FAMILY))
+    ground["Die faces"] = 5
+    (ground := opened())["Board"] = "Built earlier (1)"
+    assert ground.game == FAMILY
+
+
+def test_two_playgrounds_each_keep_the_game_that_was_built_in_them():
+    one, other = opened(), opened()
+    for faces in 4, 5:
+        one["Die faces"], other["Die faces"] = faces, faces + 4
+    again = opened()
+    for name, faces in ("Built earlier (1)", 5), ("Built earlier (2)", 9):
+        again["Board"] = name
+        assert again.game == replace(CLASSIC, die=faces) and again["Board"].value == name
+
+
+def test_the_picture_saved_in_a_notebook_never_shows_a_game_that_was_brought_back():
+    fresh = opened().panel._repr_mimebundle_()["text/html"]
+    built(FAMILY)
+    assert opened().panel._repr_mimebundle_()["text/html"] == fresh
+
+
+def test_lines_that_cannot_be_read_are_left_alone():
+    Path(KEPT).write_bytes(strange := b'\xff\0\n{"format_version": 99, "last": 9}\n')
+    assert opened().game == CLASSIC
+    built(FAMILY)
+    assert opened().game == FAMILY and Path(KEPT).read_bytes().startswith(strange)
+
+
+def test_on_a_full_disk_it_says_so_and_keeps_the_game_for_as_long_as_it_can(monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    built(FAMILY)
+    before, newer = Path(KEPT).read_bytes(), replace(FAMILY, overshoot="win")
+    with monkeypatch.context() as disk:
+        disk.setattr(os, "fsync", full)
+        assert warns(ground := built(newer))
+        assert Path(KEPT).read_bytes() == before and opened().game == newer
+    ground.drop("new 5", 9)
+    assert not warns(ground) and kept_games() == [FAMILY, ground.game]
+
+
+def test_a_folder_in_the_way_stops_nothing():
+    Path(KEPT).mkdir()
+    assert warns(ground := built(FAMILY)) and ground.game == FAMILY
+
+
+def test_a_browser_that_keeps_no_files_gives_each_one_as_a_download(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda data, raw: shown.append(data))
+    sl.write_game(FAMILY, "lasting.json")
+    assert shown == []
+    with monkeypatch.context() as browser:
+        browser.setattr(sys, "platform", "emscripten")
+        ground = opened(FAMILY)
+        sl.write_game(FAMILY, "game.json")
+        sl.pictures.board(FAMILY).save("board.svg")
+    offered = downloads("".join(data["text/html"] for data in shown))
+    assert offered == [(name, Path(name).read_bytes()) for name in ("game.json", "board.svg")]
+    markup = "".join(str(getattr(control, "value", "")) for control in controls(ground.panel))
+    assert [contents for _, contents in downloads(markup)] == [Path("game.json").read_bytes()] * 2
+    assert warns(ground) and "Save" not in [
+        getattr(control, "description", "") for control in controls(ground.panel)
+    ]
