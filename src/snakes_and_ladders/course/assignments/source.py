@@ -67,10 +67,10 @@ def read(path: Path) -> NotebookNode:
     return found
 
 
-def question(notebook: NotebookNode) -> list[str]:
+def question(notebook: NotebookNode) -> set[str]:
     """The board, die and squares in the code of a copy or key, whatever its wording."""
     code = "\n".join(cell.source for cell in notebook.cells if cell_name(cell) in ("setup", "q1b"))
-    return re.findall("|".join(QUESTION), code, re.MULTILINE)
+    return set(re.findall("|".join(QUESTION), code, re.MULTILINE))
 
 
 def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> NotebookNode:
