@@ -344,7 +344,7 @@ def test_lab_copies_the_course_but_nothing_else_that_lies_in_it(tmp_path, monkey
 def test_lab_copies_every_notebook_and_sheet_that_the_course_links_to():
     main(["lab", "out", "--copy-only"])
     pages = "".join(p.read_text("utf-8") for p in [ROOT / "README.md", ROOT / "docs/teaching.md"])
-    linked = re.findall(r"notebooks/([\w/]+\.(?:ipynb|html))", pages)
+    linked = re.findall(r"notebooks/([\w/]+\.(?:ipynb|html|md))", pages)
     assert linked and [name for name in linked if not Path("out", name).is_file()] == []
 
 

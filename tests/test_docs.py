@@ -11,7 +11,7 @@ from examples import CLASSIC, HOMEWORK, MASTERS
 import snakes_and_ladders as sl
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("notebooks/slides/*.md")]
 
 
 def first(*starts):

@@ -19,7 +19,13 @@ from .course.lab import FIRST_NOTEBOOK, open_lab
 from .reading import read_file, read_game
 from .rules.game import Game
 
-COURSE = "[0-9][0-9]_*.ipynb", "11b_*.ipynb", "slides/[0-9]_*", "assignments/[0-9]_*"
+COURSE = (
+    "[0-9][0-9]_*.ipynb",
+    "11b_*.ipynb",
+    "slides/[0-9]_*",
+    "slides/lesson_plans.md",
+    "assignments/[0-9]_*",
+)
 
 
 class _Parser(argparse.ArgumentParser):
