@@ -6,14 +6,15 @@ import os
 import shutil
 from pathlib import Path
 
-from .programs import BuildError
+from .programs import BuildError, copy
 
 RECORD = ".built.json"  # the hashes of the files that we wrote
+STAGE = ".building"  # inside the folder, because a rename cannot cross to another disk
 
 
 def last_build(target: Path) -> dict[str, list[str]]:
     """Our files in the folder. Refuses a folder that is somebody else's, or that was edited."""
-    if not target.exists() or (target.is_dir() and not any(target.iterdir())):
+    if not target.exists() or (target.is_dir() and set(os.listdir(target)) <= {STAGE}):
         return {}
     try:
         record = dict(json.loads((target / RECORD).read_bytes()))
@@ -28,23 +29,50 @@ def last_build(target: Path) -> dict[str, list[str]]:
 
 
 def replace(target: Path, built: Path) -> list[str]:
-    """Copy the build into the folder, and return the names of the other files there."""
+    """Put the build into the folder, and return the names of the other files there.
+
+    All the writing is done to one side first. Then renames, which need no room on the disk, put
+    the files in place. If one of those fails or is interrupted, the others are undone.
+    """
     old, new = last_build(target), {name: [_digest(built / name)] for name in _files(built)}
     _refuse(target, [name for name in new.keys() - old if os.path.lexists(target / name)])
-    target.mkdir(parents=True, exist_ok=True)
-    # For the moment either build's files count as ours, so a run cut short can be run again.
-    _record(target, {name: old.get(name, []) + new.get(name, []) for name in old | new})
-    for name in old.keys() - new:
-        (target / name).unlink()
-        for parent in Path(name).parents[:-1]:
-            if not any((target / parent).iterdir()):
-                (target / parent).rmdir()
-    for name in new:
-        (target / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(built / name, target / f"{RECORD}.part").replace(target / name)
-    _record(target, new)
+    gone = sorted(old.keys() - new)
+    changed = [name for name in new if name not in old or [_digest(target / name)] != new[name]]
+    stage = target / STAGE
+    shutil.rmtree(stage, ignore_errors=True)  # which a run that was killed leaves behind
+    try:
+        stage.mkdir(parents=True)
+        copy(changed, built, stage / "new")
+        copy([name for name in gone + changed if name in old], target, stage / "old")
+        # Until the end either build's files count as ours, so a killed run can be run again.
+        either = {name: old.get(name, []) + new.get(name, []) for name in old | new}
+        (stage / "either").write_text(json.dumps(either), encoding="utf-8")
+        (stage / "final").write_text(json.dumps(new), encoding="utf-8")
+        (stage / "either").replace(target / RECORD)
+        try:
+            _take_from(stage / "new", gone + changed, target)
+        except BaseException:
+            _take_from(stage / "old", (gone + changed)[::-1], target)
+            raise
+        (stage / "final").replace(target / RECORD)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
     others = {".git" if n.startswith(".git/") else n for n in _files(target) if n not in new}
     return sorted(others - {RECORD})
+
+
+def _take_from(source: Path, names: list[str], target: Path) -> None:
+    """Move each file from `source` to `target`. One that `source` lacks is removed."""
+    for name in names:
+        if (source / name).is_file():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            (source / name).replace(target / name)
+            continue
+        if (target / name).is_file():
+            (target / name).unlink()
+        for parent in Path(name).parents[:-1]:
+            if (target / parent).is_dir() and not any((target / parent).iterdir()):
+                (target / parent).rmdir()
 
 
 def _refuse(target: Path, names: list[str]) -> None:
@@ -53,11 +81,6 @@ def _refuse(target: Path, names: list[str]) -> None:
             f"It would replace your own {', '.join(sorted(names))} in {target}. "
             "Move or delete that, or name another folder with --into."
         )
-
-
-def _record(target: Path, hashes: dict[str, list[str]]) -> None:
-    (draft := target / f"{RECORD}.part").write_text(json.dumps(hashes), encoding="utf-8")
-    draft.replace(target / RECORD)
 
 
 def _files(folder: Path) -> list[str]:
