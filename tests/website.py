@@ -1,14 +1,57 @@
-"""Serving the built site, and driving its JupyterLite as a reader would."""
+"""Serving the built site, searching it for keys, and driving its JupyterLite as a reader would."""
 
+import io
+import re
 import threading
+import zipfile
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
+from bs4 import BeautifulSoup
 from lab import KERNEL, NOTEBOOK, Lab
 
 PATIENCE = 400  # seconds; Python is several times slower in a browser
 SUB_PATH = "/some/class"
+
+PAGES = sorted((Path(__file__).parents[1] / "src").rglob("*.md"))
+SOURCES = [page for page in PAGES if b"### BEGIN SOLUTION" in page.read_bytes()]
+PUNCTUATION = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
+
+
+def letters(data):
+    """What is left of a text however it has been quoted, wrapped or marked up."""
+    return re.sub(rb"\\n|\\u\w{4}", b"", data).translate(None, PUNCTUATION)
+
+
+def texts(name, data):
+    """The text of a file, or of each file in an archive."""
+    if name.endswith((".whl", ".zip")):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for member in archive.namelist():
+                yield from texts(f"{name}/{member}", archive.read(member))
+    elif name.endswith(".html"):
+        yield name, BeautifulSoup(data, "html.parser").get_text().encode() + data
+    else:
+        yield name, data
+
+
+def secrets(source):
+    """Long stretches of an assignment's written answers and rubrics, and the mark of a solution."""
+    answers = re.findall(r"^%% words.*?(?=^%%|\Z)", source.read_text("utf-8"), re.S | re.M)
+    stretches = re.split(r"\n|\{\{\w+\}\}", "".join(answers))
+    found = {letters(stretch.encode()) for stretch in stretches if len(stretch) > 80}
+    assert len(found) >= 2
+    return found | {b"BEGINSOLUTION"}
+
+
+def leaks(folder):
+    """The names of the files in a folder that hold any part of a key."""
+    wanted = set().union(*map(secrets, SOURCES))
+    files = (path for path in folder.rglob("*") if path.is_file())
+    found = ((n, letters(text)) for f in files for n, text in texts(f.as_posix(), f.read_bytes()))
+    return [name for name, text in found if any(secret in text for secret in wanted)]
 
 
 class Files(SimpleHTTPRequestHandler):
@@ -86,6 +129,31 @@ class Lite(Lab):
     def open(self, name):
         self.page.goto(f"{self.address}/live/lab/index.html?path={name}.ipynb")
         return self.started()
+
+    def showing(self, path):
+        """Wait until a notebook has been read and is in front. Its kernel may not have started."""
+        context = f"{NOTEBOOK}?.context"
+        self.page.wait_for_function(
+            f"path => {context}?.isReady && {context}.path === path", arg=path
+        )
+        return self
+
+    def open_files(self):
+        widgets = "[...jupyterapp.shell.widgets('main')]"
+        return sorted(
+            self.page.evaluate(f"{widgets}.flatMap(widget => widget.context?.path ?? [])")
+        )
+
+    def stored(self, path):
+        """What the browser has under a name."""
+        file = self.wait_for(
+            "jupyterapp.serviceManager.contents.get(argument, {content: true})", path
+        )
+        return file["content"]
+
+    def type_in(self, code, typing):
+        """Type something else into a cell, without running it."""
+        self.cell(code).locator(".cm-content").fill(typing)
 
     def started(self):
         self.page.wait_for_function(f"() => {KERNEL}?.connectionStatus === 'connected'")

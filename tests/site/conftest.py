@@ -35,7 +35,8 @@ def site(site_tools, tmp_path_factory):
     site, log = shared / "site", shared / "site.log"
     with FileLock(shared / "site.lock", timeout=MOST_SECONDS):
         if not log.exists():
-            command = [sys.executable, ROOT / "start.py", "site", "--local-pyodide", "--into", site]
+            options = "--local-pyodide", "--uncommitted", "--into", site
+            command = [sys.executable, ROOT / "start.py", "site", *options]
             with log.open("wb") as said:
                 done = subprocess.run(command, stdout=said, stderr=said, timeout=MOST_SECONDS)
             (shared / "site.status").write_text(str(done.returncode))

@@ -3,6 +3,7 @@
 import argparse
 import os
 import shlex
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -13,12 +14,12 @@ from . import course, folder, kernel, links, live, reading
 from .programs import ROOT, BuildError, npm_package
 
 
-def build(site: Path, work: Path, *, local_pyodide: bool) -> None:
+def build(site: Path, work: Path, *, local_pyodide: bool, uncommitted: bool) -> None:
     """Make the whole site in the new folder `site`, using `work` for what is not published."""
-    files = course.notebooks_and_sheets()
-    for name in course.edited([*files, *course.manual()]):
-        print(f"Note: {name} differs from the last commit, and is published as it is now.")
-
+    print(
+        "Making the assignments from their sources, and checking the rest for answers.", flush=True
+    )
+    files = course.gather(gathered := work / "course", uncommitted=uncommitted)
     print("Fetching MathJax and the kernel's packages.", flush=True)
     mathjax = npm_package("mathjax", reading.MATHJAX_VERSION, work)
     pyodide = kernel.standard(PYODIDE_VERSION, PYODIDE_CDN_URL, work)
@@ -26,9 +27,9 @@ def build(site: Path, work: Path, *, local_pyodide: bool) -> None:
         pyodide = kernel.local(pyodide, site / "live")
     settings = kernel.add_the_course(pyodide, site / "live", work)
     print("Building the pages to read.", flush=True)
-    reading.build(site, files, mathjax, work)
+    reading.build(site, files, gathered, mathjax, work)
     print("Building JupyterLite.", flush=True)
-    live.build(site / "live", files, settings, work)
+    live.build(site / "live", files, gathered, settings, work)
 
     (site / ".nojekyll").touch()  # or GitHub Pages, given a branch, would leave out _static/
     if broken := links.broken(site):
@@ -46,20 +47,31 @@ def main() -> None:
         action="store_true",
         help="put Pyodide in the site, which then needs no internet but cannot draw charts",
     )
+    parser.add_argument(
+        "--uncommitted",
+        action="store_true",
+        help="publish changes to the notebooks' code and outputs that are not in the last commit",
+    )
     options = parser.parse_args()
     target = options.into.expanduser().resolve()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too is undone
     try:
         folder.last_build(target)  # so that a refusal comes before the wait
         with tempfile.TemporaryDirectory() as temporary:
             work = Path(temporary).resolve()
-            build(work / "site", work, local_pyodide=options.local_pyodide)
+            build(
+                work / "site",
+                work,
+                local_pyodide=options.local_pyodide,
+                uncommitted=options.uncommitted,
+            )
             others = folder.replace(target, work / "site")
     except (BuildError, OSError) as problem:
         sys.exit(f"The site was not built. {problem}")
     except KeyboardInterrupt:
-        sys.exit("Interrupted.")
+        sys.exit("Interrupted. Run the same command again to finish the job.")
     if others:
-        print(f"Kept your own {', '.join(others)}. Whatever is in the folder gets published.")
+        print(f"The folder also holds your own {', '.join(others)}.")
     place = f'"{target}"' if os.name == "nt" else shlex.quote(str(target))
     print(f"Built {target}. To view it, run this and open http://127.0.0.1:8000/\n")
     print(f"    python -m http.server 8000 --bind 127.0.0.1 --directory {place}")

@@ -1,18 +1,18 @@
 """What gets published. Each file is named, since readers keep homework and marks beside them."""
 
 import re
-import shutil
-import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+import nbformat
+
+from .answers import without_answers
 from .programs import ROOT, BuildError, copy, run
 
 PACKAGE = "src/snakes_and_ladders"
 #: The assignments' sources hold their solutions. A student's copy imports only `__init__.py`.
 ASSIGNMENTS = f"{PACKAGE}/course/assignments"
-SIGNS_OF_A_KEY = "### BEGIN SOLUTION", "# Key to assignment"
 
 
 def is_key(path: str) -> bool:
@@ -24,12 +24,41 @@ def notebooks_and_sheets(root: Path = ROOT) -> list[str]:
     """The files under notebooks/ that pyproject.toml names, without the keys."""
     project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
     named = project["tool"]["hatch"]["build"]["only-include"]
-    names = [name for name in named if name.startswith("notebooks/") and not is_key(name)]
+    return [name for name in named if name.startswith("notebooks/") and not is_key(name)]
+
+
+def gather(target: Path, root: Path = ROOT, *, uncommitted: bool = False) -> list[str]:
+    """Write the notebooks and sheets into a new folder as students get them, and name them.
+
+    The assignments come from their sources, so nothing typed into a copy can be published.
+    """
+    (made := target / "notebooks/assignments").mkdir(parents=True)
+    program = sys.executable, "-P", Path(__file__).with_name("assignments.py")
+    run("make the assignments", *program, folder=made, PYTHONPATH=str(root / "src"))
+    names, refusals = notebooks_and_sheets(root), []
     for name in names:
-        text = (root / name).read_text(encoding="utf-8")
-        if any(sign in text for sign in SIGNS_OF_A_KEY):
-            raise BuildError(f"{name} holds an assignment's key. Put the student's copy back.")
+        if (target / name).exists():
+            if _wording(root / name) != _wording(target / name):
+                print(f"{name} is made from its source in {ASSIGNMENTS}, without your changes.")
+            continue
+        copy([name], root, target)
+        if name.endswith(".ipynb"):
+            try:
+                nbformat.write(without_answers(name, root, uncommitted=uncommitted), target / name)
+            except BuildError as refusal:
+                refusals.append(str(refusal))
+    if refusals:
+        raise BuildError("\n".join(refusals))
     return names
+
+
+def _wording(file: Path) -> list[str]:
+    """What is typed in a notebook's cells, or the whole of any other file."""
+    text = file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
+    try:
+        return [cell.source for cell in nbformat.reads(text, as_version=4).cells]
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        return [text]
 
 
 def manual(root: Path = ROOT) -> list[str]:
@@ -39,17 +68,8 @@ def manual(root: Path = ROOT) -> list[str]:
     return ["README.md", *reversed(dict.fromkeys(reversed(linked)))]
 
 
-def edited(names: list[str], root: Path = ROOT) -> list[str]:
-    """Those that differ from the last commit, as one with somebody's answers in it would."""
-    if not (git := shutil.which("git")):
-        return []
-    command = [git, "diff", "--name-only", "--relative", "HEAD", "--", *names]
-    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8")
-    return done.stdout.splitlines() if done.returncode == 0 else []
-
-
 def wheel_without_keys(work: Path) -> Path:
-    """The package for the browser. The ordinary wheel also has the notebooks, keys and all."""
+    """The package for the browser. The ordinary wheel also has the assignments' sources."""
     files = [path for path in (ROOT / PACKAGE).rglob("*") if path.is_file()]
     names = [path.relative_to(ROOT).as_posix() for path in files]
     names = [name for name in names if not name.startswith(ASSIGNMENTS)]

@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
-from .programs import ROOT, copy, run
+from . import editions
+from .programs import copy, run
 
 APPS = "lab", "notebooks", "tree", "edit"  # the last three are Jupyter Notebook, for phones
+EXTENSION = Path(__file__).with_name("extension")
 HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBrowserTab": True}
 SETTINGS = {
     # JupyterLab waits two minutes, and a student who closes the tab would lose them.
@@ -33,13 +34,12 @@ SETTINGS = {
 }
 
 
-def build(live: Path, files: list[str], kernel: dict[str, Any], work: Path) -> None:
+def build(live: Path, files: list[str], gathered: Path, kernel: dict[str, Any], work: Path) -> None:
     """Add JupyterLite to the folder `live`, with these files and these settings for its kernel."""
     source, built = work / "lite", work / "lite-built"
-    copy([name.removeprefix("notebooks/") for name in files], ROOT / "notebooks", source / "files")
-    for path in source.rglob("*.ipynb"):
-        # A server joins the lines of each text. JupyterLite does not, and loses its contents list.
-        path.write_text(json.dumps(nbformat.read(path, as_version=4)), encoding="utf-8")
+    inside = [name.removeprefix("notebooks/") for name in files]
+    copy(inside, gathered / "notebooks", source / "files")
+    editions.stamp(source)
     page = {
         "appName": "Snakes and Ladders",
         "showLoadingIndicator": True,
@@ -51,5 +51,7 @@ def build(live: Path, files: list[str], kernel: dict[str, Any], work: Path) -> N
     (source / "overrides.json").write_text(json.dumps(SETTINGS), encoding="utf-8")
     lite = sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={built}"
     apps = [f"--apps={app}" for app in APPS]
-    run("build JupyterLite", *lite, *apps, "--no-sourcemaps", folder=source)
+    extension = f"--LiteBuildConfig.federated_extensions={EXTENSION}"
+    run("build JupyterLite", *lite, *apps, extension, "--no-sourcemaps", folder=source)
+    copy(["editions.json"], source, built)
     shutil.copytree(built, live, dirs_exist_ok=True)

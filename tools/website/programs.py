@@ -1,5 +1,6 @@
 """Running the programs that fetch and build the site's parts."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -14,10 +15,13 @@ class BuildError(Exception):
     """Why the site cannot be built, in words for whoever asked for it."""
 
 
-def run(job: str, *command: str | Path, folder: Path) -> None:
-    """Run a command quietly, and show what it said only if it fails."""
+def run(job: str, *command: str | Path, folder: Path, **variables: str) -> None:
+    """Run a command quietly, with these added to its environment. Show its words if it fails."""
+    environment = os.environ | variables
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, timeout=MOST_SECONDS)
+        done = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, timeout=MOST_SECONDS
+        )
     except subprocess.TimeoutExpired:
         raise BuildError(f"It took over {MOST_SECONDS} seconds to {job}.") from None
     if done.returncode:

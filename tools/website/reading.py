@@ -10,6 +10,7 @@ from typing import Any
 from myst_parser.mdit_to_docutils.base import default_slugify
 
 from . import course
+from .answers import is_unanswered, plain_text
 from .programs import ROOT, copy, run
 
 HERE = Path(__file__).parent
@@ -18,11 +19,12 @@ COLUMNS = re.compile(r"\S   +\S|\[\[")
 LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
 
 
-def build(site: Path, files: list[str], mathjax: Path, work: Path) -> None:
+def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Path) -> None:
     """Write the pages into `site`. The sources keep the repository's layout, and so its links."""
     source, manual = work / "pages", course.manual()
     shutil.copytree(HERE / "pages", source)
-    copy(files + manual, ROOT, source)
+    copy(files, gathered, source)
+    copy(manual, ROOT, source)
     for name in files + manual:
         text = (source / name).read_bytes()
         if name.endswith(".ipynb"):
@@ -75,14 +77,7 @@ def worth_showing(output: dict[str, Any]) -> bool:
     """Not the verdict on a blank exercise, nor the empty place of a live widget."""
     if "data" not in output:
         return True
-    return any(map(any, output["data"].values())) and not plain_text(output).startswith(
-        "Not answered yet"
-    )
-
-
-def plain_text(output: dict[str, Any]) -> str:
-    """What a cell printed, or the plain form of what it showed."""
-    return "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
+    return any(map(any, output["data"].values())) and not is_unanswered(output)
 
 
 def relinked(markdown: str) -> str:

@@ -1,0 +1,99 @@
+"""Keeping out of the site whatever an instructor has tried in her own copy of a notebook."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from .programs import BuildError
+
+SIGNS_OF_A_KEY = "### BEGIN SOLUTION", "# Key to assignment"
+BLANK = re.compile(r"^[^#\n]*\.\.\.", re.MULTILINE)  # three dots, and not in a comment
+
+
+def without_answers(name: str, root: Path, *, uncommitted: bool) -> NotebookNode:
+    """A notebook as it may be published. Refuses one that may hold somebody's answers.
+
+    An exercise shows whether it has been answered. Other code, such as next week's homework typed
+    into a "your own" cell, looks just like a correction, so it must have been committed, unless
+    `uncommitted` vouches for it.
+    """
+    try:
+        notebook: NotebookNode = nbformat.read(root / name, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise BuildError(f"{name} cannot be read as a notebook. {_put_back(name)}") from None
+    if any(sign in cell.source for cell in notebook.cells for sign in SIGNS_OF_A_KEY):
+        raise BuildError(f"{name} holds an assignment's key. {_put_back(name)}")
+    committed = None if uncommitted else _last_committed(name, root)
+    if committed:
+        _take_outputs(notebook, committed)
+    if answered := _answered(notebook):
+        raise BuildError(
+            f"{name} has an answer in the exercise that begins `{answered[0]}`. "
+            "Put its three dots back and run its check again, or use the course's own copy."
+        )
+    if committed and _layout(notebook) != _layout(committed):
+        raise BuildError(
+            f"{name} has code or cells that are not in the last commit, and may hold answers. "
+            f"{_put_back(name)} If it is a correction, commit it, or build with --uncommitted."
+        )
+    return notebook
+
+
+def plain_text(output: dict[str, Any]) -> str:
+    """What a cell printed, or the plain form of what it showed."""
+    return "".join(output.get("text") or output.get("data", {}).get("text/plain", ""))
+
+
+def is_unanswered(output: dict[str, Any]) -> bool:
+    """Whether an output is a check's verdict on a blank exercise."""
+    return plain_text(output).startswith("Not answered yet")
+
+
+def _answered(notebook: NotebookNode) -> list[str]:
+    """The first line of each exercise that has lost its blank, or whose check saw an answer."""
+    found, exercise = [], None
+    for cell in notebook.cells:
+        if cell.cell_type != "code":
+            exercise = None  # an exercise and its check run on to the next text
+        elif "exercise" in cell.metadata.get("tags", []):
+            exercise = cell
+        if exercise and not (
+            BLANK.search(exercise.source) and all(map(is_unanswered, cell.outputs))
+        ):
+            found.append(exercise.source.partition("\n")[0])
+    return found
+
+
+def _layout(notebook: NotebookNode) -> list[str | None]:
+    """Each cell's code. Of a text, only its place counts, so it can be reworded freely."""
+    return [c.source if c.cell_type == "code" else None for c in notebook.cells if c.source]
+
+
+def _take_outputs(notebook: NotebookNode, committed: NotebookNode) -> None:
+    """Use the committed outputs if the code is the same. A try that was undone leaves its own."""
+    if _layout(notebook) != _layout(committed):
+        return
+    notebook.cells = [cell for cell in notebook.cells if cell.source]
+    for cell, original in zip(
+        notebook.cells, (c for c in committed.cells if c.source), strict=True
+    ):
+        if cell.cell_type == "code":
+            cell.update(outputs=original.outputs, execution_count=original.execution_count)
+    notebook.metadata.pop("widgets", None)
+
+
+def _last_committed(name: str, root: Path) -> NotebookNode | None:
+    """None if git does not know the file, as in a downloaded zip."""
+    if not (git := shutil.which("git")):
+        return None
+    done = subprocess.run([git, "show", f"HEAD:./{name}"], cwd=root, capture_output=True)
+    return None if done.returncode else nbformat.reads(done.stdout.decode(), as_version=4)
+
+
+def _put_back(name: str) -> str:
+    return f"Give your copy another name, and put the course's own back with `git restore {name}`."
