@@ -71,6 +71,7 @@ def add_working(cells):
     cells.append(v4.new_markdown_cell(HERS))
 
 
+@pytest.mark.slow
 def test_the_assignments_come_from_their_sources_whatever_her_copies_hold(download, tmp_path):
     def work(cells):
         for cell in cells:

@@ -11,8 +11,6 @@ from nbclient import NotebookClient
 from snakes_and_ladders.course.assignments.papers import published
 
 for name, text in published().items():
-    if "/" in name:  # only the students' files lie at the top
-        continue
     Path(name).write_text(text, encoding="utf-8", newline="\n")
     if name.endswith(".ipynb"):
         notebook = nbformat.read(name, as_version=4)

@@ -15,16 +15,11 @@ PACKAGE = "src/snakes_and_ladders"
 ASSIGNMENTS = f"{PACKAGE}/course/assignments"
 
 
-def is_key(path: str) -> bool:
-    """Whether a path, or a link, leads into a folder of keys."""
-    return "keys" in path.split("/")
-
-
 def notebooks_and_sheets(root: Path = ROOT) -> list[str]:
-    """The files under notebooks/ that pyproject.toml names, without the keys."""
+    """The files under notebooks/ that pyproject.toml names."""
     project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
     named = project["tool"]["hatch"]["build"]["only-include"]
-    return [name for name in named if name.startswith("notebooks/") and not is_key(name)]
+    return [name for name in named if name.startswith("notebooks/")]
 
 
 def gather(target: Path, root: Path = ROOT, *, uncommitted: bool = False) -> list[str]:

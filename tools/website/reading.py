@@ -81,12 +81,10 @@ def worth_showing(output: dict[str, Any]) -> bool:
 
 
 def relinked(markdown: str) -> str:
-    """Jupyter's names for headings become Sphinx's, and a link to a key becomes plain words."""
+    """Jupyter's names for headings become Sphinx's."""
 
     def link(found: re.Match[str]) -> str:
         words, file, heading = found.groups()
-        if course.is_key(file):
-            return f"{words} (not on this site)"
         if heading and "://" not in file:
             return f"[{words}]({file}#{default_slugify(heading)})"
         return found[0]
