@@ -33,7 +33,8 @@ class Verdict:
         from IPython.core.getipython import get_ipython
 
         printer.text(repr(self))
-        ends_a_cell = (shell := get_ipython()) and shell.displayhook.is_active
+        # The kernel's display hook has a message open only while it shows a cell's last value.
+        ends_a_cell = (shell := get_ipython()) and getattr(shell.displayhook, "msg", None)
         if "NBGRADER_EXECUTION" in os.environ and ends_a_cell and not self:
             print(repr(self), file=sys.stderr)  # for which nbgrader gives no marks
 
