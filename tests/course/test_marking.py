@@ -116,7 +116,8 @@ def feedback(home, student):
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     terminal = manual.Terminal(tmp_path_factory.mktemp("course"))
-    terminal.type(manual.MAKE + manual.COLLECT)  # Ada's copy is blank
+    # A known board, since on some an overshoot cannot happen, and that fault would cost less.
+    terminal.type([f"{manual.MAKE[0]} --seed 1", *manual.COLLECT])  # Ada's copy is blank
     home = terminal.folder
     assert "c.Execute.timeout = 30 " in (home / "nbgrader_config.py").read_text()
     with (home / "nbgrader_config.py").open("a") as config:  # only the loop has a short limit
