@@ -17,6 +17,7 @@ import snakes_and_ladders as sl
 from snakes_and_ladders import cli
 from snakes_and_ladders.basics import folders
 from snakes_and_ladders.basics.folders import write_new, write_whole
+from snakes_and_ladders.course.assignments import marking
 from snakes_and_ladders.widgets import files
 from tools import save_notebooks
 
@@ -53,6 +54,7 @@ each_write = pytest.mark.parametrize(
         pytest.param(lambda: sl.pictures.board(HOMEWORK).save("board.svg"), id="a picture"),
         pytest.param(save_a_game, id="a game"),
         pytest.param(save_a_notebook, id="save"),
+        pytest.param(lambda: marking._save(b"ada,20", Path("grades.csv")), id="export"),
         slow(keep_a_game, id="the playground"),
         slow(command("lab", "course", "--copy-only"), id="lab"),
         slow(command("assign", "class", "--seed", "7"), id="assign"),
@@ -87,6 +89,7 @@ def somebodys_folder():
         Path("board.svg").write_text("<svg>my old picture</svg>")
         Path(files.KEPT).write_text('{"last": 9, "jumps": {"2": 7}}\n')
         nbformat.write(nbformat.v4.new_notebook(), "mine.ipynb")
+        marking._save(b"ada,12", Path("grades.csv"))
         yield state()
 
 

@@ -49,7 +49,7 @@ def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
         squares, jumps = Board(last, start=start).squares, panel.game.board.jumps
         kept = {a: b for a, b in jumps.items() if a in squares[1:-1] and b in squares}
         lost = listed([f"{a}→{b}" for a, b in jumps.items() if a not in kept], 4)
-        words = f"Left out, for want of room: {lost}. Only Undo brings them back." if lost else ""
+        words = f"Left out, for want of room: {lost}. Undo brings them back." if lost else ""
         lay(Board(last, jumps=kept, start=start), words)
 
     def end(label: str, which: str) -> w.IntText:
