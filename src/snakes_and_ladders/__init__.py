@@ -9,23 +9,23 @@ Fraction(69, 8)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .markov.chain import MarkovChain
-from .reading import parse_jumps, read_board, read_game, write_game
-from .rules import boards
-from .rules.board import Board
-from .rules.game import Game
-from .simulator.play import play
-from .simulator.run import Share
-from .simulator.simulate import simulate
-from .solver.chain import Chain
-from .solver.effects import jump_effects
-from .solver.hands import best_play
-from .solver.race import Race
+from . import boards
+from ._engine.play import play
+from ._engine.race import Race
+from ._engine.run import Share
+from .analysis.best_play import best_play
+from .analysis.jump_effects import jump_effects
+from .board import Board
+from .files import parse_jumps, read_board, read_game, write_game
+from .game import Game
+from .markov import MarkovChain
+from .simulator import simulate
+from .solver import Chain
 
 if TYPE_CHECKING:
     from . import pictures, widgets
-    from .course import check
-    from .widgets import explore
+    from .course import checks as check
+    from .widgets.explorer import explore
 
 __all__ = [
     "Board",
@@ -55,7 +55,7 @@ def __getattr__(name: str) -> Any:
     if name == "explore":
         return import_module(".widgets", __name__).explore
     if name == "check":
-        return import_module(".course.check", __name__)
+        return import_module(".course.checks", __name__)
     if name in ("pictures", "widgets"):
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -13,11 +13,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
-from .basics.folders import differing, write_new, write_whole
-from .basics.progress import with_progress
 from .course.lab import FIRST_NOTEBOOK, open_lab
-from .reading import read_file, read_game
-from .rules.game import Game
+from .display import with_progress
+from .files import read_file, read_game
+from .files.writing import differing, write_new, write_whole
+from .game import Game
 
 COURSE = (
     "[0-9][0-9]_*.ipynb",

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.basics.inputs import whole
-from snakes_and_ladders.basics.numbers import fraction
+from snakes_and_ladders.inputs import whole
+from snakes_and_ladders.numbers import fraction
 
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, -1, 11, 10**5000, [2]], ids=type)

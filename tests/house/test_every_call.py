@@ -12,8 +12,8 @@ from examples import HOMEWORK
 from pytest import approx
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.pictures.live import amount
 from snakes_and_ladders.widgets.files import as_python
+from snakes_and_ladders.widgets.live import amount
 
 GAMES = [
     replace(HOMEWORK, again=4),

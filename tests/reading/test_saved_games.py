@@ -14,7 +14,7 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.reading import game_file, read_bytes, read_text
+from snakes_and_ladders.files import game_file, read_bytes, read_text
 
 VERSION_1, VERSION_2 = (Path(__file__).with_name(f"version_{n}.json") for n in (1, 2))
 SAVED = sl.Game(

@@ -5,7 +5,7 @@ from examples import CLASSIC, games_with_squares
 from hypothesis import assume, given
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.simulator import recorded
+from snakes_and_ladders._engine import recorded
 
 
 @given(games_with_squares(2))

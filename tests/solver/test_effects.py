@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from pytest import approx
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.solver.effects import means_without
+from snakes_and_ladders.analysis.jump_effects import means_without
 
 
 def with_jump(game, jump):
@@ -90,7 +90,7 @@ def test_get_gives_the_default_for_a_jump_that_cannot_be():
 
 
 def test_a_slow_ranking_shows_its_progress(monkeypatch, capsys):
-    monkeypatch.setattr("snakes_and_ladders.basics.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("snakes_and_ladders.display.QUIET_SECONDS", 0)
     sl.jump_effects(CLASSIC).best(1)
     assert capsys.readouterr().err.endswith("from 80 of 80 squares (100%)\n")
 

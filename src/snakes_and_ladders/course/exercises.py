@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.inputs import shown
-from ..markov.chain import MarkovChain
-from ..rules import boards
-from ..rules.board import Board
-from ..rules.game import Game
-from ..simulator.run import Share
-from ..simulator.simulate import simulate
-from ..solver.chain import Chain
-from ..solver.effects import jump_effects
-from ..solver.hands import best_play
-from ..solver.race import Race
-from .functions import TURNS, check_game
-from .mistakes import HOMEWORK
-from .numbers import Key
-from .verdict import Verdict, right, wrong
+from .. import boards
+from .._engine.race import Race
+from .._engine.run import Share
+from ..analysis.best_play import best_play
+from ..analysis.jump_effects import jump_effects
+from ..board import Board
+from ..game import Game
+from ..inputs import shown
+from ..markov import MarkovChain
+from ..simulator import simulate
+from ..solver import Chain
+from .checks.functions import TURNS, check_game
+from .checks.mistakes import HOMEWORK
+from .checks.numbers import Key
+from .checks.verdict import Verdict, right, wrong
 
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)

@@ -10,10 +10,10 @@ from typing import Any, SupportsFloat
 
 import numpy as np
 
-from ..basics.inputs import listed, shown
-from ..rules.board import Board
-from ..rules.game import Game
-from ..simulator.play import Playthrough
+from .._engine.play import Playthrough
+from ..board import Board
+from ..game import Game
+from ..inputs import listed, shown
 from . import svg
 from .inputs import as_dict
 from .shapes import ladder, snake

@@ -7,17 +7,26 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ..basics.inputs import shown, whole
-from ..markov.chain import MarkovChain
-from ..markov.length import GameLength
-from ..markov.matrix import Matrix
-from ..rules.game import Game
-from ..simulator.run import Run
-from ..solver.chain import Chain
-from ..solver.effects import JumpEffects
+from .._engine.length import GameLength
+from .._engine.matrix import Matrix
+from .._engine.run import Run
+from ..analysis.jump_effects import JumpEffects
+from ..game import Game
+from ..inputs import shown, whole
+from ..markov import MarkovChain
+from ..solver import Chain
 from .figure import CURVES, Chart, finished, keyed, new_axes
-from .inputs import MOST_LENGTH, as_dict, as_lengths, as_list, as_numbers, in_form, names, printable
-from .sketches import worth_drawing
+from .inputs import (
+    MOST_LENGTH,
+    as_dict,
+    as_lengths,
+    as_list,
+    as_numbers,
+    in_form,
+    names,
+    printable,
+    worth_drawing,
+)
 from .svg import BLUE, GREY, INK, ORANGE, PALE, SKY
 
 MOST_BARS = 600

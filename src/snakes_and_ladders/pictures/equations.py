@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
-from ..basics.numbers import LARGEST_DENOMINATOR
-from ..markov.transitions import State
-from ..markov.working import Equation, Working
-from ..solver.chain import Chain
+from .._engine.transitions import State
+from .._engine.working import Equation, Working
+from ..numbers import LARGEST_DENOMINATOR
+from ..solver import Chain
 from .inputs import names
 
 MOST_IN_FULL = 10  # unknowns; with more, each substitution is done without being shown

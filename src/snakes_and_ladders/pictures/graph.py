@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from ..markov.chain import MarkovChain
-from ..rules.game import Game
-from ..solver.chain import Chain
+from ..game import Game
+from ..markov import MarkovChain
+from ..solver import Chain
 from . import svg
 from .inputs import names
 from .svg import BLUE, GREY, ORANGE, Picture

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.inputs import shown
+from .._engine.length import GameLength
+from ..inputs import shown
 
 MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
 MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
@@ -106,3 +107,11 @@ def _name(state: Any) -> str:
     if isinstance(state, tuple):
         return f"({', '.join(map(_name, state))})"
     return printable(" ".join(str(state).split())) or "(empty)"
+
+
+def worth_drawing(length: GameLength) -> int:
+    """The length by which all but a hundredth of the games that end have ended, up to 600."""
+    rounds, most = length.rounds, min(600, length.rounds.horizon // 10)
+    hopes = (hope for block in rounds.walk() for hope in block.hopes.sum(axis=1).tolist())
+    few = 0.01 * len(rounds.journeys)
+    return next(n for n, hope in enumerate(hopes) if n == most or (n >= 10 and hope < few))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..basics.folders import offer_if_temporary, write_whole
+from ..files.writing import offer_if_temporary, write_whole
 
 #: How each kind of file begins. An SVG may have a declaration or comments first.
 OPENINGS = {"png": rb"\x89PNG\r\n", "svg": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b"}

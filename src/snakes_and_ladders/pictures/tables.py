@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..markov.matrix import Matrix
-from ..simulator.run import Run, Share, with_error
+from .._engine.matrix import Matrix
+from .._engine.run import Run, Share, with_error
 from .inputs import as_list, as_numbers, html_text, names
 
 MOST_SHOWN = 16

@@ -1,11 +1,11 @@
 """Live controls. Each function returns a widget: leave it on a cell's last line to show it."""
 
 from .explorer import every_ladder, explore, house_rules, spread
-from .gambling import ruin
 from .hands import hand
 from .jumps import one_more_jump
 from .playground import playground
-from .racing import race
+from .playing import race
+from .ruin import ruin
 
 __all__ = [
     "every_ladder",

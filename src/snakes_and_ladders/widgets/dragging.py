@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..pictures import touch
-from ..reading import parse_jumps
-from ..rules.board import Jumps
-from ..rules.game import Game
+from ..board import Jumps
+from ..files import parse_jumps
+from ..game import Game
+from . import touch
 from .controls import button, field, row
 from .panel import Panel
 

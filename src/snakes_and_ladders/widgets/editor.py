@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import ipywidgets as w
 
-from ..basics.inputs import counted, listed
-from ..reading import read_text
-from ..reading.findings import Findings
-from ..rules import boards
-from ..rules.board import Board
-from ..rules.game import Game
-from ..rules.scatter import scattered
-from ..simulator.match import Match
+from .. import boards
+from .._engine.scatter import scattered
+from ..board import Board
+from ..files import read_text
+from ..files.parsed import Findings
+from ..game import Game
+from ..inputs import counted, listed
 from .controls import button, row
 from .dragging import typed_jump
+from .match import Match
 from .panel import Panel
 
 NAMED = {

@@ -6,15 +6,15 @@ from functools import partial
 
 import ipywidgets as w
 
-from ..pictures.jumps import ladder_table_view
-from ..pictures.live import explore_view, length_of, spread_view
-from ..pictures.sketches import worth_drawing
-from ..pictures.view import View
-from ..rules.game import HOUSE_RULES, Game, legal_game
+from ..game import HOUSE_RULES, Game, legal_game
+from ..pictures.inputs import worth_drawing
 from .controls import play_button, row, slider, undoing
 from .dragging import Dragging, typed_jump
+from .jump_views import ladder_table_view
+from .live import explore_view, length_of, spread_view
 from .panel import Panel
 from .rules import faces, house_menus, overshoot
+from .view import View
 
 
 def explore(game: Game) -> Panel:

@@ -10,11 +10,11 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..basics.folders import download_link, is_temporary, write_whole
-from ..basics.inputs import shown
-from ..reading import game_file, read_bytes, read_file, read_game, write_game
-from ..rules.die import chances_of, whole_weights
-from ..rules.game import Game
+from .._engine.die import chances_of, whole_weights
+from ..files import game_file, read_bytes, read_file, read_game, write_game
+from ..files.writing import download_link, is_temporary, write_whole
+from ..game import Game
+from ..inputs import shown
 from .controls import button, reveal, row
 from .editor import NAMED, adopt
 from .panel import Panel

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from ..pictures.playing import hand_view
-from ..pictures.view import View
-from ..rules.game import Game
-from ..solver.hands import best_play
+from ..analysis.best_play import best_play
+from ..game import Game
 from .controls import menu, row, slider, undoing
 from .dragging import Dragging
 from .panel import Panel
+from .play_views import hand_view
+from .view import View
 
 
 class DraggingThePiece(Dragging):

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..pictures.jumps import one_jump_view
-from ..rules.game import Game, legal_game
+from ..game import Game, legal_game
 from .controls import folds, row, slider, undoing
 from .dragging import Dragging
+from .jump_views import one_jump_view
 from .panel import Panel
 from .rules import faces, overshoot
 

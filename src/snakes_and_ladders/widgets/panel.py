@@ -7,11 +7,11 @@ from typing import Any
 import ipywidgets as w
 from IPython.display import display
 
+from ..game import Game
 from ..pictures import svg
-from ..pictures.view import View
-from ..rules.game import Game
 from .history import History, State
 from .stage import Stage
+from .view import View
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 #: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from ..pictures.jumps import best_ladders, contributions_view, taping_view
-from ..pictures.live import length_view, spread_view
-from ..pictures.view import View
-from ..rules.game import Game, legal_game
-from ..rules.seats import MOST_PLAYERS
-from ..simulator.match import Match
+from .._engine.seats import MOST_PLAYERS
+from ..game import Game, legal_game
 from .controls import button, folds, menu, reveal, row, slider, undoing
 from .dragging import Dragging
 from .editor import NAMED, begin, board_controls
 from .explorer import spreading
 from .files import file_controls, keeping, kept_games
+from .jump_views import best_ladders, contributions_view, taping_view
+from .live import length_view, spread_view
+from .match import Match
 from .panel import Panel
-from .racing import draw_match, put, rolling
+from .playing import draw_match, put, rolling
 from .rules import faces, house_menus, overshoot, weights
+from .view import View
 
 LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
     "How long it takes",

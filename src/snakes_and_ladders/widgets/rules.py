@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..basics.inputs import shown
-from ..rules.game import OVERSHOOTS, Game
+from ..game import OVERSHOOTS, Game
+from ..inputs import shown
 from .controls import field
 from .panel import Panel
 

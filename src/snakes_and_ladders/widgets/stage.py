@@ -8,7 +8,7 @@ import anywidget
 import traitlets
 
 from ..pictures.inputs import printable
-from ..pictures.view import View
+from .view import View
 
 HERE = Path(__file__).parent
 

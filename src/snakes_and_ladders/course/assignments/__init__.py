@@ -14,10 +14,10 @@ from numbers import Real
 from textwrap import fill
 from typing import Any
 
-from ...rules.game import Game
-from ...simulator.play import Playthrough, played
-from ..calling import call, misfit
-from ..verdict import UNANSWERED, Verdict, right, wrong
+from ..._engine.play import Playthrough, played
+from ...game import Game
+from ..checks.run_student_code import call, misfit
+from ..checks.verdict import UNANSWERED, Verdict, right, wrong
 
 GAMES, MOST_STARTS = 50, 8  # for a simulation that is given its rolls, so that luck plays no part
 ROUNDING = 0.1 / GAMES  # far less than one turn in one game would add

@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 from nbgrader.plugins import ExportPlugin
 from nbgrader.utils import rmtree
 
-from ...basics.folders import write_whole
+from ...files.writing import write_whole
 from .submission import restored, why_not_current
 
 HEADING = "student_id", "assignment", "score", "max_score", "unmarked", "note"

@@ -11,17 +11,17 @@ from typing import Any
 
 import nbformat
 
-from ...basics.inputs import shown
-from ...markov.transitions import Number
-from ...markov.working import MOST_UNKNOWNS
+from ..._engine.die import chances_of
+from ..._engine.working import MOST_UNKNOWNS
+from ...game import Game
+from ...inputs import shown
+from ...numbers import Number
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
 from ...pictures.tables import written
-from ...rules.die import chances_of
-from ...rules.game import Game
-from ...solver.chain import Chain
+from ...solver import Chain
+from ..checks.mistakes import mean_mistakes, visit_mistakes
 from ..exercises import SECOND_ASSIGNMENT
-from ..mistakes import mean_mistakes, visit_mistakes
 from .source import filled, notebook, question, read
 from .versions import PUBLISHED, Version, questions_b
 

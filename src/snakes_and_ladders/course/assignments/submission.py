@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from ..numbers import MOST_ERRORS
+from ..checks.numbers import MOST_ERRORS
 from .source import QUESTION, cell_name, read
 
 TITLE = r"(?i)^# .*assignment (1: version \d+|1: another board|2: a paradox)"

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations, product
 
-from ...basics.inputs import whole
-from ...markov.working import Working
-from ...rules.board import Board
-from ...rules.game import Game
-from ...solver.chain import Chain
-from ..mistakes import HOMEWORK
+from ..._engine.working import Working
+from ...board import Board
+from ...game import Game
+from ...inputs import whole
+from ...solver import Chain
+from ..checks.mistakes import HOMEWORK
 
 MOST_VERSIONS = 100
 UNKNOWNS_A, UNKNOWNS_B, LARGEST_DENOMINATOR = 6, 3, 32

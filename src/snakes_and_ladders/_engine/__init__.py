@@ -1,0 +1,1 @@
+"""What makes the five files quick and safe."""

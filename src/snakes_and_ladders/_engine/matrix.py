@@ -1,0 +1,137 @@
+"""A matrix whose rows and columns are labelled by states."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..display import with_progress
+from ..inputs import shown, whole
+from .accurate import over_one_denominator
+from .transitions import State, quoted
+
+MOST_POWER = 100_000  # rounding grows with the power, and stays below 1e-9 up to here
+MOST_EXACT_POWER_WORK = 20_000_000  # states³ × power
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matrix:
+    """Rows are the `states` that a chain comes from, and `columns` are where it goes.
+
+    >>> T = sl.MarkovChain([[0.5, 0.5], [0, 1]], states=[8, 9]).matrix
+    >>> (T @ T).at(8, 9), (T ** 3).at(8, 9), T @ T == T ** 2
+    (0.75, 0.875, True)
+    """
+
+    _entries: NDArray[Any]
+    states: tuple[State, ...]
+    columns: tuple[State, ...]
+    noun: str = "state"
+
+    def __post_init__(self) -> None:
+        self._entries.flags.writeable = False
+
+    @property
+    def squares(self) -> tuple[State, ...]:
+        """A game's word for `states`."""
+        return self.states
+
+    def at(self, row: State, column: State) -> Any:
+        """The entry from state `row` to state `column`."""
+        return self._entries.item(self._place(row, self.states), self._place(column, self.columns))
+
+    def __getitem__(self, _position: object) -> NoReturn:
+        """Brackets mean positions in NumPy, and a state is seldom at its own position."""
+        raise TypeError("Use .at(row, column) or .row(state), or numpy.asarray for a plain array.")
+
+    def row(self, state: State) -> dict[State, Any]:
+        """One row, as a dict from state to entry."""
+        entries = self._entries[self._place(state, self.states)].tolist()
+        return dict(zip(self.columns, entries, strict=True))
+
+    def _place(self, state: State, labels: tuple[State, ...]) -> int:
+        if isinstance(state, np.ndarray) or state not in labels:
+            raise ValueError(
+                f"This matrix has no {self.noun} {shown(state)} there, only {quoted(labels)}. "
+                f"Of a chain's matrices, only T covers every {self.noun}."
+            )
+        return labels.index(state)
+
+    def __matmul__(self, other: Any) -> Any:
+        if not isinstance(other, Matrix):
+            if np.shape(other)[:1] != (len(self.columns),):
+                raise ValueError(
+                    f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
+                    f"multiplies something with a row for each of those, not {shown(other)}."
+                )
+            return self._entries @ other
+        if other.states != self.columns:
+            raise ValueError(
+                f"These matrices cover different {self.noun}s, {shown(self.columns)} and "
+                f"{shown(other.states)}. Multiply T by T, or R and N by each other."
+            )
+        if self._exact and other._exact:
+            self._require_small(2)
+            product = _exact_product(self._entries, other._entries, 1)
+        else:
+            product = np.asarray(self, float) @ np.asarray(other, float)
+        return replace(self, _entries=product, columns=other.columns)
+
+    def __pow__(self, power: int) -> "Matrix":
+        power = whole(power, "The power", 0, MOST_POWER)
+        if self.states != self.columns:
+            raise ValueError("Only a matrix with the same rows and columns has powers.")
+        if not self._exact:
+            return replace(self, _entries=np.linalg.matrix_power(self._entries, power))
+        self._require_small(power)
+        identity = np.identity(len(self.states), dtype=object)
+        return replace(self, _entries=_exact_product(identity, self._entries, power))
+
+    @property
+    def _exact(self) -> bool:
+        return self._entries.dtype == object and not any(
+            isinstance(entry, float) for entry in self._entries.flat
+        )
+
+    def _require_small(self, power: int) -> None:
+        if power > (most := min(1000, MOST_EXACT_POWER_WORK // max(1, len(self.states)) ** 3)):
+            raise ValueError(
+                f"In fractions, a matrix of {len(self.states)} {self.noun}s can be raised to at "
+                f"most the power {most:,}, not {power:,}. Use floats (exact=False)."
+            )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Matrix):
+            return NotImplemented
+        same_labels = (self.states, self.columns) == (other.states, other.columns)
+        return same_labels and np.array_equal(self._entries, other._entries)
+
+    def __hash__(self) -> int:
+        return hash((self.states, self.columns))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self._entries, dtype=dtype)
+
+    def __repr__(self) -> str:
+        entries = np.array2string(self._entries, precision=4, formatter={"object": str})
+        to = "" if self.columns == self.states else f" (to {quoted(self.columns)})"
+        return f"Matrix over the {self.noun}s {quoted(self.states)}{to}:\n{entries}"
+
+    def _repr_html_(self) -> str:
+        from ..pictures.tables import matrix_html
+
+        return matrix_html(self)
+
+
+def _exact_product(A: NDArray[Any], B: NDArray[Any], power: int) -> NDArray[Any]:
+    """A times a power of B. Whole numbers, divided once at the end, are 100 times as quick."""
+    A, below_A = over_one_denominator(A)
+    B, below_B = over_one_denominator(B)
+    product = np.empty((len(A), B.shape[1]), dtype=object)
+    for i, row in enumerate(with_progress(list(A), "Multiplied {} rows")):
+        for _ in range(power):
+            row = row[row != 0] @ B[row != 0]
+        product[i] = row * Fraction(1, below_A * below_B**power)
+    return product

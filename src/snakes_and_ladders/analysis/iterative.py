@@ -1,0 +1,131 @@
+"""Pricing jumps where no one formula does it: for several players, or for turns of several rolls.
+
+All the jumps from one square are tried together. `going[b, s]` is the chance that a piece from s is
+still playing, in the game with the jump to b. Conditioning on the first turn takes it from n turns
+to n + 1. A race is still going if every piece is, and its mean is the sum of those chances.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._engine.accurate import inverse_of_I_minus
+from .._engine.turns import chance_matrix
+from ..display import with_progress
+from ..game import WASTED, Game
+from ..numbers import EPSILON, Floats
+
+MOST_PRICED = 400  # squares
+MOST_ROUNDS = 20_000
+MOST_AGAIN = 0.999  # mending an inverse loses as many digits as this has nines
+SETTLED = 1e-13  # of the mean
+NOISE = 1e-12  # a change smaller than this share of the mean is taken to be none
+
+Operator = Callable[[Any], Any]  # from a value on each square, in each game, to their averages
+
+
+class RoundByRound:
+    """`prices(a)[b]` is the change in the mean if the jump a→b is added."""
+
+    def __init__(self, game: Game, players: int) -> None:
+        if game.board.last > MOST_PRICED:
+            raise ValueError(
+                f"For several players, or with again=, jumps are priced on up to {MOST_PRICED} "
+                "squares. Compare the ones that interest you, with Race(game).game_length().mean."
+            )
+        if game.chance_of_again > MOST_AGAIN and not game.three_in_a_row:
+            raise ValueError(
+                "A turn of this game takes too many rolls for its jumps to be priced in floats. "
+                "Compare the ones that interest you, with Chain(game) or Race(game)."
+            )
+        self.game, self.players, self.squares = game, players, np.arange(game.board.last + 1)
+        self.after_jump = np.array([game.board.jumps.get(s, s) for s in self.squares.tolist()])
+        self.unfinished = np.tile(self.squares < game.board.last, (len(self.squares), 1)) * 1.0
+        self.ordinary = [roll for roll in game.rolls if roll not in game.again]
+
+    def __call__(self, a: int) -> Floats:
+        """The effects of all the jumps from `a`."""
+        game, start = self.game, self.game.board.start
+        # Extra rolls change how the rolls are counted, but not where they can lead.
+        any_turn = self._turn(a) if game.three_in_a_row else self._roll(a, list(game.rolls))
+        hopeful = _closure(1 - self.unfinished, any_turn)
+        risky = _closure(1 - hopeful, any_turn) + (self.squares < start)[:, None]
+        safe, turn = self.unfinished * (risky == 0), self._turn(a)
+        means = self._means(safe, lambda going: safe * turn(going))
+        changes = np.where(risky[:, start], np.inf, means - means[a])  # a→a is no jump at all
+        return np.where(abs(changes) < NOISE * means[a], 0, changes)
+
+    def _means(self, going: Floats, turn: Operator) -> Any:
+        start, players, total = self.game.board.start, self.players, np.zeros(len(going))
+        for n in with_progress(range(MOST_ROUNDS), "Followed {} rounds at most"):
+            before, going = going, turn(going)
+            total += before[:, start] ** players
+            if n % 8:
+                continue
+            # Once every square's chance shrinks by one factor, the rest is a geometric series.
+            with np.errstate(all="ignore"):
+                factor = going[:, start] / before[:, start]
+                drift = abs(going - factor[:, None] * before).max(axis=1) / going[:, start]
+                drift += EPSILON  # which rounding hides, and which a slow game would magnify
+                rest = going[:, start] ** players / (1 - factor**players)
+                settled = (factor < 1) & (rest * drift / (1 - factor) < SETTLED * total)
+                is_too_slow = (drift < NOISE) & (1 - factor < 1 / MOST_ROUNDS)
+            over = going[:, start] < 1e-100
+            if np.all(settled | over):
+                return total + np.where(over, 0, rest)
+            if np.any(is_too_slow & ~over & ~settled):
+                break
+        raise ValueError(
+            "With some of these jumps the game is too slow to follow round by round. "
+            "Compare the ones that interest you, with Chain(game) or Race(game)."
+        )
+
+    def _roll(self, a: int, rolls: list[int]) -> Operator:
+        """Averaging over some of the rolls."""
+        game, squares = self.game, self.squares
+        lands = chance_matrix(game, game.landings, rolls).T.copy()
+        columns = np.array(rolls) - 1
+        wasted = (game.landings[:, columns] == WASTED) @ np.array(game.chances, float)[columns]
+
+        def average(values: Floats) -> Any:
+            on_landing = values.take(self.after_jump, axis=1)
+            on_landing[:, a] = values[squares, squares]
+            return on_landing @ lands + wasted * values
+
+        return average
+
+    def _turn(self, a: int) -> Operator:
+        """Averaging over a whole turn, as in rules/matrices.py."""
+        game, squares, E = self.game, self.squares, self._roll(a, self.ordinary)
+        if not game.again:
+            return E
+        A, home = self._roll(a, list(game.again)), 1 - self.unfinished
+        if game.three_in_a_row:
+            third = A(self.unfinished * A(self.unfinished)) * float(game.chance_of_again)
+            back = [game.board.start] if game.three_in_a_row == "restart" else squares
+
+            def turn(values: Floats) -> Any:
+                won, last_roll = home * values, E(values) * self.unfinished
+                second = (last_roll + A(last_roll + won)) * self.unfinished
+                return last_roll + A(second + won) * self.unfinished + third * values[:, back] + won
+
+            return turn
+        # The new jump changes A by rank one, so Sherman and Morrison's formula mends its inverse.
+        old = chance_matrix(game, game.moves, game.again)
+        K = inverse_of_I_minus(old, np.full(len(old), float(1 - game.chance_of_again)))
+        M = K @ chance_matrix(game, game.landings, game.again)[:, a]
+
+        def long_turn(values: Floats) -> Any:
+            rough = E(values) @ K.T
+            gain = (rough[squares, squares] - rough[:, a]) / (1 + M[a] - M)
+            return np.maximum(0, rough + gain[:, None] * M)
+
+        return long_turn
+
+
+def _closure(marked: Any, turn: Operator) -> Any:
+    """Ones on the squares that can lead to a marked one."""
+    while not np.array_equal(marked, more := (marked + turn(marked) > 0) * 1.0):
+        marked = more
+    return marked

@@ -1,0 +1,123 @@
+"""What one more jump would do to the mean, for every jump at once."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._engine.seats import MOST_PLAYERS
+from ..display import with_progress
+from ..game import Game, legal_game
+from ..inputs import shown, whole
+from ..numbers import Floats
+from ..solver import Chain
+from .iterative import RoundByRound
+from .rank_one import OneSolve
+
+Jump = tuple[int, int]
+
+TIED = 1e-11
+
+
+def ranking(effects: Floats) -> Any:
+    """Their positions, from the least up. Those that differ only by rounding keep their order."""
+    order = np.argsort(effects)
+    tied = np.isclose(effects[order], np.roll(effects[order], 1), rtol=TIED, atol=0)
+    place = np.cumsum(~tied)  # which tied effects share
+    return order[np.lexsort((order, place))]
+
+
+class JumpEffects(Mapping[Jump, float]):
+    """`effects[a, b]` is the change in the mean length if the jump a→b is added to `game`."""
+
+    def __init__(self, game: Game, players: int = 1) -> None:
+        legal_game(game).require_an_end(None, "its mean is infinite and cannot be compared")
+        self.game, self.players = game, whole(players, "The number of players", 1, MOST_PLAYERS)
+        self._sources = [s for s in game.board.squares[1:-1] if s not in game.board.jumps]
+        self._prices = RoundByRound(game, players) if players > 1 or game.again else OneSolve(game)
+        self._rows: dict[int, Floats] = {}
+
+    def _row(self, a: int) -> Floats:
+        if a not in self._rows:
+            self._rows[a] = self._prices(a)
+        return self._rows[a]
+
+    def best(self, count: int = 5) -> list[tuple[Jump, float]]:
+        """The jumps that shorten the game most, with their effects. Ties go by their squares."""
+        return self._ranked(count, 1)
+
+    def worst(self, count: int = 5) -> list[tuple[Jump, float]]:
+        """The jumps that lengthen the game most, with their effects. Ties go by their squares."""
+        return self._ranked(count, -1)
+
+    def _ranked(self, count: int, sign: int) -> list[tuple[Jump, float]]:
+        count = whole(count, "The number of jumps to list", 0)
+        sources, targets, effects = self.arrays()
+        order = ranking(sign * effects)[:count]
+        return [((sources.item(i), targets.item(i)), effects.item(i)) for i in order]
+
+    def arrays(self) -> tuple[Any, Any, Floats]:
+        """Every legal jump's start, end and effect, in order of squares."""
+        start, size = self.game.board.start, self.game.board.last + 1
+        sources, targets = np.meshgrid(self._sources, np.arange(start, size), indexing="ij")
+        rows = [
+            self._row(a) for a in with_progress(self._sources, "Priced the jumps from {} squares")
+        ]
+        effects = np.array(rows).reshape(-1, size)[:, start:]
+        legal = sources != targets
+        return sources[legal], targets[legal], effects[legal]
+
+    def __getitem__(self, jump: Jump) -> float:
+        if not isinstance(jump, tuple) or len(jump) != 2:
+            raise ValueError(f"A jump is two squares, as in effects[1, 6], not {shown(jump)}.")
+        if jump not in self:
+            self.game.board.with_jump(*jump)  # which refuses it, and says why
+        return float(self._row(jump[0])[jump[1]])
+
+    def get(self, jump: Any, default: Any = None) -> Any:
+        """The effect, or `default` if there can be no such jump."""
+        return self[jump] if jump in self else default  # noqa: SIM401
+
+    def __contains__(self, jump: object) -> bool:
+        if not isinstance(jump, tuple) or len(jump) != 2:
+            return False
+        if not all(type(square) is int or isinstance(square, np.integer) for square in jump):
+            return False
+        a, b = map(int, jump)
+        board = self.game.board
+        return a in board.squares[1:-1] and a not in board.jumps and b in board.squares and a != b
+
+    def __iter__(self) -> Iterator[Jump]:
+        return ((a, b) for a in self._sources for b in self.game.board.squares if a != b)
+
+    def __len__(self) -> int:
+        return len(self._sources) * (len(self.game.board.squares) - 1)
+
+    def __repr__(self) -> str:
+        race = f"{self.players} players, " if self.players > 1 else ""
+        return f"<The effects of {len(self):,} jumps that could be added ({race}{self.game})>"
+
+
+def means_without(game: Game, mean: float) -> dict[int, float]:
+    """For each jump on the board, by its start: what one player's `mean` would be without it."""
+    formula = None if game.again or game.traps() else OneSolve(game)
+
+    def without(a: int) -> float:
+        if formula and (change := formula.removing(a)) is not None:
+            return mean + change
+        return float(Chain(replace(game, board=game.board.without_jump(a))).expected_turns())
+
+    return {a: without(a) for a in game.board.jumps}
+
+
+def jump_effects(game: Game, *, players: int = 1) -> JumpEffects:
+    """The change in the mean turns, or rounds of a race, for every jump that could be added.
+
+    It is infinite if the jump lets the game go on for ever, and zero if no roll lands on it.
+
+    >>> effects = jump_effects(sl.Game(sl.boards.MATHS_MASTERS))
+    >>> effects[2, 7], round(effects[2, 3], 4)
+    (0.0, 0.1667)
+    """
+    return JumpEffects(game, players)

@@ -1,0 +1,146 @@
+"""A board: a run of squares, some of them joined by jumps."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from numbers import Integral
+from typing import Any, NoReturn
+
+from .inputs import shown, whole
+
+MOST_SQUARES = 2_000
+
+
+class Jumps(dict[int, int]):
+    """A dict that cannot be changed, but can be hashed, pickled and copied."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A board cannot be changed. with_jump and without_jump make new ones.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Jumps, (dict(self),)
+
+
+@dataclass(frozen=True, repr=False)
+class Board:
+    """The squares from `start` to `last`, and the jumps between them. Square 0 is off the board.
+
+    A jump up is a ladder, and a jump down is a snake.
+
+    >>> board = Board(9, jumps={2: 7, 5: 3})
+    >>> board.with_jump(8, 4).without_jump(2)
+    Board(9, jumps={5: 3, 8: 4})
+    """
+
+    last: int
+    _: KW_ONLY
+    jumps: Mapping[int, int] = field(default_factory=dict)
+    start: int = 0
+
+    def __post_init__(self) -> None:
+        # The class is frozen, so even its own tidying up has to go through object.__setattr__.
+        tidy = partial(object.__setattr__, self)
+        tidy("last", whole(self.last, "The last square", 1, MOST_SQUARES))
+        tidy("start", whole(self.start, "The start square", 0, self.last - 1))
+        if not isinstance(self.jumps, Mapping):
+            raise ValueError(
+                f"The jumps must be a dict such as {{2: 7, 5: 3}}, not {shown(self.jumps)}. "
+                "To read them from text, use parse_jumps."
+            )
+        jumps = sorted(self._legal_jump(*jump) for jump in self.jumps.items())
+        tidy("jumps", Jumps(jumps))
+
+    @property
+    def squares(self) -> range:
+        """Every square, from the start to the last."""
+        return range(self.start, self.last + 1)
+
+    def square(self, value: object, name: str = "The square") -> int:
+        """Return `value` if it is one of this board's squares, and refuse it otherwise."""
+        return whole(value, name, self.start, self.last)
+
+    def _legal_jump(self, source: object, target: object) -> tuple[int, int]:
+        jump = f"jump {shown(source)}→{shown(target)}"
+        source = self._jump_end(source, f"The start of the {jump}")
+        target = self._jump_end(target, f"The end of the {jump}")
+        if source in (self.start, self.last):
+            which = "start" if source == self.start else "last"
+            advice = f"Begin it after {self.start} and before {self.last}."
+            if source == self.start > 0:
+                advice += (
+                    f" If pieces begin on {source} without taking it, just leave it out. "
+                    f"Or, if you write Python and want to keep the jump, leave the board's start "
+                    f"at 0 and give start={source} to the question, as in "
+                    f"Chain(game).expected_turns(start={source})."
+                )
+            elif source == self.last < MOST_SQUARES:
+                advice += " Or raise the last square."
+            raise ValueError(
+                f"The {jump} begins on the {which} square, where no jump may begin. {advice}"
+            )
+        if source == target:
+            raise ValueError(f"The {jump} goes nowhere. End it on another square.")
+        return source, target
+
+    def _jump_end(self, value: object, name: str) -> int:
+        """One end of a jump. If it is off the board, it may be the board that is wrong."""
+        if isinstance(value, Integral) and self.last < int(value) <= MOST_SQUARES:
+            raise ValueError(
+                f"{name} is past the last square, {self.last}. Move it, or raise the last square."
+            )
+        if isinstance(value, Integral) and 0 <= int(value) < self.start:
+            raise ValueError(
+                f"{name} is before the start square, {self.start}. Move it, or lower the start."
+            )
+        return self.square(value, name)
+
+    def with_jump(self, source: int, target: int) -> "Board":
+        """A new board with one more jump."""
+        source, target = self._legal_jump(source, target)
+        if source in self.jumps:
+            raise ValueError(
+                f"Square {source} already has the jump {source}→{self.jumps[source]}. "
+                "Remove that one first, or choose another square."
+            )
+        return Board(self.last, jumps={**self.jumps, source: target}, start=self.start)
+
+    def without_jump(self, source: int) -> "Board":
+        """A new board without the jump that begins on `source`."""
+        if self.square(source) not in self.jumps:
+            choices = ", ".join(map(str, self.jumps)) or "no square of this board"
+            raise ValueError(f"No jump begins on square {source}. Jumps begin on {choices}.")
+        jumps = {a: b for a, b in self.jumps.items() if a != source}
+        return Board(self.last, jumps=jumps, start=self.start)
+
+    def __str__(self) -> str:
+        """The board in words.
+
+        >>> print(Board(9, jumps={2: 7, 5: 3}))
+        Squares 1 to 9, starting off the board on 0. Ladder: 2→7. Snake: 5→3.
+        """
+        where = f"on {self.start}" if self.start else "off the board on 0"
+        sentences = [f"Squares {max(self.start, 1)} to {self.last}, starting {where}."]
+        for kind, up in ("Ladder", True), ("Snake", False):
+            jumps = [f"{a}→{b}" for a, b in self.jumps.items() if (b > a) == up]
+            if jumps:
+                sentences.append(f"{kind}{'s' * (len(jumps) > 1)}: {', '.join(jumps)}.")
+        sentences += [
+            f"A piece that takes {a}→{b} rests on {b}: it does not go on to {self.jumps[b]}."
+            for a, b in self.jumps.items()
+            if b in self.jumps
+        ]
+        return " ".join(sentences)
+
+    def __repr__(self) -> str:
+        start = f", start={self.start}" if self.start else ""
+        return f"Board({self.last}, jumps={dict(self.jumps)}{start})"
+
+    def _repr_html_(self) -> str:
+        from .pictures.board import draw_board
+
+        return draw_board(self)._repr_html_()

@@ -1,0 +1,193 @@
+"""Checking the work behind an answer: a transition matrix, or a value for every unknown.
+
+A verdict says which row or equation to look at, and never what it should come to.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..._engine.labels import lined_up, order_of
+from ..._engine.transitions import State, quoted
+from ...inputs import listed, shown
+from ...markov import MarkovChain
+from ...solver import Chain
+from .misplaying import wrong_dice, wrong_games
+from .mistakes import MOST_DIAGNOSED
+from .numbers import LEAST_DIGITS, Answer, read
+from .verdict import UNANSWERED, Verdict, causes, is_blank, right, wrong
+
+Entries = dict[State, dict[State, Answer]]
+
+
+def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
+    """Judge T or R, over every state or just over the squares where a piece rests."""
+    cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
+    if cells.ndim != 2 or len(cells) != cells.shape[1]:
+        return wrong(f"{shown(given)} is not a square matrix. Give a list of rows, all as long.")
+    if len(cells) > MOST_DIAGNOSED:
+        raise ValueError(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
+    if any(map(is_blank, cells.flat)):
+        return UNANSWERED
+    if unread := [cell for cell in cells.flat if not read(cell)]:
+        return wrong(f"The entry {shown(unread[0])} cannot be read as a number.")
+    layouts = _layouts(chain)
+    if hasattr(given, "columns"):
+        try:
+            cells, layouts = _by_its_labels(given, layouts)
+        except ValueError as muddle:
+            return wrong(str(muddle))
+    if not (fitting := [states for states in layouts if len(states) == len(cells)]):
+        sizes = "; ".join(f"{len(states)} for {quoted(states)}" for states in layouts)
+        return wrong(f"Your matrix has {len(cells)} rows. It could have {sizes}.")
+
+    def labelled(states: Sequence[State], array: Any) -> Entries:
+        rows = (dict(zip(states, map(read, row), strict=True)) for row in array)
+        return dict(zip(states, rows, strict=True))
+
+    states = min(fitting, key=lambda states: len(_wrong_rows(labelled(states, cells), chain)))
+    T = labelled(states, cells)
+    seen = f"Your matrix was read as the {chain.noun}s {quoted(states)}."
+    if not (faulty := _wrong_rows(T, chain)):
+        return right(seen, "Every row that can come into play is as it should be.")
+    if not _wrong_rows(labelled(states, cells.T), chain):
+        return wrong(
+            seen, f"It is right, but transposed. A row is the {chain.noun} that you leave."
+        )
+    later = f"Other rows to look at: {quoted(faulty[1:])}." if faulty[1:] else ""
+    rivals = _wrong_chains(chain)
+    notes = [note for note, other in rivals.items() if not _wrong_rows(T, other, chain)]
+    return wrong(seen, _about_a_row(faulty[0], T[faulty[0]], chain), later, causes(notes))
+
+
+def _by_its_labels(table: Any, layouts: list[list[State]]) -> tuple[Any, list[list[State]]]:
+    """A labelled table in the order of the layout that it names. Other names go by position."""
+    cells, labels = lined_up(table)
+    fitting = [states for states in layouts if len(states) == len(cells)]
+    if labels is None or not fitting:
+        return cells, layouts
+    if not hasattr(table, "index") and labels == list(range(len(cells))) not in fitting:
+        return cells, layouts  # a matrix from a chain whose states were never named
+    states = max(fitting, key=lambda states: len(set(map(str, states)) & set(map(str, labels))))
+    order = order_of(states, labels)
+    return cells[np.ix_(order, order)], [states]
+
+
+def _layouts(chain: MarkovChain) -> list[list[State]]:
+    """The states that a matrix may sensibly cover."""
+    whole = [chain.states, chain.in_play]
+    reduced = [tuple(s for s in states if s not in chain.ends(None)) for states in whole]
+    choices = [*whole, *reduced, chain.reduced.states, chain.transient]
+    return [list(states) for states in dict.fromkeys(choices) if states]
+
+
+def _wrong_rows(T: Entries, chain: MarkovChain, true: MarkovChain | None = None) -> list[State]:
+    """Where T differs from the chain. A row that never comes into play may hold anything."""
+    return [s for s in (true or chain).in_play if s in T and _wrong_columns(s, T[s], chain)]
+
+
+def _wrong_columns(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> list[State]:
+    chances = chain.row(state)
+    return [other for other, entry in row.items() if not entry.agrees(chances.get(other, 0))]
+
+
+def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> str:
+    chances, columns = chain.row(state), _wrong_columns(state, row, chain)
+    words = f"The first wrong row is that of {chain.noun} {shown(state)}"
+    if all(0 < abs(row[s].value - chances.get(s, 0)) <= row[s].rounding < 0.01 for s in columns):
+        return f"{words}: it is too rounded. Give fractions, or {LEAST_DIGITS} significant digits."
+    total = sum(entry.value for entry in row.values())
+    if chances.keys() <= row.keys() and abs(total - 1) > 0.005:
+        words += f". It adds up to {total:.4g}, and should add up to 1"
+    if extra := [other for other in columns if other not in chances]:
+        jumps = chain.game.board.jumps if isinstance(chain, Chain) else {}
+        why = ", since a jump begins there" if extra[0] in jumps else ""
+        return f"{words}. It gives a chance to {shown(extra[0])}, where that turn cannot end{why}."
+    return (
+        f"{words}. Go through every outcome again, and look at the column of {shown(columns[0])}."
+    )
+
+
+def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
+    if not isinstance(chain, Chain) or len(chain.states) > MOST_DIAGNOSED:
+        return {}
+    games = wrong_games(chain.game) | wrong_dice(chain.game)
+    return {n: Chain(g) for n, g in games.items() if g.board.last == chain.game.board.last}
+
+
+def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
+    """Judge the expected turns from each state, by putting them into the first-step equations."""
+    exact, ends, noun = chain.turns_left(until=until), chain.ends(until), chain.noun
+    if not hasattr(given, "items"):
+        example = f"{{{shown(next(iter(exact)))}: 2.5, …}}"
+        return wrong(f"Give a dict from {noun} to turns left, like {example}, not {shown(given)}.")
+    values = {state: value for state, value in given.items() if not is_blank(value)}
+    if not values.keys() - ends:
+        return UNANSWERED
+    t = {state: answer for state, value in values.items() if (answer := read(value))}
+    if unread := [state for state in values if state not in t]:
+        return wrong(f"Your value for {shown(unread[0])} cannot be read as a number.")
+    if strange := [state for state in t if state not in chain.position]:
+        return wrong(f"There is no {noun} {shown(strange[0])}. Give {quoted(list(exact))}.")
+    t = dict.fromkeys(ends, Answer(0, 0, "0")) | t
+    if missing := [state for state in exact if state not in t]:
+        return wrong(f"The equations also need your values for {quoted(missing)}.")
+    seen = f"You gave {listed([f'{t[s].written} for {shown(s)}' for s in values])}."
+    if all(t[state].agrees(turns) for state, turns in exact.items()):
+        if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
+            return wrong(
+                seen,
+                f"Your value for {shown(odd[0])} is wrong. No piece rests there, so it needs no "
+                "equation, and you can leave it out. The values that are needed are right.",
+            )
+        return right(seen, "Those satisfy every first-step equation.")
+    if all(t[s].agrees(x) or abs(t[s].value - x) <= t[s].rounding < 0.5 for s, x in exact.items()):
+        return wrong(
+            seen, f"That is too rounded to tell. Give fractions, or {LEAST_DIGITS} digits."
+        )
+    if endless := [s for s in exact if math.isinf(t[s].value) != math.isinf(exact[s])]:
+        return wrong(seen, f"From {shown(endless[0])}, is it certain that the counting stops?")
+    if moving := [state for state in ends if not t[state].agrees(0)]:
+        return wrong(
+            seen, f"Counting stops at {shown(moving[0])}, so no turns are left from there."
+        )
+
+    def breaks(state: State, other: MarkovChain) -> bool:
+        terms = [(float(p), t.get(s, Answer(math.nan, 0, ""))) for s, p in other.row(state).items()]
+        slack = _slack(t[state]) + sum(p * _slack(left) for p, left in terms)
+        right_side = 1 + sum(p * left.value for p, left in terms)
+        return not math.isclose(t[state].value, right_side, abs_tol=slack)
+
+    unknowns = [state for state in exact if state not in ends]
+    if not (broken := [state for state in unknowns if breaks(state, chain)]):
+        return wrong(seen, "They are not all exact, and too rounded to show why. Give fractions.")
+    notes = [
+        note
+        for note, other in _wrong_chains(chain).items()
+        if not any(breaks(state, other) for state in unknowns)
+    ]
+    equations = "equations" if broken[1:] else "equation"
+    sound = "The other equations hold." if len(broken) < len(unknowns) else ""
+    astray = [state for state in unknowns if not t[state].agrees(exact[state])]
+    if broken[1:] and len(astray) == 1:  # one value can break every equation that uses it
+        sound = f"Changing your value for {shown(astray[0])} alone would mend them all."
+    return wrong(
+        f"{seen} These break the first-step {equations} for {quoted(broken)}: "
+        "the value is not 1 plus the average of your values for where a turn leads.",
+        sound,
+        causes(notes),
+    )
+
+
+def _suits(value: Answer, square: State, chain: MarkovChain, until: Any) -> bool:
+    """Whether it is the turns left from a square out of play, or from the end of its jump."""
+    end = chain.game.board.jumps.get(square, square) if isinstance(chain, Chain) else square
+    return any(value.agrees(chain.expected_turns(start=s, until=until)) for s in (square, end))
+
+
+def _slack(answer: Answer) -> float:
+    """How far a value may be from what was meant. One of fewer than three digits is meant as is."""
+    rounding = answer.rounding if answer.rounding < abs(answer.value) / 199 else 0
+    return max(rounding, answer.noise * abs(answer.value))

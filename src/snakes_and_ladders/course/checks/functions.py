@@ -1,0 +1,273 @@
+"""Checking a student's own function on rolls chosen in advance.
+
+An average hides small bugs. A script of rolls does not: there is one right answer at every turn.
+"""
+
+import inspect
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
+from numbers import Real
+from typing import Any
+
+from ..._engine.play import Playthrough, narrated, played
+from ..._engine.turn import Situation, situations
+from ...game import Game
+from ...graph import Graph
+from ...inputs import counted, listed
+from .misplaying import misplayed, wrong_games, wrong_starts
+from .run_student_code import Outcome, Stopped, call, excerpt, misfit
+from .verdict import UNANSWERED, Verdict, causes, right, wrong
+
+Script = tuple[int, ...]
+AnyMove = Callable[[int, int], Any]  # from a square and a roll, what a function returns
+Report = Callable[[list[int]], Any]  # from a game's path, what a function returns
+
+LONG_GAME = 250  # rolls, to catch a function that gives up
+SPARE_ROLLS = 2_000  # after the script, so that a piece which has gone astray may still finish
+MOST_TOLD = 8  # turns of the game that went wrong
+PAST_THE_LAST = "a roll that is too large takes the piece past the last square"
+NOT_RETURNED = "the result is never handed back with return"
+
+TURNS, SQUARES = "the number of turns", "the list of squares, from the start"
+LATER_SQUARES = "the list of squares, after the start"
+REPORTS: dict[str, Report] = {
+    TURNS: lambda path: len(path) - 1,
+    SQUARES: lambda path: path,
+    LATER_SQUARES: lambda path: path[1:],
+}
+
+
+def check_move(function: Any, game: Game) -> Verdict:
+    """Try `function(square, roll)` on every square where a piece rests, with every roll."""
+    if why := misfit(function, 2, "(square, roll), in that order"):
+        return wrong(why)
+    squares = {now.square for now in situations(game.steps_from, [game.board.start])}
+    cases = [(s, roll) for s in sorted(squares - {game.board.last}) for roll in game.rolls]
+    got: dict[tuple[int, int], Outcome] = {}
+    for case in cases:
+        got[case] = outcome = call(function, *case)
+        if isinstance(outcome.value, list) and len(outcome.value) == 1:  # as np.where may give
+            got[case] = replace(outcome, value=outcome.value[0])
+        if isinstance(outcome.value, Stopped):
+            break
+    if all(outcome.value is ... for outcome in got.values()):
+        return UNANSWERED
+
+    def fits(move: AnyMove) -> bool:
+        return all(_same(outcome.value, move(*case)) for case, outcome in got.items())
+
+    if fits(game.move):
+        return right(f"All {len(cases)} pairs of square and roll lead where they should.")
+    case = next(case for case in got if not _same(got[case].value, game.move(*case)))
+    notes = [note for note, move in _known_slips(game).items() if fits(move)]
+    rule = narrated(game, game.step(Situation(case[0]), case[1]))
+    if all(outcome.value is None for outcome in got.values()):
+        notes = [NOT_RETURNED]
+    return wrong(rule, str(got[case]), causes(notes), excerpt(got[case].printed))
+
+
+def _known_slips(game: Game) -> dict[str, AnyMove]:
+    last, jumps = game.board.last, game.board.jumps
+    moves: dict[str, AnyMove] = {
+        note: other.move
+        for note, other in wrong_games(game).items()
+        if other.board.last == last and other.dice == game.dice
+    }
+    moves[PAST_THE_LAST] = lambda s, roll: s + roll if s + roll > last else game.move(s, roll)
+    note = "nothing is returned for a square that has no jump"
+    moves[note] = lambda s, roll: jumps.get(s + roll) if s + roll <= last else game.move(s, roll)
+    return moves
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One scripted game: its rolls and spares, and what the function did with how many of them."""
+
+    script: Script
+    rolls: Script
+    outcome: Outcome
+    used: int
+
+
+def check_game(
+    function: Any, game: Game, start: int, wanted: str = "", given: Sequence[Any] = ()
+) -> Verdict:
+    """Try `function(roll_die, *given)`, which returns what is `wanted`, or any of the `REPORTS`."""
+    game.require_an_end(start, "a function that plays it cannot be checked")
+    takes = "the die" + (f" and then {len(given)} more, as the question says" if given else "")
+    if why := misfit(function, 1 + len(given), f"{takes}. Call it as roll_die() for each roll"):
+        return wrong(why)
+    defaults = _changeable_defaults(function)
+    trials = list(_trials(lambda die: call(function, die, *given), game, start))
+    if all(trial.outcome.value is ... for trial in trials):
+        return UNANSWERED
+    paths = [list(played(game, start, trial.script).squares) for trial in trials]
+    agreeing = {
+        kind: [_same(t.outcome.value, report(path)) for t, path in zip(trials, paths, strict=True)]
+        for kind, report in REPORTS.items()
+    }
+    # Take the kind of report that is right most often. In a tie, go by the type of the value.
+    is_number = isinstance(trials[0].outcome.value, Real)
+    kinds = [TURNS, SQUARES, LATER_SQUARES] if is_number else [SQUARES, LATER_SQUARES, TURNS]
+    kind = max(kinds, key=lambda kind: sum(agreeing[kind]))
+    if all(agreeing[kind]):
+        if wanted not in ("", kind):
+            return wrong(
+                f"The games are played rightly, but return {wanted}.", str(trials[0].outcome)
+            )
+        return right(f"All {len(trials)} scripted games went as they should.")
+
+    first = agreeing[kind].index(False)
+    trial = trials[first]
+    now = _changeable_defaults(function)
+    # A list that is full from an earlier run changes no more, and the function then never rolls.
+    if kept := [name for name in now if now[name] != defaults[name] or not trial.used]:
+        return wrong(
+            f"Python makes the default value of {kept[0]} just once, so each call begins with "
+            f"whatever the last one left in it. Make {kept[0]} afresh inside the function."
+        )
+    if not trial.used and any(each.used for each in trials):
+        return wrong(
+            "Your function rolled the die in one game and not in the next, so it remembers "
+            "something from call to call. Set the square and the path afresh inside the function."
+        )
+    notes = [note for note, fits in _models(game, start) if fits(trial) and all(map(fits, trials))]
+    if all(isinstance(each.outcome.value, Stopped) for each in trials):
+        notes = []  # never finishing has more causes than any list
+    story = _story(trial, played(game, start, trial.script), wanted, kind)
+    return wrong(story, causes(list(dict.fromkeys(notes))), excerpt(trial.outcome.printed))
+
+
+def _changeable_defaults(function: Any) -> dict[str, str]:
+    """A picture of each list or set that a function has as a default and may be keeping."""
+    parameters = inspect.signature(function).parameters if inspect.isfunction(function) else {}
+    return {n: repr(p.default) for n, p in parameters.items() if isinstance(p.default, list | set)}
+
+
+def _trials(play: Callable[[Any], Outcome], game: Game, start: int) -> Iterator[_Trial]:
+    """Play the scripts, shortest first, until they are done or the function is plainly stuck."""
+    spares, stuck = tuple(random.Random(0).choices(game.rolls, k=SPARE_ROLLS)), 0
+    for script in sorted(set(_scripts(game, start)), key=lambda script: (len(script), script)):
+        die = _LoadedDie(script + spares)
+        outcome = play(die)
+        yield _Trial(script, die.rolls, outcome, die.used)
+        if isinstance(outcome.value, Stopped):
+            stuck += 1
+            if stuck == 20 or die.used < len(die.rolls):
+                return
+
+
+@dataclass(repr=False)
+class _LoadedDie:
+    rolls: Script
+    used: int = 0
+
+    def __call__(self, *arguments: Any) -> int:
+        if arguments:
+            raise TypeError("roll_die() takes no arguments")
+        if self.used == len(self.rolls):
+            raise Stopped(f"was still rolling after {self.used:,} rolls")
+        self.used += 1
+        return self.rolls[self.used - 1]
+
+    def __repr__(self) -> str:
+        return "roll_die"
+
+
+def _scripts(game: Game, start: int) -> Iterator[Script]:
+    """For every situation and roll, a short game that includes them. Then one very long game."""
+    steps, end = situations(game.steps_from, [start]), Situation(game.board.last)
+    to_go = Graph({now: [s.after for s in row] for now, row in steps.items()}).leading_to([end])
+
+    def steered(now: Situation, script: Script, dawdle: int = 0) -> Script:
+        while now != end:
+            choose = max if len(script) < dawdle else min
+            step = choose(steps[now], key=lambda step: to_go[step.after])
+            now, script = step.after, (*script, step.roll)
+        return script
+
+    routes: dict[Situation, Script] = {Situation(start): ()}
+    for now, row in steps.items():  # which are in the order in which they were found
+        for step in row if now != end else ():
+            script = (*routes[now], step.roll)
+            routes.setdefault(step.after, script)
+            yield steered(step.after, script)
+    yield steered(Situation(start), (), LONG_GAME)
+
+
+def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bool]]]:
+    """Known mistakes, each with a test of whether it would have given just what a trial gave."""
+
+    def model(other: Game, first: int, report: Report) -> Callable[[_Trial], bool]:
+        def fits(trial: _Trial) -> bool:
+            path = list(played(other, first, trial.rolls).squares)
+            if path[-1] < other.board.last:
+                return isinstance(trial.outcome.value, Stopped)
+            return _same(trial.outcome.value, report(path))
+
+        return fits
+
+    last = game.board.last
+    others = {note: (g, start) for note, g in wrong_games(game).items() if g.dice == game.dice}
+    for report in REPORTS.values():
+        for note, (other, first) in (others | wrong_starts(game, start)).items():
+            yield note, model(other, first, report)
+        if report is not REPORTS[TURNS]:  # a count cannot tell this from the rule "win"
+            past = misplayed(game, _known_slips(game)[PAST_THE_LAST])
+            yield PAST_THE_LAST, model(past, start, report)
+    miscounts: dict[str, Report] = {
+        "one turn too many is counted, such as the start": len,
+        "one turn too few is counted, such as the last": lambda path: len(path) - 2,
+        "a turn that ends where it began is not counted": lambda path: len(list(groupby(path))) - 1,
+        "the last square is left off the list": lambda path: path[:-1],
+        "both the turns and the last square are returned": lambda path: (len(path) - 1, last),
+        "the last square is returned": lambda path: last,
+        NOT_RETURNED: lambda _: None,
+    }
+    for note, report in miscounts.items():
+        yield note, model(game, start, report)
+
+
+def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
+    """The game as it should have gone, and then only what the function was seen to do."""
+    value, rolls, steps = trial.outcome.value, len(trial.script), list(true.numbered())
+    if isinstance(value, NameError):
+        return str(trial.outcome)
+    if not trial.used and rolls:
+        advice = "That is its first parameter, and every roll must come from calling it."
+        return f"{trial.outcome}\nIt had not yet called the die that it was given. {advice}"
+    if isinstance(value, BaseException):
+        steps = steps[: trial.used]
+    if isinstance(value, list | tuple) and len(value) > MOST_TOLD:  # stop where the two part
+        given = [true.start, *value] if kind == LATER_SQUARES else value
+        alike = sum(takewhile(bool, map(_same, given, true.squares)))
+        steps = [(turn, step) for turn, step in steps if turn <= alike]
+    lines = [f"The first game to go wrong has the rolls {listed(trial.script)}."]
+    if len(steps) > MOST_TOLD:
+        lines.append("…")
+    lines += [f"Turn {turn}: {narrated(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
+    if len(steps) < len(true.steps):
+        lines.append("…")
+    turns = counted(true.turns, "turn")
+    lines.append(f"The game is over after {turns}, on the squares {listed(true.squares, 16)}.")
+    remarks = [str(trial.outcome)]
+    if isinstance(value, Stopped):
+        remarks.append("Does each pass of the loop roll afresh and move the piece?")
+        remarks.append("Does its test fail on the last square? (Mind < and <=.)")
+    elif trial.used != rolls:
+        remarks.append(f"It asked for {counted(trial.used, 'roll')}.")
+    if rolls >= LONG_GAME and trial.used < rolls and not isinstance(value, Stopped):
+        remarks.append("However long a game is, it must not be cut off or thrown away.")
+    elif not isinstance(value, BaseException | Real | list):
+        remarks.append(f"It should return {wanted or f'{TURNS}, or {SQUARES}'}.")
+    return "\n".join([*lines, " ".join(remarks)])
+
+
+def _same(value: Any, expected: Any) -> bool:
+    if isinstance(expected, list | tuple):
+        both = isinstance(value, list | tuple) and len(value) == len(expected)
+        return both and all(map(_same, value, expected))
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return value is expected or (is_number and value == expected)

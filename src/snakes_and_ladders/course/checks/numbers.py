@@ -1,0 +1,179 @@
+"""Judging a number without giving the right one away."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ...inputs import shown
+from ...numbers import parse_number
+from .verdict import UNANSWERED, LongShot, Verdict, causes, right, wrong
+
+LEAST_DIGITS = 3
+USUAL_ERRORS, MOST_ERRORS = 3, 4  # standard errors; a bell curve passes 4 once in 16,000
+NO_CAUSE = "This check cannot tell why, so go over each step."
+
+
+@dataclass(frozen=True)
+class Key:
+    """A right answer, and what each likely mistake gives instead, keyed by a note about it."""
+
+    right: Any
+    mistakes: Mapping[str, Any] | Callable[[], Mapping[str, Any]]  # a function, if they are slow
+    standard_error: float | None = None  # for an answer that is to be simulated
+    probability: bool = False
+    tolerance: float = 1e-9  # relative; wider where the question says "about"
+    could_be_luck: Callable[[float], bool] | None = None  # if a bell curve is too rough a guide
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A number as it was given. `rounding` is the most that its last digit could hide."""
+
+    value: float
+    rounding: float
+    written: str
+    noise: float = 0  # what a calculation in its kind of float may be out by, as a share of 1
+
+    def agrees(self, exact: Any, tolerance: float = 1e-9) -> bool:
+        """Whether it is `exact`, to all the digits given and to three at least."""
+        if exact == 0:
+            return abs(self.value) <= self.noise / 50
+        digit = Decimal(self.value).adjusted() + 1 - LEAST_DIGITS
+        slack = min(self.rounding, 10.0**digit / 2) * (1 + 1e-9) if self.value else 0
+        return math.isclose(self.value, exact, rel_tol=max(tolerance, self.noise), abs_tol=slack)
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it is so round, like 5/2 or 1/8, that it may fit any formula by chance."""
+        return math.isinf(self.value) or math.isclose(
+            self.value, Fraction(self.value).limit_denominator(100)
+        )
+
+
+def read(answer: Any) -> Answer | None:
+    """The number in an answer, if there is one.
+
+    >>> read("8 5/8").value, read(8.63).rounding, read("eight")
+    (8.625, 0.005, None)
+    """
+    if getattr(answer, "size", None) == 1:  # a NumPy number, or an array that holds just one
+        answer = np.asarray(answer).flat[0]
+    if isinstance(answer, float):  # a Share would be written with its standard error
+        answer = float(answer)
+    if isinstance(answer, str | Decimal):
+        if re.fullmatch(r"(?i)inf(inity)?|∞", str(answer).strip()):
+            return Answer(math.inf, 0, str(answer))
+        if re.fullmatch(r"\d{2,3}(,\d{3})+", str(answer)):  # "8,625" could have a decimal comma
+            answer = str(answer).replace(",", "")
+    if (number := parse_number(answer)) is None:
+        return None
+    try:
+        value, text = float(number), str(answer).strip()
+    except (OverflowError, ValueError):  # it has hundreds of digits
+        return None
+    if not isinstance(number, float):
+        return Answer(value, _rounding(text, is_typed=isinstance(answer, str)), text)
+    # A float32 is still known by its 24 bits after it has been turned into one of Python's floats.
+    is_short = math.frexp(value)[0] * 2**24 % 1 == 0
+    is_single = isinstance(answer, np.float32) or (is_short and not value.is_integer())
+    noise = 5e-5 if is_single else 5e-11
+    return Answer(value, _rounding(text, is_typed=False), f"{float(text):.10g}", noise)
+
+
+def _rounding(text: str, *, is_typed: bool) -> float:
+    """Half of the last place. Python writes 119 as 119.0, so only typed zeros count as digits."""
+    if "/" in text:
+        return 0
+    digits = Decimal(text.replace("−", "-").removesuffix("%"))
+    place = (digits if is_typed else digits.normalize()).as_tuple().exponent
+    return 10.0 ** min(place - 2 * text.endswith("%"), 300) / 2 if isinstance(place, int) else 0
+
+
+def judge(given: Any, key: Key) -> Verdict:
+    """Compare an answer with its key."""
+    if given is None:
+        return Verdict("unanswered", "Your answer is None, which is what print() gives back too.")
+    if given is ...:
+        return UNANSWERED
+    if not (answer := read(given)):
+        example = 'Give one number, such as 2.5, "5/2" or Fraction(5, 2).'
+        return wrong(f"{shown(given)} cannot be read as a number.", example)
+    seen = f"You gave {answer.written[:60]}."
+    if answer.agrees(key.right, key.tolerance):
+        return right(seen)
+    is_possible = 0 <= answer.value <= (1 if key.probability else math.inf)
+    if key.standard_error and is_possible and (words := _luck(answer, key, key.standard_error)):
+        return right(seen, words, "A smaller bug could hide there.")
+    if key.right == math.inf:
+        return wrong(seen, "Is it certain that the counting ever stops?")
+    known = key.mistakes() if callable(key.mistakes) else key.mistakes
+    mistakes = {note: float(value) for note, value in known.items()}
+    if key.probability and not is_possible:
+        # Here few mistakes compete, so a rough fit means something.
+        fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
+        about = f"It is about what you get if {fitting[0]}." if len(fitting) == 1 else ""
+        return wrong(seen, "A probability lies between 0 and 1.", about)
+    if key.standard_error is not None:
+        return wrong(seen, _about_an_estimate(answer, mistakes))
+    return wrong(seen, _about_a_calculation(answer, key, mistakes))
+
+
+def _luck(answer: Answer, key: Key, error: float) -> str:
+    """What to say of an estimate that a sound simulation could give, or else nothing."""
+    errors = abs(answer.value - key.right) / error
+    if errors <= USUAL_ERRORS:
+        return (
+            f"That is within {USUAL_ERRORS} standard errors ({USUAL_ERRORS * error:.2g}) of the "
+            "exact value, which is all that a simulation can promise."
+        )
+    if key.could_be_luck(answer.value) if key.could_be_luck else errors <= MOST_ERRORS:
+        return (
+            f"That is unusual: it is more than {USUAL_ERRORS} standard errors from the exact "
+            "value. Luck can do that, but if another seed does it too, look for a cause."
+        )
+    return ""
+
+
+def _exact_fits(answer: Answer, mistakes: Mapping[str, float]) -> list[str]:
+    notes = [note for note, value in mistakes.items() if math.isclose(answer.value, value)]
+    return _unless_far_fetched(answer, notes)
+
+
+def _unless_far_fetched(answer: Answer, notes: list[str]) -> list[str]:
+    return [] if answer.is_simple and all(isinstance(n, LongShot) for n in notes) else notes
+
+
+def _about_a_calculation(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> str:
+    exact = causes(_exact_fits(answer, mistakes))
+    if 0 < answer.rounding < 0.5 and abs(answer.value - key.right) <= answer.rounding:
+        advice = (
+            f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
+        )
+        return f"{advice} If it is not rounded: {exact}" if exact else advice
+    if exact:
+        return exact
+    # A few digits fit some mistake by chance, unless the mistakes lie far apart.
+    fitting = [note for note, value in mistakes.items() if answer.agrees(value, key.tolerance)]
+    crowd = {f"{v:.9g}" for v in mistakes.values() if abs(v - answer.value) < 20 * answer.rounding}
+    is_rough = len(crowd) > 1 or answer.rounding > answer.value / 2000
+    if fitting and is_rough and key.tolerance < 1e-6:
+        return f"{NO_CAUSE} If it is rounded, more digits may show the cause."
+    if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
+        return "That is within 1% of the exact value, but this check wants the exact value itself."
+    return causes(_unless_far_fetched(answer, fitting)) or NO_CAUSE
+
+
+def _about_an_estimate(answer: Answer, mistakes: Mapping[str, float]) -> str:
+    """Within the noise of 10,000 games, a fit to one mistake is too often luck to be named."""
+    return "That is too many standard errors from the exact value to be luck. " + (
+        causes(_exact_fits(answer, mistakes))
+        or "An estimate is too rough to show why, so test your functions on scripted rolls. If "
+        "they pass, look at what those tests cannot see. Are the die and the squares those in the "
+        "question? Does each game count just once, with no long one cut off or thrown away?"
+    )

@@ -1,1 +1,0 @@
-"""The rules of the game: boards, dice, and where each roll leads."""

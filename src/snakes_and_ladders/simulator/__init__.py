@@ -1,1 +1,0 @@
-"""Sampled answers, found by rolling dice and moving pieces."""

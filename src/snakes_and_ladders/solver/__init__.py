@@ -1,1 +1,0 @@
-"""Exact answers, worked out from the transition matrix."""
