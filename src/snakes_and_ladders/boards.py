@@ -1,5 +1,7 @@
 """The boards that the course studies."""
 
+import random
+
 from .board import Board
 
 __all__ = ["CLASSIC", "CLASSIC_OLDER", "HOMEWORK", "MATHS_MASTERS"]
@@ -18,3 +20,19 @@ CLASSIC = Board(100, jumps=_LADDERS | _SNAKES)
 
 #: An earlier edition, in which one snake begins a square sooner.
 CLASSIC_OLDER = CLASSIC.without_jump(48).with_jump(47, 26)
+
+
+def scattered(last: int, start: int, seed: int) -> Board:
+    """A board with a jump for about every five squares, half of them ladders, none touching.
+
+    >>> len(scattered(100, 0, seed=1).jumps)
+    20
+    """
+    inner = Board(last, start=start).squares[1:-1]
+    count = min(len(inner) // 2, (len(inner) + 3) // 5)
+    ends = random.Random(seed).sample(inner, 2 * count)
+    jumps: dict[int, int] = {}
+    for i in range(count):
+        low, high = sorted(ends[2 * i : 2 * i + 2])
+        jumps |= {high: low} if i % 2 else {low: high}
+    return Board(last, jumps=jumps, start=start)

@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 
 from ._engine.batches import Player, in_batches
-from ._engine.chains import ChainPlayer
 from ._engine.limits import Seat, require_playable
-from ._engine.loops import FastPlayer
-from ._engine.machine import Machine, Watch
-from ._engine.recorded import play_recorded, require_room
+from ._engine.loops import ChainPlayer, FastPlayer, Machine, Watch, play_recorded, require_room
 from ._engine.run import Run
 from ._engine.seats import seats
 from ._engine.transitions import several

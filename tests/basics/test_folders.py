@@ -12,7 +12,7 @@ from unittest.mock import patch
 import nbformat
 import pytest
 from examples import CLASSIC, HOMEWORK
-from snakes_and_ladders.basics import folders
+from snakes_and_ladders.files import writing
 
 import snakes_and_ladders as sl
 from snakes_and_ladders import cli
@@ -96,7 +96,7 @@ def somebodys_folder():
 @contextmanager
 def at_each_line(action):
     def trace(frame, event, _):
-        if frame.f_code.co_filename != folders.__file__:
+        if frame.f_code.co_filename != writing.__file__:
             return None
         if event == "line":
             action(frame.f_lineno)

@@ -4,7 +4,7 @@ import numpy as np
 from timing import best_of
 
 import snakes_and_ladders as sl
-from snakes_and_ladders._engine.scatter import scattered
+from snakes_and_ladders.boards import scattered
 
 
 def one_solve(board):

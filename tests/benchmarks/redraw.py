@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout
 from snakes_and_ladders.pictures.inputs import worth_drawing
-from snakes_and_ladders.widgets.jump_views import effects_of
-from snakes_and_ladders.widgets.live import length_of, race_of
+from snakes_and_ladders.widgets.view import effects_of, length_of, race_of
 
 CLASSIC = sl.Game(sl.boards.CLASSIC)
 BASELINE = sl.Chain(CLASSIC).game_length()

@@ -13,7 +13,7 @@ from pytest import approx
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.widgets.files import as_python
-from snakes_and_ladders.widgets.live import amount
+from snakes_and_ladders.widgets.view import amount
 
 GAMES = [
     replace(HOMEWORK, again=4),

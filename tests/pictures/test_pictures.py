@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout, draw_path
-from snakes_and_ladders.widgets.live import explore_view, spread_view
+from snakes_and_ladders.widgets.explorer import explore_view, spread_view
 
 NASTY = '<script>$\\bad{$ & "so on"\x07'
 NAMED = sl.MarkovChain({NASTY: {"$x^$": 1}, "$x^$": {}})

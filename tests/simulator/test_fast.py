@@ -13,7 +13,7 @@ import pytest
 from examples import CLASSIC, HOMEWORK, RULES, TRAPPED
 
 import snakes_and_ladders as sl
-from snakes_and_ladders._engine.sampler import Sampler
+from snakes_and_ladders._engine.loops import Sampler
 
 
 def scattered(last, seed):

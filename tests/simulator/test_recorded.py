@@ -5,7 +5,7 @@ from examples import CLASSIC, games_with_squares
 from hypothesis import assume, given
 
 import snakes_and_ladders as sl
-from snakes_and_ladders._engine import recorded
+from snakes_and_ladders._engine import loops as recorded
 
 
 @given(games_with_squares(2))

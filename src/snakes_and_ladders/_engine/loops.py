@@ -6,15 +6,103 @@
 3. A finished game's slot is refilled from the end of the batch, so the rest are never copied.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from ..game import Game
+from ..markov import MarkovChain
+from ..numbers import Floats
 from .batches import Report
-from .machine import Machine
-from .run import Tally
-from .sampler import Sampler
+from .run import Integers, Moves, Tally
+from .transitions import State
+from .turn import Situation, situations
+
+OPEN, VISITED, AVOIDED = range(3)
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A visit counts if it comes before any state in `avoid`."""
+
+    visit: frozenset[State] = frozenset()
+    avoid: frozenset[State] = frozenset()
+
+    def at(self, state: State) -> int:
+        """How the question stands if it was open until a turn ended here."""
+        return VISITED if state in self.visit else AVOIDED if state in self.avoid else OPEN
+
+
+class Machine:
+    """A piece's state is its situation and how the watch stands, numbered with the endings first.
+
+    `after[state, i]` is the state after the game's i-th possible roll, and likewise `ends_turn`
+    and `landed`. A piece that has finished stays as it is.
+    """
+
+    def __init__(self, game: Game, starts: Iterable[int], ends: frozenset[int], watch: Watch):
+        self.game, steps = game, situations(game.steps_from, set(starts))
+        #: The finished states: 0, and 1 too if there is a watch, for a finish after a visit.
+        self.endings = endings = 2 if watch.visit else 1
+        number: dict[tuple[Situation, int], int] = {}
+        queue: list[tuple[Situation, int]] = []
+
+        def numbered(now: Situation, seen: int, between_turns: bool) -> int:
+            seen = seen or (watch.at(now.square) if between_turns else OPEN)
+            if between_turns and now.square in ends:
+                return int(seen == VISITED)
+            if (now, seen) not in number:
+                number[now, seen] = endings + len(number)
+                queue.append((now, seen))
+            return number[now, seen]
+
+        self.first = {start: numbered(Situation(start), OPEN, True) for start in starts}
+        rows = [[(ending, 0, -1, -1)] * len(game.rolls) for ending in range(endings)]
+        for now, seen in queue:
+            rows.append(
+                [
+                    (numbered(s.after, seen, s.ends_turn), s.ends_turn, s.landed, s.after.square)
+                    for s in steps[now]
+                ]
+            )
+        self.after, self.ends_turn, self.landed, self.square = np.array(rows, np.int32).transpose(
+            2, 0, 1
+        )
+
+
+SLOT_BITS = 17
+
+
+class Sampler:
+    """Gives 0, 1, 2, … with the `chances` of each."""
+
+    def __init__(self, chances: Floats, *, fair: bool) -> None:
+        self.size, self.slots = len(chances), None
+        if not fair:
+            # Each outcome owns as many whole slots as its chance pays for. The few slots left over
+            # hold `size`, and are shared out by the slow, ordinary method.
+            owned, rest = np.divmod(chances * 2**SLOT_BITS, 1)
+            counts = np.append(owned, 2**SLOT_BITS - owned.sum()).astype(int)
+            self.slots = np.arange(self.size + 1, dtype=np.uint32).repeat(counts)
+            self.thresholds = np.cumsum(rest)[:-1] / (rest.sum() or 1)
+
+    def draw(self, rng: np.random.Generator, count: int) -> Integers:
+        """So many outcomes. Raw bits are three times as quick as rng.integers."""
+        drawn: Integers = rng.bit_generator.random_raw(count // 2 + 1).view(np.uint32)[:count]
+        if self.slots is None:  # each outcome owns an equal share of the 32-bit numbers
+            drawn //= np.uint32((2**32 - 1) // self.size)
+        else:
+            drawn = self.slots.take(drawn >> (32 - SLOT_BITS), mode="wrap")
+        if drawn.max() >= self.size:
+            spare = np.flatnonzero(drawn >= self.size)
+            if self.slots is None:
+                drawn[spare] = rng.integers(self.size, size=len(spare))
+            else:
+                drawn[spare] = self.thresholds.searchsorted(rng.random(len(spare)), side="right")
+        return drawn
+
 
 TABLE_ENTRIES = 700_000
 MOST_ROLLS = 12
@@ -115,3 +203,102 @@ class FastPlayer:
         ended = near[settled]
         results = (lead[settled] >> 1) * self.endings
         return over, ended, results + pieces[0].take(ended) % 2 if self.endings > 1 else results
+
+
+MOST_KEPT_MOVES = 10_000_000  # 17 bytes each
+_KINDS = np.int32, np.int32, np.int8, np.int16, np.int16, np.int16, np.int16
+
+
+def play_recorded(
+    seats: Sequence[tuple[Machine, int]],
+    keep: bool,
+    games: int,
+    rng: np.random.Generator,
+    report: Report,
+) -> Tally:
+    """Play a batch of games. `seats` has each player's machine and start square."""
+    endings = seats[0][0].endings
+    states = np.tile([machine.first[start] for machine, start in seats], (games, 1))
+    squares = np.tile([start for _, start in seats], (games, 1))
+    lengths, playing = np.zeros(games, dtype=np.int32), np.arange(games)
+    kept: list[list[Integers]] = [[np.zeros(0, kind) for kind in _KINDS]]
+    total = 0
+    while len(playing := playing[(states[playing] >= endings).all(axis=1)]):
+        report(len(playing))
+        lengths[playing] += 1
+        for seat, luck in enumerate(rng.random((len(playing), len(seats))).T):
+            machine, rolling = seats[seat][0], playing
+            rolls = np.array(machine.game.rolls)
+            edges = np.cumsum(np.array(machine.game.chances, dtype=float)[rolls - 1])[:-1]
+            while len(rolling):
+                entry = states[rolling, seat], edges.searchsorted(luck, side="right")
+                require_room(total := total + len(rolling), games)
+                move: tuple[Integers, ...] = (
+                    rolling,
+                    lengths[rolling],
+                    np.full(len(rolling), seat),
+                    rolls[entry[1]],
+                    squares[rolling, seat],
+                    machine.landed[entry],
+                    machine.square[entry],
+                )
+                kept.append([c.astype(kind) for c, kind in zip(move, _KINDS, strict=True)])
+                states[rolling, seat], squares[rolling, seat] = (
+                    machine.after[entry],
+                    machine.square[entry],
+                )
+                rolling = rolling[machine.ends_turn[entry] == 0]
+                luck = rng.random(len(rolling))
+
+    report(0)
+    winners = (states < endings).argmax(axis=1)
+    tally = Tally(len(seats) * endings)
+    tally.add((lengths * len(seats) + winners) * endings + states[np.arange(games), winners])
+    if keep:  # they came round by round, and a stable sort makes them go game by game
+        order = np.argsort(np.concatenate([move[0] for move in kept]), kind="stable")
+        columns = [np.concatenate(column)[order] for column in zip(*kept, strict=True)]
+        tally.moves = Moves(*[*columns, lengths, winners])
+    return tally
+
+
+def require_room(moves: float, games: int) -> None:
+    """Refuse to keep more moves than fit comfortably in memory."""
+    if moves > MOST_KEPT_MOVES:
+        raise ValueError(
+            f"A run can keep {MOST_KEPT_MOVES:,} moves, and {games:,} games may make more. Ask for "
+            f"{int(0.9 * games * MOST_KEPT_MOVES / moves):,} games or fewer, or drop keep_moves."
+        )
+
+
+class ChainPlayer:
+    """Plays batches of runs, in which pieces go from `starts` until one of them is in `ends`."""
+
+    def __init__(
+        self, chain: MarkovChain, starts: Sequence[State], ends: frozenset[State], watch: Watch
+    ):
+        self.first, self.endings = chain.positions(starts), 2 if watch.visit else 1
+        self.stops = np.array([state in ends for state in chain.states])
+        self.seen = np.array([watch.at(state) for state in chain.states])
+        # Row i's chances are laid end to end from i to i + 1, and a step is a random point there.
+        rows, self.targets = np.nonzero(chain.floats)
+        self.edges = rows + np.minimum(chain.floats.cumsum(axis=1)[rows, self.targets], 1)
+        self.row_ends = np.searchsorted(rows, range(len(chain.states)), side="right") - 1
+        self.edges[self.row_ends] = rows[self.row_ends] + 1
+
+    def __call__(self, games: int, rng: np.random.Generator, report: Report) -> Tally:
+        """Play a batch of runs, each to its end."""
+        where, tally, steps = (
+            np.tile(self.first, (games, 1)),
+            Tally(len(self.first) * self.endings),
+            0,
+        )
+        seen = self.seen[where[:, 0]]
+        while len(where):
+            over = (arrived := self.stops[where]).any(axis=1)
+            tally.add(arrived[over].argmax(axis=1) + (seen[over] == VISITED), first_round=steps)
+            where, seen, steps = where[~over], seen[~over], steps + 1
+            picked = self.edges.searchsorted(where + rng.random(where.shape), side="right")
+            where = self.targets[np.minimum(picked, self.row_ends[where])]
+            seen = np.where(seen, seen, self.seen[where[:, 0]])
+            report(len(where))
+        return tally

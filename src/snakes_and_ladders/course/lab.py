@@ -1,6 +1,6 @@
 """Starting JupyterLab for the course, with the settings in `jupyter/` laid over the reader's own.
 
-They mend the HTML export (see `export.py`), and load ipywidgets as a kernel starts. JupyterLab asks
+They mend the HTML export (see `clean_html`), and load ipywidgets as a kernel starts. JupyterLab asks
 every new kernel for its widgets, and one without ipywidgets replies "No such comm" on stderr.
 """
 
@@ -8,6 +8,10 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+
+import nh3
+from nbconvert import HTMLExporter
+from traitlets import Bool, Unicode
 
 FIRST_NOTEBOOK = "00_start_here.ipynb"
 SETTINGS = Path(__file__).parent / "jupyter"
@@ -29,3 +33,32 @@ def launch(arguments: Sequence[str]) -> None:
 
 if __name__ == "__main__":
     launch(sys.argv[1:])
+
+
+ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "open", "style", "title"}}
+
+# At 10 pixels, 110 columns fit across A4 or Letter. A longer line wraps.
+FOR_PAPER = """{% extends "index.html.j2" %}{% block html_head_css %}<style>
+pre { white-space: pre-wrap !important; overflow-wrap: anywhere }
+@media print { :root { --jp-code-font-size: 10px } .jp-Notebook { padding: 0 !important } }
+</style>{% endblock %}"""
+
+
+def clean_html(html: object) -> str:
+    """Remove whatever could run. nbconvert's own filter removes pictures and paragraphs too."""
+    schemes = nh3.ALLOWED_URL_SCHEMES | {"data"}
+    return nh3.clean(str(html), attributes=ATTRIBUTES, url_schemes=schemes, attribute_filter=_kept)
+
+
+def _kept(_tag: str, attribute: str, value: str) -> str | None:
+    """A picture may be made of data. A link may not, because it could open a page with code."""
+    return None if attribute == "href" and "data:" in "".join(value.lower().split()) else value
+
+
+class Printable(HTMLExporter):
+    """HTML to print and hand in. pyproject.toml puts it in the menu, however JupyterLab starts."""
+
+    export_from_notebook = "Printable"
+    raw_template = Unicode(FOR_PAPER)
+    exclude_input_prompt = Bool(True)
+    exclude_output_prompt = Bool(True)

@@ -1,10 +1,9 @@
 """Live controls. Each function returns a widget: leave it on a cell's last line to show it."""
 
 from .explorer import every_ladder, explore, house_rules, spread
-from .hands import hand
 from .jumps import one_more_jump
 from .playground import playground
-from .playing import race
+from .playing import hand, race
 from .ruin import ruin
 
 __all__ = [

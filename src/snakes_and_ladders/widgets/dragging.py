@@ -1,17 +1,26 @@
-"""What dragging on the board does, and the typed way to add a jump."""
+"""Dragging on the board: things to take hold of, a drag's prices, and what a drop does.
 
+A *grip* names what is held: "new 5" draws a jump from 5, "start 5" and "end 5" move one end of the
+jump that begins there, and "piece 0" moves the first seat's piece. The script that reads all this
+knows no geometry and does no sums.
+"""
+
+import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import ipywidgets as w
 
-from ..board import Jumps
+from ..board import Board, Jumps
 from ..files import parse_jumps
 from ..game import Game
-from . import touch
+from ..pictures import svg
+from ..pictures.board import SQUARE, board_alone, layout_for, seat_letter
 from .controls import button, field, row
 from .panel import Panel
+from .view import amount, effects_of, length_of, worth
 
 
 class Dragging:
@@ -47,7 +56,7 @@ class Dragging:
     def _lay_pad(self) -> None:
         pieces = self.pieces()
         hint = "Drag a piece. " * bool(pieces) + self.hint
-        markup = touch.pad(self.panel.game.board, Jumps(self.movable()), tuple(pieces))
+        markup = pad(self.panel.game.board, Jumps(self.movable()), tuple(pieces))
         self.panel.stage.pad = {
             "markup": markup,
             "hint": hint,
@@ -72,7 +81,7 @@ class Dragging:
         try:
             if not grip.startswith("piece"):
                 game, a, b = self._held(grip, None)
-                answer = touch.prices(game, self.panel.state.get("players", 1), a, b)
+                answer = prices(game, self.panel.state.get("players", 1), a, b)
         except ValueError as refusal:
             answer = {"words": str(refusal)}
         self.panel.stage.send({"grip": grip, **answer})
@@ -108,3 +117,68 @@ def typed_jump(panel: Panel) -> w.HBox:
 
     box.observe(panel.explaining()(lambda _: add()), "value")
     return row(box, button(panel, "Add", add))
+
+
+ARROWS = {"left": -100, "right": 100, "up": -100j, "down": 100j}
+
+
+@lru_cache(maxsize=8)
+def pad(board: Board, jumps: Jumps, pieces: tuple[int, ...]) -> str:
+    """A clear sheet to lay over the board, with grips on some `jumps` and `pieces`."""
+    layout = layout_for(board.start, board.last)
+
+    def grip(name: str, square: int, anchor: int, what: str, **data: int) -> str:
+        at, also = layout.middle(square), ""
+        if name.startswith("end"):
+            also = " For a new jump, drag from a corner of the square, or press N."
+        ring = svg.disc(at, 22, "none", stroke=svg.GREY, stroke_width=2) * (square != anchor)
+        words = {"data_hint": f"Drag {what}.{also}", "data_keys": f"Enter picks up {what}.{also}"}
+        shape = svg.disc(at, 30, "none") + ring
+        return svg.tag(
+            "g", shape, data_grip=name, data_on=square, data_anchor=anchor, **words, **data
+        )
+
+    # What comes later lies on top, so a piece is taken first, then a jump's start, then an end.
+    lines, ends, starts = [], [], []
+    for a, b in jumps.items():
+        name, middles = f"{a}→{b}", map(layout.middle, (a, b))
+        lines.append(svg.line(*middles, colour="none", width=34, data_jump=a, data_name=name))
+        ends.append(grip(f"end {a}", b, a, f"the end of {name}", data_jump=a))
+        starts.append(grip(f"start {a}", a, b, f"the start of {name}", data_jump=a))
+    seats = [grip(f"piece {i}", s, s, f"{seat_letter(i)}'s piece") for i, s in enumerate(pieces)]
+    grips = [*lines, *ends, *starts, *reversed(seats)]
+    body = "".join([_squares(board.start, board.last), *grips, "<polyline data-band=''/>"])
+    return svg.tag("svg", body, viewBox=f"0 0 {layout.width} {layout.height}", aria_hidden="true")
+
+
+@lru_cache(maxsize=8)
+def _squares(start: int, last: int) -> str:
+    """Each square, with its middle and the square that each arrow key leads to."""
+    layout, boxes = layout_for(start, last), []
+    at = {corner: square for square, corner in layout.corners.items()}
+    for square, corner in layout.corners.items():
+        # The start's pad stands a little apart from the grid, so it is joined on by number.
+        beside = {"right": start + 1} if square == start else {}
+        beside |= {"left": start} if square == start + 1 else {}
+        beside |= {key: at[corner + way] for key, way in ARROWS.items() if corner + way in at}
+        data = {f"data_{key}": other for key, other in beside.items()}
+        middle = svg.xy(layout.middle(square))
+        boxes.append(
+            svg.box(corner, SQUARE, "none", data_square=square, data_middle=middle, **data)
+        )
+    return "".join(boxes)
+
+
+def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, Any]:
+    """For a jump with one end unknown: the board painted with its worth, and words for each end."""
+    effects, length = effects_of(game, players), length_of(game, players)
+    jumps = {s: (s if a is None else a, s if b is None else b) for s in game.board.squares}
+    changes = {square: effects[jump] for square, jump in jumps.items() if jump in effects}
+    if not changes:
+        raise ValueError(f"No new jump can begin on square {a}.")
+    words = {}
+    for square, change in changes.items():
+        then = f", so a whole game takes {amount(length.mean + change)}" * (change < math.inf)
+        sentence = f"{worth(*jumps[square], change, length.unit)}{then}."
+        words[square] = [svg.formatted(change, "+.2f"), sentence]
+    return {"board": board_alone(game, values=changes, form="+.1f").svg, "squares": words}

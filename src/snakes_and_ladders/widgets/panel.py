@@ -2,16 +2,98 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as w
+import traitlets
 from IPython.display import display
 
 from ..game import Game
 from ..pictures import svg
-from .history import History, State
-from .stage import Stage
+from ..pictures.inputs import printable
 from .view import View
+
+State = dict[str, Any]
+
+
+class History:
+    """Every state that a widget has been in, and which of them is the present one.
+
+    >>> history = History({"faces": 6})
+    >>> for faces in 7, 8:
+    ...     history.record({"faces": faces}, gesture="slider")
+    >>> history.step(-1)
+    >>> history.present, history.can_step(-1), history.can_step(+1)
+    ({'faces': 6}, False, True)
+    """
+
+    def __init__(self, first: State) -> None:
+        self.first, self._states, self._place = first, [first], 0
+        self._gesture: object = None
+
+    @property
+    def present(self) -> State:
+        """The state on show."""
+        return self._states[self._place]
+
+    def record(self, state: State, gesture: object = None) -> None:
+        """Move on to a new state. A run of changes by one `gesture` is undone all together."""
+        if state != self.present:
+            self._place += gesture is None or gesture != self._gesture
+            self._states[self._place :], self._gesture = [state], gesture
+
+    def can_step(self, way: int) -> bool:
+        """Whether there is anything to undo (-1) or to redo (+1)."""
+        return 0 <= self._place + way < len(self._states)
+
+    def step(self, way: int) -> None:
+        """Undo or redo, if possible."""
+        if self.can_step(way):
+            self._place, self._gesture = self._place + way, None
+
+
+HERE = Path(__file__).parent
+
+
+class Stage(anywidget.AnyWidget):
+    """Shows a view, and passes what the reader does to `actions`, by name."""
+
+    # As text, because anywidget would watch a path for changes, in a thread.
+    _esm = (HERE / "stage.js").read_text(encoding="utf-8")
+    _css = (HERE / "stage.css").read_text(encoding="utf-8")
+    scene = traitlets.Dict().tag(sync=True)
+    pad = traitlets.Dict().tag(sync=True)  # see pictures/touch.py
+    note = traitlets.Dict().tag(sync=True)
+    running = traitlets.Bool(False).tag(sync=True)  # while it is, the script asks for "tick"s
+
+    def __init__(self) -> None:
+        super().__init__(note={"words": "", "count": 0})
+        self.actions: dict[str, Callable[..., None]] = {}
+        self.on_msg(lambda _stage, message, _buffers: self.act(**message))
+
+    def act(self, action: str, **details: Any) -> None:
+        """Do what the script asks, if this widget can."""
+        if action in self.actions:
+            self.actions[action](**details)
+
+    def show(self, view: View, motion: dict[str, Any] | None) -> None:
+        """Show a view, after the `motion` that leads to it."""
+        self.scene = {
+            "board": view.board.svg if view.board else "",
+            "large": bool(view.board and view.board.width > 700),
+            "headline": view.headline,
+            "remarks": [remark for remark in view.remarks if remark],
+            "charts": [chart.svg for chart in view.charts],
+            "rules": view.rules,
+            "motion": motion,
+        }
+
+    def say(self, words: object = "", *, refusal: bool = False) -> None:
+        """Show a message, or clear it. The count tells the script that it has had its answer."""
+        self.note = {"words": printable(words), "refusal": refusal, "count": self.note["count"] + 1}
+
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 #: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.

@@ -1,21 +1,29 @@
-"""Every control at once."""
+"""Every control at once, with the ways to replace the whole board."""
 
 from dataclasses import replace
 from functools import partial
 
 from .._engine.seats import MOST_PLAYERS
 from ..game import Game, legal_game
-from .controls import button, folds, menu, reveal, row, slider, undoing
+from .controls import (
+    button,
+    faces,
+    folds,
+    house_menus,
+    menu,
+    overshoot,
+    reveal,
+    row,
+    slider,
+    undoing,
+    weights,
+)
 from .dragging import Dragging
-from .editor import NAMED, begin, board_controls
-from .explorer import spreading
-from .files import file_controls, keeping, kept_games
-from .jump_views import best_ladders, contributions_view, taping_view
-from .live import length_view, spread_view
-from .match import Match
+from .explorer import length_view, spread_view, spreading
+from .files import NAMED, begin, board_controls, file_controls, keeping, kept_games
+from .jumps import best_ladders, contributions_view, taping_view
 from .panel import Panel
-from .playing import draw_match, put, rolling
-from .rules import faces, house_menus, overshoot, weights
+from .playing import Match, draw_match, match_buttons, put
 from .view import View
 
 LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
@@ -61,7 +69,7 @@ def playground(game: Game | None = None) -> Panel:
     players = menu(panel, "Players", "players", range(1, MOST_PLAYERS + 1))
     show = menu(panel, "Show", "show", VIEWS)
     extras = {
-        PLAY: rolling(panel),
+        PLAY: match_buttons(panel),
         TAPE: row(slider(panel, "Climbs at most", "climb", 1, 100), button(panel, "Add it", tape)),
         SPREAD: spreading(panel, TURNS_ON_SLIDER),
     }

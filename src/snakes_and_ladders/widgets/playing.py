@@ -1,21 +1,79 @@
-"""The widget for a race, and the controls that play one."""
+"""The widgets for a game in play: a race with a die, and a hand of cards."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import ipywidgets as w
 
+from .._engine.play import Playthrough, narrated, played, rolling
+from .._engine.race import Race
 from .._engine.seats import seats
-from ..game import Game, legal_game
-from ..pictures.board import seat_letter
-from .controls import button, folds, menu, play_button, reveal, row, undoing
+from ..analysis.best_play import BestPlay, best_play
+from ..game import WASTED, Game, legal_game
+from ..inputs import counted, listed
+from ..pictures.board import board_alone, counters, layout_for, path_overlay, seat_letter
+from .controls import (
+    button,
+    faces,
+    folds,
+    menu,
+    overshoot,
+    play_button,
+    reveal,
+    row,
+    slider,
+    undoing,
+)
 from .dragging import Dragging, typed_jump
-from .match import Match
 from .panel import Panel
-from .play_views import match_view
-from .rules import faces, overshoot
-from .touch import motion
-from .view import View
+from .view import View, amount, distribution, mean_of, seat_bars
+
+
+@dataclass(frozen=True)
+class Match:
+    """Where each seat's piece is, how many turns have been taken in all, and the latest of them."""
+
+    pieces: tuple[int, ...] = ()
+    turns: int = 0
+    latest: Playthrough | None = None
+
+    @property
+    def mover(self) -> int:
+        """The seat that moves next."""
+        return self.turns % len(self.pieces)
+
+    @property
+    def story(self) -> str:
+        """The latest turn in words."""
+        turn = self.latest
+        return " ".join(narrated(turn.game, step) for step in turn.steps) if turn else ""
+
+    def is_over(self, game: Game) -> bool:
+        """Whether somebody has finished."""
+        return game.board.last in self.pieces
+
+    def seating(self, players: int, game: Game) -> "Match":
+        """The match for so many players. Newcomers go on the start, and a new round begins."""
+        if players == len(self.pieces):
+            return self
+        return Match((*self.pieces, *[game.board.start] * players)[:players])
+
+    def placing(self, seat: int, square: int) -> "Match":
+        """The match with one piece put somewhere by hand."""
+        pieces = (*self.pieces[:seat], square, *self.pieces[seat + 1 :])
+        return replace(self, pieces=pieces, latest=None)
+
+    def after_a_turn(self, game: Game) -> "Match":
+        """The match after the next player's turn.
+
+        >>> Match((0, 0)).after_a_turn(sl.Game(sl.boards.HOMEWORK, die=[0, 1])).pieces
+        (7, 0)
+        """
+        turn = played(game, self.pieces[self.mover], rolling(game, None), most_turns=1)
+        return Match(self.placing(self.mover, turn.squares[-1]).pieces, self.turns + 1, turn)
 
 
 def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
@@ -39,7 +97,7 @@ def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
     rules = row(faces(panel), overshoot(panel), typed_jump(panel))
     buttons, folded = folds({"More": [row(*map(piece, range(most))), rules]})
     players = menu(panel, "Players", "players", range(1, most + 1))
-    return panel.arrange(row(rolling(panel), players, undoing(panel), buttons), folded)
+    return panel.arrange(row(match_buttons(panel), players, undoing(panel), buttons), folded)
 
 
 def draw_match(game: Game, players: int, match: Match) -> View:
@@ -58,7 +116,7 @@ def put(panel: Panel, seat: int, square: int, gesture: object = None) -> None:
     panel.change(gesture=gesture, match=seated(panel).placing(seat, square))
 
 
-def rolling(panel: Panel) -> w.HBox:
+def match_buttons(panel: Panel) -> w.HBox:
     """Buttons that take one turn, play on to the end, and put the pieces back on the start."""
 
     def turn() -> bool:
@@ -84,3 +142,113 @@ def rolling(panel: Panel) -> w.HBox:
     one = button(panel, "Roll", roll)
     one.button_style = "primary"
     return row(one, play_button(panel, begin, turn), button(panel, "New game", restart))
+
+
+def match_view(game: Game, match: Match) -> View:
+    """Pieces on a board, with one player's turns left, or each player's chance of winning."""
+    pieces, mover = match.pieces, match.mover
+    race = Race(game, starts=pieces[mover:] + pieces[:mover])  # whoever moves next has first seat
+    length, over = race.game_length(), match.is_over(game)
+    who = f"{seat_letter((mover - 1) % len(pieces))}'s turn: " * (len(pieces) > 1)
+    remarks = [who + match.story] if match.latest else []
+    if len(pieces) == 1:
+        left = f"Expected turns left: {amount(length.mean)}"
+        headline = f"Finished in {counted(match.turns, 'turn')}" if over else left
+        remarks.append("" if over else f"On {pieces[0]}, after {counted(match.turns, 'turn')}.")
+        charts = [] if over else [distribution(length, name="Still to play")]
+    else:
+        chances = race.win_probabilities()
+        charts = [seat_bars(pieces, chances[-mover:] + chances[:-mover])]
+        headline = "Who will win?"
+        if over:
+            headline = f"{seat_letter(pieces.index(game.board.last))} has won"
+        elif length.mean == math.inf:
+            remarks.append(f"It may never end: nobody wins {1 - sum(chances):.1%} of the time.")
+        else:
+            remarks.append(f"{seat_letter(mover)} moves next. {mean_of(length)} to go.")
+    if resting := sorted(set(pieces) & set(game.board.jumps)):
+        remarks.append(f"A piece put on {listed(resting)} rests there, and does not take the jump.")
+    return View(game, headline, remarks, charts, {"pieces": pieces})
+
+
+def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> View:
+    """The best card, with what each card would lead to."""
+    game, options, choice = best.game, best.options(square, hand), best.best_card(square, hand)
+    remarks = []
+    for card in sorted(options, key=lambda card: (card != choice, options[card])):
+        kept = list(hand)
+        kept.remove(card)
+        move = narrated(game, played(game, square, [card]).steps[0], "the")
+        keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
+        remarks.append(f"{move}{keeping} Turns in all: {options[card]:.2f}.")
+    # Numbering the turn by the card makes its tag show the card.
+    overlay = path_overlay(played(game, square, [choice]), first_turn=choice)
+    equals = [str(card) for card in options if math.isclose(options[card], options[choice])]
+    marks = {"overlay": overlay, "pieces": [square]}
+    return View(game, f"Play the {' or the '.join(equals)}", remarks, [], marks)
+
+
+STEP, PAUSE, JUMP = 170, 260, 750  # milliseconds
+
+
+def motion(match: Match) -> dict[str, Any]:
+    """The latest turn, to animate: the board, the pieces as they were, and the mover's route."""
+    assert match.latest, "a turn has been taken"
+    game, seat = match.latest.game, (match.turns - 1) % len(match.pieces)
+    layout, last = layout_for(game.board.start, game.board.last), game.board.last
+    route = [(0.0, match.latest.start)]  # each square, after the time at which the piece is there
+
+    def go(square: int, time: float) -> None:
+        route.append((route[-1][0] + time, square))
+
+    for step in match.latest.steps:
+        square, far = step.before.square, step.before.square + step.roll
+        go(square, PAUSE)
+        if step.landed != WASTED:
+            passed = [*range(square + 1, min(far, last) + 1)]
+            passed += range(passed[-1] - 1, step.landed - 1, -1)  # on the way back from a bounce
+            for square in passed:
+                go(square, STEP * min(1, 8 / len(passed)))
+        go(square, PAUSE)
+        if step.after.square != square:
+            go(step.after.square, JUMP)
+    others = {other: square for other, square in enumerate(match.pieces) if other != seat}
+    moves = [(time, layout.middle(s) - layout.middle(match.latest.start)) for time, s in route]
+    return {
+        "headline": f"{seat_letter(seat)} rolls {', then '.join(map(str, match.latest.rolls))}",
+        "board": board_alone(game).svg,
+        "others": counters(layout, others),
+        "piece": counters(layout, {seat: match.latest.start}),
+        "duration": route[-1][0],
+        "frames": [
+            {"offset": time / route[-1][0], "translate": f"{move.real}px {move.imag}px"}
+            for time, move in moves
+        ],
+    }
+
+
+class DraggingThePiece(Dragging):
+    """The best play is worked out for one board, so the jumps stay put."""
+
+    hint, draws = "", False
+
+    def movable(self) -> dict[int, int]:
+        return {}
+
+    def pieces(self) -> list[int]:
+        return [self.panel.state["square"]]
+
+
+def hand(game: Game, square: int, cards: Sequence[int]) -> Panel:
+    """Drag the piece and choose a hand, and see the best card and why."""
+    best = best_play(game, cards=len(cards))
+    held = {f"Card {i}": card for i, card in enumerate(cards, 1)}
+
+    def draw(game: Game, square: int, **held: int) -> View:
+        return hand_view(best, square, list(held.values()))
+
+    panel = Panel("choose a square and a hand", draw, game=game, square=square, **held)
+    DraggingThePiece(panel, lambda _, to: panel.change(square=to))
+    place = slider(panel, "Square", "square", game.board.start, game.board.last)
+    menus = [menu(panel, name, name, game.rolls) for name in held]
+    return panel.arrange(row(place, *menus, undoing(panel)))

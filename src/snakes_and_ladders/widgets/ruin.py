@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 from ..inputs import whole
+from ..markov import MarkovChain
 from ..numbers import fraction
 from .controls import row, slider, undoing
 from .panel import Panel
-from .ruin_view import ruin_view
+from .view import View, fortune_bars, measured
 
 MOST_COINS = 40
 
@@ -29,3 +30,25 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
     purse = slider(panel, "Starts with", "coins", 1, MOST_COINS - 1)
     goal = slider(panel, "Target", "target", 2, MOST_COINS)
     return panel.arrange(row(odds, bet), row(purse, goal, undoing(panel)))
+
+
+def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
+    """The chance of reaching the target and the mean number of bets, from every fortune."""
+    if coins >= target:
+        raise ValueError(f"{coins} coins have reached a target of {target} already. Raise it.")
+    bets = {s: min(stake, s, target - s) for s in range(1, target)}
+    rows = {s: {s - bet: 1 - chance, s + bet: chance} for s, bet in bets.items()}
+    chain = MarkovChain({0: {}, **rows, target: {}})
+    wins = {s: chain.absorption.at(s, target) for s in bets}
+    left = {s: float(turns) for s, turns in chain.turns_left().items() if s in bets}
+    headline = f"Reaches {target} with chance {wins[coins]:.4g}"
+    length = f"A game lasts {measured(left[coins], 'bets')} on average."
+    rules = (
+        f"Starts with {coins}, and wins {float(chance):.0%} of bets. Stakes {stake}, or less if "
+        "no more is left or needed."
+    )
+    charts = [
+        fortune_bars(f"Chance of reaching {target}", wins, coins, 1),
+        fortune_bars("Mean number of bets", left, coins, max(left.values())),
+    ]
+    return View(None, headline, [length, rules], charts)

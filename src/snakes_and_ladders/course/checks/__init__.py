@@ -25,9 +25,8 @@ from ...solver import Chain
 from ..exercises import EXERCISES
 from .algebra import check_matrix, check_turns_left
 from .functions import SQUARES, check_game, check_move
-from .luck import mean_could_be_luck, share_could_be_luck
 from .mistakes import mean_mistakes, visit_mistakes
-from .numbers import Key, judge
+from .numbers import Key, judge, mean_could_be_luck, share_could_be_luck
 from .verdict import UNANSWERED, Verdict, is_blank
 
 __all__ = [

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.labels import lined_up, order_of
+from ..._engine.parse_transitions import lined_up, order_of
 from ..._engine.transitions import State, quoted
 from ...inputs import listed, shown
 from ...markov import MarkovChain
 from ...solver import Chain
-from .misplaying import wrong_dice, wrong_games
-from .mistakes import MOST_DIAGNOSED
+from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
 from .numbers import LEAST_DIGITS, Answer, read
 from .verdict import UNANSWERED, Verdict, causes, is_blank, right, wrong
 

@@ -16,7 +16,7 @@ from ..._engine.turn import Situation, situations
 from ...game import Game
 from ...graph import Graph
 from ...inputs import counted, listed
-from .misplaying import misplayed, wrong_games, wrong_starts
+from .mistakes import misplayed, wrong_games, wrong_starts
 from .run_student_code import Outcome, Stopped, call, excerpt, misfit
 from .verdict import UNANSWERED, Verdict, causes, right, wrong
 
