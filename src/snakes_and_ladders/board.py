@@ -6,7 +6,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any, NoReturn
 
-from .inputs import shown, whole
+from .inputs import require_int, short_repr
 
 MOST_SQUARES = 2_000
 
@@ -45,11 +45,11 @@ class Board:
     def __post_init__(self) -> None:
         # The class is frozen, so even its own tidying up has to go through object.__setattr__.
         tidy = partial(object.__setattr__, self)
-        tidy("last", whole(self.last, "The last square", 1, MOST_SQUARES))
-        tidy("start", whole(self.start, "The start square", 0, self.last - 1))
+        tidy("last", require_int(self.last, "The last square", 1, MOST_SQUARES))
+        tidy("start", require_int(self.start, "The start square", 0, self.last - 1))
         if not isinstance(self.jumps, Mapping):
             raise ValueError(
-                f"The jumps must be a dict such as {{2: 7, 5: 3}}, not {shown(self.jumps)}. "
+                f"The jumps must be a dict such as {{2: 7, 5: 3}}, not {short_repr(self.jumps)}. "
                 "To read them from text, use parse_jumps."
             )
         jumps = sorted(self._legal_jump(*jump) for jump in self.jumps.items())
@@ -62,10 +62,10 @@ class Board:
 
     def square(self, value: object, name: str = "The square") -> int:
         """Return `value` if it is one of this board's squares, and refuse it otherwise."""
-        return whole(value, name, self.start, self.last)
+        return require_int(value, name, self.start, self.last)
 
     def _legal_jump(self, source: object, target: object) -> tuple[int, int]:
-        jump = f"jump {shown(source)}→{shown(target)}"
+        jump = f"jump {short_repr(source)}→{short_repr(target)}"
         source = self._jump_end(source, f"The start of the {jump}")
         target = self._jump_end(target, f"The end of the {jump}")
         if source in (self.start, self.last):

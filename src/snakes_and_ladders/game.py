@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._engine.die import MOST_FACES, Die, chances_of, legal_die, legal_rolls
-from ._engine.turn import Situation, Step, situations, turn_ends
+from ._engine.die import MOST_FACES, Die, chances_of, parse_die, parse_rolls
+from ._engine.turn import RollResult, TurnState, situations, turn_ends
 from ._engine.words import THIRDS, in_words
 from .board import Board
 from .graph import Graph
-from .inputs import listed, shown, whole
+from .inputs import comma_list, require_int, short_repr
 
 OVERSHOOTS = ("stay", "bounce", "win")
 HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
@@ -49,21 +49,27 @@ class Game:
 
     def __post_init__(self) -> None:
         if not isinstance(self.board, Board):
-            raise ValueError(f"A game needs a Board, such as Board(9), not {shown(self.board)}.")
+            raise ValueError(
+                f"A game needs a Board, such as Board(9), not {short_repr(self.board)}."
+            )
         if not isinstance(self.overshoot, str) or self.overshoot not in OVERSHOOTS:
             raise ValueError(
                 f'The overshoot rule must be "stay", "bounce" or "win", '
-                f"not {shown(self.overshoot)}."
+                f"not {short_repr(self.overshoot)}."
             )
         tidy = partial(object.__setattr__, self)  # the class is frozen
-        tidy("die", legal_die(self.die))
-        tidy("dice", whole(self.dice, "The number of these dice", 1, MOST_FACES // self.faces))
+        tidy("die", parse_die(self.die))
+        tidy(
+            "dice", require_int(self.dice, "The number of these dice", 1, MOST_FACES // self.faces)
+        )
         for name in "again", "enter":
-            tidy(name, legal_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
+            tidy(name, parse_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
         if self.again and self.chance_of_again == 1:
             raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
         if (third := self.three_in_a_row) not in [None, *THIRDS]:
-            raise ValueError(f'three_in_a_row must be "restart" or "cancel", not {shown(third)}.')
+            raise ValueError(
+                f'three_in_a_row must be "restart" or "cancel", not {short_repr(third)}.'
+            )
         if third and not self.again:
             raise ValueError("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
 
@@ -81,21 +87,21 @@ class Game:
             landed = last if self.overshoot == "win" else max(first, last - (landed - last))
         return landed, self.board.jumps.get(landed, landed)
 
-    def step(self, now: Situation, roll: int) -> Step:
+    def step(self, now: TurnState, roll: int) -> RollResult:
         """One roll as part of a turn."""
         if now.streak == 2 and roll in self.again:  # the third in a row is not moved
             back = self.board.start if self.three_in_a_row == "restart" else now.began
-            return Step(now, roll, WASTED, Situation(back), True)
+            return RollResult(now, roll, WASTED, TurnState(back), True)
         landed, rests = self.one_roll(now.square, roll)
         if roll not in self.again or rests >= self.board.last:
-            return Step(now, roll, landed, Situation(rests), True)
+            return RollResult(now, roll, landed, TurnState(rests), True)
         streak = now.streak + 1 if self.three_in_a_row else 0
         began = 0  # it is remembered only if it can matter
         if self.three_in_a_row == "cancel":
             began = now.began if now.streak else now.square
-        return Step(now, roll, landed, Situation(rests, streak, began), False)
+        return RollResult(now, roll, landed, TurnState(rests, streak, began), False)
 
-    def steps_from(self, now: Situation) -> list[Step]:
+    def steps_from(self, now: TurnState) -> list[RollResult]:
         """A step for each roll that can come up."""
         return [self.step(now, roll) for roll in self.rolls]
 
@@ -120,7 +126,7 @@ class Game:
 
     def move(self, square: int, roll: int) -> int:
         """Where a piece on `square` rests after rolling `roll`."""
-        roll = whole(roll, "The roll", 1, len(self.chances))
+        roll = require_int(roll, "The roll", 1, len(self.chances))
         return self.one_roll(self.board.square(square), roll)[1]
 
     @cached_property
@@ -170,7 +176,7 @@ class Game:
         >>> Game(Board(18), again=6).fewest_rolls()
         3
         """
-        first, last = Situation(self.board.start), Situation(self.board.last)
+        first, last = TurnState(self.board.start), TurnState(self.board.last)
         steps = situations(self.steps_from, [first.square])
         graph = Graph({now: [step.after for step in row] for now, row in steps.items()})
         return graph.search([first]).get(last, math.inf)
@@ -193,7 +199,7 @@ class Game:
         """Refuse a game that may never end, naming its traps."""
         if traps := self.traps(start):
             raise ValueError(
-                f"This game may never end, so {consequence}: a piece on {listed(traps)} can "
+                f"This game may never end, so {consequence}: a piece on {comma_list(traps)} can "
                 f"never reach {self.board.last}. {self.cure}"
             )
 
@@ -234,10 +240,10 @@ class Game:
         return draw_board(self)._repr_html_()
 
 
-def legal_game(game: object) -> Game:
+def require_game(game: object) -> Game:
     """Return `game` if it is one. Passing a bare board is an easy slip to make."""
     if not isinstance(game, Game):
-        raise ValueError(f"This needs a Game, such as Game(board, die=6), not {shown(game)}.")
+        raise ValueError(f"This needs a Game, such as Game(board, die=6), not {short_repr(game)}.")
     return game
 
 
@@ -246,10 +252,10 @@ def require_a_rest(game: Game, start: int, **named: frozenset[int]) -> None:
     for name, squares in named.items():
         are_jumps = bool(squares) and squares <= game.board.jumps.keys()
         if are_jumps and squares.isdisjoint(game.graph.search([start, game.board.start])):
-            which = shown(set(squares) if len(squares) > 1 else min(squares))
+            which = short_repr(set(squares) if len(squares) > 1 else min(squares))
             raise ValueError(
                 f"{name}= is about where a piece rests, and no piece rests on "
-                f"{listed(sorted(squares))}: it jumps on in the same turn. The chance of landing "
+                f"{comma_list(sorted(squares))}: it jumps on in the same turn. The chance of landing "
                 f"there is Chain(game).landing_probability({which}), and 1 minus that is the "
                 "chance of missing it. expected_landings counts the landings."
             )

@@ -26,10 +26,10 @@ class _AsWritten(reprlib.Repr):
         return super().repr1(x, level)
 
 
-def shown(value: object, most: int = 30) -> str:
+def short_repr(value: object, most: int = 30) -> str:
     """A value as an error message should quote it: short, whatever its size.
 
-    >>> shown([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
+    >>> short_repr([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
     "[0, 1/3, 0.5, 'six']"
     """
     short = _AsWritten()
@@ -37,20 +37,20 @@ def shown(value: object, most: int = 30) -> str:
     return short.repr(value)
 
 
-def listed(items: Sequence[object], most: int = 12) -> str:
+def comma_list(items: Sequence[object], most: int = 12) -> str:
     """Items with commas between them, cut short if there are many."""
     return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
 
 
-def counted(count: int, noun: str) -> str:
+def pluralise(count: int, noun: str) -> str:
     """So many of something: "1 turn", or "2 turns"."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def whole(value: object, name: str, least: int, most: float = math.inf) -> int:
+def require_int(value: object, name: str, least: int, most: float = math.inf) -> int:
     """Return `value` as an int, or explain why it is no whole number from `least` to `most`.
 
-    >>> whole(0, "The number of faces", 1, 200)
+    >>> require_int(0, "The number of faces", 1, 200)
     Traceback (most recent call last):
     ValueError: The number of faces must be a whole number from 1 to 200, not 0.
     """
@@ -59,11 +59,11 @@ def whole(value: object, name: str, least: int, most: float = math.inf) -> int:
     if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
     allowed = f"of at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
-    raise ValueError(f"{name} must be a whole number {allowed}, not {shown(value)}.")
+    raise ValueError(f"{name} must be a whole number {allowed}, not {short_repr(value)}.")
 
 
-def flag(value: object, name: str) -> bool:
+def require_bool(value: object, name: str) -> bool:
     """Return `value` if it is True or False."""
     if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, not {shown(value)}.")
+        raise ValueError(f"{name} must be True or False, not {short_repr(value)}.")
     return bool(value)

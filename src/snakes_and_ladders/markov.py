@@ -13,10 +13,10 @@ from ._engine.linear import exact_rows, solve
 from ._engine.long_run import shares
 from ._engine.matrix import Matrix
 from ._engine.parse_transitions import parse_transitions
-from ._engine.questions import Journey
+from ._engine.questions import FirstPassage
 from ._engine.transitions import State, Transitions, quoted
 from ._engine.working import Working, work_out
-from .inputs import flag, listed, shown
+from .inputs import comma_list, require_bool, short_repr
 from .numbers import Number
 
 
@@ -40,7 +40,7 @@ class MarkovChain(Transitions):
         exact: bool = False,
         normalize: bool = False,
     ) -> None:
-        self.exact, normalize = flag(exact, "exact"), flag(normalize, "normalize")
+        self.exact, normalize = require_bool(exact, "exact"), require_bool(normalize, "normalize")
         super().__init__(parse_transitions(transitions, states, start, normalize=normalize))
         self.require_no_doubt(exact=exact)
         self._start = None if start is None else self.one(start, "The start")
@@ -94,7 +94,7 @@ class MarkovChain(Transitions):
 
     def expected_turns(self, *, start: Any = None, until: Any = None) -> Number:
         """The mean number of turns to reach `until`, which is infinite if that may never happen."""
-        return self.journey(start=start, until=until).mean
+        return self.first_passage(start=start, until=until).mean
 
     def turns_left(self, *, until: Any = None) -> dict[State, Number]:
         """The same from every state in play: (I - R) t = 1."""
@@ -108,26 +108,26 @@ class MarkovChain(Transitions):
 
     def game_length(self, *, start: Any = None, until: Any = None) -> GameLength:
         """The whole distribution of the number of turns."""
-        return GameLength((self.journey(start=start, until=until),))
+        return GameLength((self.first_passage(start=start, until=until),))
 
     def visit_probability(self, visit: Any, *, start: Any = None, avoid: Any = None) -> Number:
         """The chance of being in `visit`, at the outset or later, before any state in `avoid`."""
         visit = [None] if visit is None else visit  # it is required, so None is a state's name
-        return self.journey(start=start, visit=visit, avoid=avoid).chance
+        return self.first_passage(start=start, visit=visit, avoid=avoid).chance
 
     def working(
         self, *, visit: Any = None, start: Any = None, until: Any = None, avoid: Any = None
     ) -> Working:
         """The first-step equations, solved step by step: for the mean, or for a `visit`."""
-        journey = self.journey(start=start, until=until, visit=visit, avoid=avoid)
+        passage = self.first_passage(start=start, until=until, visit=visit, avoid=avoid)
         if visit is None:
-            self.require_an_end(journey, "its mean is infinite and its equations have no solution")
-        return work_out(journey, counts_turns=visit is None)
+            self.require_an_end(passage, "its mean is infinite and its equations have no solution")
+        return work_out(passage, counts_turns=visit is None)
 
     def stationary(self) -> dict[State, Number]:
         """The distribution π with π = π T, which is the long-run share of turns in each state."""
         if len(self._closed) > 1:
-            closed = listed([f"{{{quoted(group)}}}" for group in self._closed], 6)
+            closed = comma_list([f"{{{quoted(group)}}}" for group in self._closed], 6)
             raise ValueError(
                 f"The long run depends on which closed class the chain enters: {closed}. So there "
                 "are many stationary distributions. visit_probability gives each class's chance."
@@ -135,14 +135,14 @@ class MarkovChain(Transitions):
         found = shares(self, self._closed[0], exact=self.exact)
         return {state: found.get(state, self._zero) for state in self.states}
 
-    def journey(
+    def first_passage(
         self, *, start: Any = None, until: Any = None, visit: Any = None, avoid: Any = None
-    ) -> Journey:
+    ) -> FirstPassage:
         """A question, with its states checked: the wait for `until`, or else a `visit`."""
         if visit is None and avoid is None:
             start, goal = self.starting(start), self.ends(until)
             self.require_sense(start, until=goal)
-            return Journey(self, start, goal, self.exact)
+            return FirstPassage(self, start, goal, self.exact)
         if visit is None or until is not None:
             raise ValueError(
                 "until= asks how long, and visit= asks whether. For the chance of one state "
@@ -154,7 +154,7 @@ class MarkovChain(Transitions):
             raise ValueError(f"{quoted(both)} cannot be both visited and avoided. Choose one.")
         start = self.starting(start)
         self.require_sense(start, visit=goal, avoid=shunned)
-        return Journey(self, start, goal, self.exact, shunned)
+        return FirstPassage(self, start, goal, self.exact, shunned)
 
     def require_sense(self, start: Any, **named: frozenset[State]) -> None:
         """Refuse a question whose answer, for the states that it names, would mislead."""
@@ -168,7 +168,7 @@ class MarkovChain(Transitions):
             return self._start
         if len(self.states) > 1 and self.states[0] in self.absorbing:
             raise ValueError(
-                f"This chain has no start, and its first state, {shown(self.states[0])}, is "
+                f"This chain has no start, and its first state, {short_repr(self.states[0])}, is "
                 "absorbing. Say where it sets out, with start=."
             )
         return self.states[0]
@@ -178,20 +178,22 @@ class MarkovChain(Transitions):
         if until is None:
             return frozenset(self.absorbing)
         if not (states := self.each(until, "until")):
-            raise ValueError(f"until needs at least one {self.noun}, and {shown(until)} has none.")
+            raise ValueError(
+                f"until needs at least one {self.noun}, and {short_repr(until)} has none."
+            )
         return states
 
-    def require_an_end(self, journey: Journey, consequence: str) -> None:
-        """Refuse a journey that may never arrive, and say why."""
-        if not journey.goal:
+    def require_an_end(self, passage: FirstPassage, consequence: str) -> None:
+        """Refuse a passage that may never arrive, and say why."""
+        if not passage.target:
             raise ValueError(
                 f"This chain has no absorbing state, so {consequence}. "
                 "Say where to stop counting, with until=."
             )
-        if journey.traps:
+        if passage.traps:
             raise ValueError(
-                f"This may never end, so {consequence}: no steps lead from {quoted(journey.traps)} "
-                f"to {quoted(self.in_order(journey.goal))}. To stop there too, add them to until=."
+                f"This may never end, so {consequence}: no steps lead from {quoted(passage.traps)} "
+                f"to {quoted(self.in_order(passage.target))}. To stop there too, add them to until=."
             )
 
     @property

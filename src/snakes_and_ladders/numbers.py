@@ -16,7 +16,7 @@ from numbers import Rational
 import numpy as np
 from numpy.typing import NDArray
 
-from .inputs import shown
+from .inputs import short_repr
 
 Floats = NDArray[np.float64]
 Number = float | Fraction
@@ -56,15 +56,15 @@ def parse_number(value: object) -> Number | None:
     return None
 
 
-def fraction(value: object, name: str) -> Fraction:
+def require_fraction(value: object, name: str) -> Fraction:
     """Return a lone number, zero or more, as the fraction that it means.
 
-    >>> print(fraction(1 - 0.9, "A level"), fraction("1/3", "A level"))
+    >>> print(require_fraction(1 - 0.9, "A level"), require_fraction("1/3", "A level"))
     1/10 1/3
     """
     number = parse_number(value)
     if number is None or not 0 <= number < math.inf:
-        raise ValueError(f"{name} must be a finite number, zero or more, not {shown(value)}.")
+        raise ValueError(f"{name} must be a finite number, zero or more, not {short_repr(value)}.")
     if isinstance(number, float):
         tolerance = max(4 * EPSILON, number * epsilon_of([value]) / 2)
         number = float(_nearest_simple(np.array([number]), tolerance)[0][0])

@@ -10,10 +10,10 @@ from ._engine.batches import Player, in_batches
 from ._engine.limits import Seat, require_playable
 from ._engine.loops import ChainPlayer, FastPlayer, Machine, Watch, play_recorded, require_room
 from ._engine.run import Run
-from ._engine.seats import seats
+from ._engine.seats import parse_seats
 from ._engine.transitions import several
-from .game import Game, legal_game, require_a_rest
-from .inputs import whole
+from .game import Game, require_a_rest, require_game
+from .inputs import require_int
 from .markov import MarkovChain
 
 BATCH = 200_000
@@ -45,11 +45,11 @@ def simulate(
         raise ValueError("Give start (for everyone) or starts (seat by seat), but not both.")
     taken = [
         _seat(own, start if first is None else first, until)
-        for own, first in seats(game, players, starts, default=1)
+        for own, first in parse_seats(game, players, starts, default=1)
     ]
     watch = _watch(taken, visit, avoid)
-    games = whole(games, "The number of games", 1)
-    seeds = np.random.SeedSequence(None if seed is None else whole(seed, "The seed", 0))
+    games = require_int(games, "The number of games", 1)
+    seeds = np.random.SeedSequence(None if seed is None else require_int(seed, "The seed", 0))
     if watch.visit and until is None:
         taken = [_sure_to_stop(taken[0], watch)]
     turns = require_playable(taken, games)
@@ -69,7 +69,7 @@ def simulate(
 
 
 def _seat(game: Any, start: Any, until: Any) -> Seat:
-    game = getattr(game, "game", game) if isinstance(game, MarkovChain) else legal_game(game)
+    game = getattr(game, "game", game) if isinstance(game, MarkovChain) else require_game(game)
     if isinstance(game, MarkovChain):
         ends = game.ends(until)
     else:
@@ -88,7 +88,7 @@ def _require_sense(game: Game | MarkovChain, start: Any, **named: frozenset[Any]
 def _sure_to_stop(seat: Seat, watch: Watch) -> Seat:
     """A chain that might never be absorbed is followed only until its visit is settled."""
     chain, start, _ = seat
-    if isinstance(chain, Game) or not chain.journey(start=start).traps:
+    if isinstance(chain, Game) or not chain.first_passage(start=start).traps:
         return seat
     hopeful = chain.graph.leading_to(watch.visit, stop=watch.avoid)
     return chain, start, watch.visit | (set(chain.states) - set(hopeful))

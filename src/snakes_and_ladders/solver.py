@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from ._engine.matrix import Matrix
-from ._engine.questions import Journey
+from ._engine.questions import FirstPassage
 from ._engine.rolls import chance_of_landing, mean_landings, turn_from
 from ._engine.transitions import Row
 from ._engine.turns import turn_matrix
-from .game import Game, legal_game, require_a_rest
+from .game import Game, require_a_rest, require_game
 from .graph import Graph
-from .inputs import flag
+from .inputs import require_bool
 from .markov import MarkovChain
 from .numbers import Floats, Number
 
@@ -31,8 +31,8 @@ class Chain(MarkovChain):
     noun = "square"
 
     def __post_init__(self) -> None:
-        legal_game(self.game)
-        flag(self.exact, "exact")
+        require_game(self.game)
+        require_bool(self.exact, "exact")
 
     @cached_property
     def states(self) -> tuple[int, ...]:
@@ -71,16 +71,16 @@ class Chain(MarkovChain):
         """`until`, or else the last square."""
         return super().ends(self.game.board.last if until is None else until)
 
-    def require_an_end(self, journey: Journey, consequence: str) -> None:
-        """Refuse an endless journey, in a game's words if it is the whole game."""
-        if journey.goal == self.ends(None):
-            self.game.require_an_end(journey.start, consequence)
-        super().require_an_end(journey, consequence)
+    def require_an_end(self, passage: FirstPassage, consequence: str) -> None:
+        """Refuse an endless passage, in a game's words if it is the whole game."""
+        if passage.target == self.ends(None):
+            self.game.require_an_end(passage.start, consequence)
+        super().require_an_end(passage, consequence)
 
     @cached_property
     def reduced(self) -> Matrix:
         """R: the part of T for the unfinished squares that a piece can rest on."""
-        squares = self.journey().on_the_way
+        squares = self.first_passage().reachable
         return self.block(squares, squares)
 
     @cached_property

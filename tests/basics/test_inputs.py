@@ -6,32 +6,32 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.inputs import whole
-from snakes_and_ladders.numbers import fraction
+from snakes_and_ladders.inputs import require_int
+from snakes_and_ladders.numbers import require_fraction
 
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, -1, 11, 10**5000, [2]], ids=type)
 def test_whole_refuses(value):
     with pytest.raises(ValueError, match="The count must be a whole number from 0 to 10"):
-        whole(value, "The count", 0, 10)
+        require_int(value, "The count", 0, 10)
 
 
 def test_whole_turns_numpy_integers_into_ints():
-    assert type(whole(np.int8(3), "n", 0)) is int
+    assert type(require_int(np.int8(3), "n", 0)) is int
 
 
 @given(st.fractions(0, 1000, max_denominator=100_000))
 def test_a_float_gives_back_the_simple_fraction_behind_it(exact):
-    assert fraction(float(exact), "w") == exact
+    assert require_fraction(float(exact), "w") == exact
 
 
 @given(st.floats(0, allow_infinity=False))
 def test_the_fraction_rounds_to_the_float(number):
-    assert float(fraction(number, "w")) == number
+    assert float(require_fraction(number, "w")) == number
 
 
 def test_a_single_precision_float_is_read_at_its_own_precision():
-    assert fraction(np.float32(0.1), "w") == Fraction(1, 10)
+    assert require_fraction(np.float32(0.1), "w") == Fraction(1, 10)
 
 
 @pytest.mark.parametrize(

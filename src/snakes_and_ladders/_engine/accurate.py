@@ -15,7 +15,7 @@ from ..numbers import Floats as Floats
 LARGEST_ANSWER = 1e140  # its square, needed for a variance, must still be a float
 
 
-def inverse_of_I_minus(R: Floats, leave: Floats) -> Floats:
+def gth_inverse(R: Floats, leave: Floats) -> Floats:
     """N = (I - R)⁻¹, where `leave` is each state's chance of leaving R's states in one step."""
     with np.errstate(all="ignore"):
         N = _invert(R, leave) if len(R) else R

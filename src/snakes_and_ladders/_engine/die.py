@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import shown, whole
+from ..inputs import require_int, short_repr
 from ..numbers import epsilon_of, parse_number, simplest_fraction, undo_rounding_in_row
 from .accurate import over_one_denominator
 
@@ -15,15 +15,17 @@ MOST_FACES = 200
 Die = int | Sequence[float | Fraction]
 
 
-def legal_die(die: Any) -> Die:
+def parse_die(die: Any) -> Die:
     """The die in the form that a game keeps: a whole number, or a tuple of exact weights."""
     is_an_array = getattr(die, "ndim", 0) == 1
     if not (is_an_array or isinstance(die, Sequence)) or isinstance(die, str | bytes):
-        return whole(die, "The die, unless it is a list of weights,", 1, MOST_FACES)
-    whole(len(die), "The number of faces", 1, MOST_FACES)
+        return require_int(die, "The die, unless it is a list of weights,", 1, MOST_FACES)
+    require_int(len(die), "The number of faces", 1, MOST_FACES)
     weights = _weights(list(np.asarray(_by_face(die)) if is_an_array else die))
     if not any(weights):
-        raise ValueError(f"Every weight in {shown(die)} is zero. Give some face a weight above 0.")
+        raise ValueError(
+            f"Every weight in {short_repr(die)} is zero. Give some face a weight above 0."
+        )
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
 
 
@@ -33,13 +35,13 @@ def _by_face(die: Any) -> Any:
     if faces == list(range(len(faces))):
         return die
     if set(faces) != set(range(1, len(faces) + 1)):
-        raise ValueError(f"The die's labels must be its faces 1, 2, …, not {shown(faces)}.")
+        raise ValueError(f"The die's labels must be its faces 1, 2, …, not {short_repr(faces)}.")
     return die.sort_index()
 
 
 def _weights(values: list[Any]) -> list[Fraction]:
     def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> ValueError:
-        return ValueError(f"The weight of face {i + 1} {why} {shown(values[i])}.")
+        return ValueError(f"The weight of face {i + 1} {why} {short_repr(values[i])}.")
 
     numbers = []
     for i, value in enumerate(values):
@@ -67,13 +69,15 @@ def chances_of(die: Die, dice: int) -> tuple[Fraction, ...]:
     return tuple(map(Fraction, ways[1:]))
 
 
-def legal_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
+def parse_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
     """One roll or several, as a tuple. None is no roll."""
     if isinstance(rolls, str):
-        raise ValueError(f"{name} takes a roll or a list, such as 6 or [1, 6], not {shown(rolls)}.")
+        raise ValueError(
+            f"{name} takes a roll or a list, such as 6 or [1, 6], not {short_repr(rolls)}."
+        )
     if not isinstance(rolls, Iterable):
         rolls = [] if rolls is None else [rolls]
-    return tuple(sorted({whole(roll, f"Each roll in {name}", least, most) for roll in rolls}))
+    return tuple(sorted({require_int(roll, f"Each roll in {name}", least, most) for roll in rolls}))
 
 
 def whole_weights(chances: Sequence[Fraction]) -> list[int]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..game import Game
-from ..inputs import listed
+from ..inputs import comma_list
 from ..markov import MarkovChain
 from .transitions import State
 from .turns import turn_matrix
@@ -26,13 +26,13 @@ def require_playable(seats: Sequence[Seat], games: int) -> float:
     if worst > MOST_TURNS_A_GAME + 1:  # the forecast is not exact
         for game, start, ends in seats:
             if isinstance(game, MarkovChain):
-                journey = game.journey(start=start, until=set(ends) or None)
-                game.require_an_end(journey, "it cannot be simulated")
+                passage = game.first_passage(start=start, until=set(ends) or None)
+                game.require_an_end(passage, "it cannot be simulated")
             elif ends == {game.board.last}:
                 game.require_an_end(start, "it cannot be simulated")
             elif game.board.last in game.graph.search([start], stop=ends).keys() - ends:
                 raise ValueError(
-                    f"A piece can finish without resting on {listed(sorted(ends))}, and would then "
+                    f"A piece can finish without resting on {comma_list(sorted(ends))}, and would then "
                     f"wait for ever. Add the last square, {game.board.last}, to until=."
                 )
         raise ValueError(

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..display import with_progress
 from ..numbers import Floats
-from .accurate import inverse_of_I_minus, over_one_denominator
+from .accurate import gth_inverse, over_one_denominator
 from .transitions import Row, State, Transitions
 
 MOST_EXACT_STATES = 300
@@ -34,7 +34,7 @@ def float_fundamental(chain: Transitions, states: Sequence[State]) -> Floats:
     is_outside = np.ones(len(chain.states))
     is_outside[inside] = 0
     leave = (chain.floats @ is_outside)[inside]
-    return inverse_of_I_minus(chain.floats[np.ix_(inside, inside)], leave)
+    return gth_inverse(chain.floats[np.ix_(inside, inside)], leave)
 
 
 def exact_rows(chain: Transitions, states: Sequence[State]) -> dict[State, Row]:

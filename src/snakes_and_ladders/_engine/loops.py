@@ -18,7 +18,7 @@ from ..numbers import Floats
 from .batches import Report
 from .run import Integers, Moves, Tally
 from .transitions import State
-from .turn import Situation, situations
+from .turn import TurnState, situations
 
 OPEN, VISITED, AVOIDED = range(3)
 
@@ -46,10 +46,10 @@ class Machine:
         self.game, steps = game, situations(game.steps_from, set(starts))
         #: The finished states: 0, and 1 too if there is a watch, for a finish after a visit.
         self.endings = endings = 2 if watch.visit else 1
-        number: dict[tuple[Situation, int], int] = {}
-        queue: list[tuple[Situation, int]] = []
+        number: dict[tuple[TurnState, int], int] = {}
+        queue: list[tuple[TurnState, int]] = []
 
-        def numbered(now: Situation, seen: int, between_turns: bool) -> int:
+        def numbered(now: TurnState, seen: int, between_turns: bool) -> int:
             seen = seen or (watch.at(now.square) if between_turns else OPEN)
             if between_turns and now.square in ends:
                 return int(seen == VISITED)
@@ -58,7 +58,7 @@ class Machine:
                 queue.append((now, seen))
             return number[now, seen]
 
-        self.first = {start: numbered(Situation(start), OPEN, True) for start in starts}
+        self.first = {start: numbered(TurnState(start), OPEN, True) for start in starts}
         rows = [[(ending, 0, -1, -1)] * len(game.rolls) for ending in range(endings)]
         for now, seen in queue:
             rows.append(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..display import with_progress
-from ..inputs import shown, whole
+from ..inputs import require_int, short_repr
 from .accurate import over_one_denominator
 from .transitions import State, quoted
 
@@ -54,7 +54,7 @@ class Matrix:
     def _place(self, state: State, labels: tuple[State, ...]) -> int:
         if isinstance(state, np.ndarray) or state not in labels:
             raise ValueError(
-                f"This matrix has no {self.noun} {shown(state)} there, only {quoted(labels)}. "
+                f"This matrix has no {self.noun} {short_repr(state)} there, only {quoted(labels)}. "
                 f"Of a chain's matrices, only T covers every {self.noun}."
             )
         return labels.index(state)
@@ -64,13 +64,13 @@ class Matrix:
             if np.shape(other)[:1] != (len(self.columns),):
                 raise ValueError(
                     f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
-                    f"multiplies something with a row for each of those, not {shown(other)}."
+                    f"multiplies something with a row for each of those, not {short_repr(other)}."
                 )
             return self._entries @ other
         if other.states != self.columns:
             raise ValueError(
-                f"These matrices cover different {self.noun}s, {shown(self.columns)} and "
-                f"{shown(other.states)}. Multiply T by T, or R and N by each other."
+                f"These matrices cover different {self.noun}s, {short_repr(self.columns)} and "
+                f"{short_repr(other.states)}. Multiply T by T, or R and N by each other."
             )
         if self._exact and other._exact:
             self._require_small(2)
@@ -80,7 +80,7 @@ class Matrix:
         return replace(self, _entries=product, columns=other.columns)
 
     def __pow__(self, power: int) -> "Matrix":
-        power = whole(power, "The power", 0, MOST_POWER)
+        power = require_int(power, "The power", 0, MOST_POWER)
         if self.states != self.columns:
             raise ValueError("Only a matrix with the same rows and columns has powers.")
         if not self._exact:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import shown
+from ..inputs import short_repr
 from ..numbers import (
     Floats,
     Number,
@@ -34,7 +34,9 @@ USE_EXACT_STATES = "Count in whole numbers, such as tenths, or write Fraction(1,
 def parse_states(states: Any) -> list[State]:
     """Some states in order, each different from the rest."""
     if not isinstance(states, Iterable) or isinstance(states, set | frozenset):
-        raise ValueError(f"states must be a list, in the order of the rows, not {shown(states)}.")
+        raise ValueError(
+            f"states must be a list, in the order of the rows, not {short_repr(states)}."
+        )
     labels = [parse_state(state) for state in islice(states, MOST_STATES + 1)]
     if not 1 <= len(labels) <= MOST_STATES:
         size = "more" if labels else "none"
@@ -48,7 +50,9 @@ def parse_states(states: Any) -> list[State]:
 def parse_state(value: Any) -> State:
     """One state, with a NumPy number or string made into Python's own."""
     if not hashable(value):
-        raise ValueError(f"{shown(value)} cannot be a state. Use a tuple, a string or a number.")
+        raise ValueError(
+            f"{short_repr(value)} cannot be a state. Use a tuple, a string or a number."
+        )
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -56,9 +60,9 @@ def require_a_new_state(state: State, seen: dict[State, State]) -> None:
     """Note a state in `seen`, unless it is there already, or is there but for rounding."""
     if (key := _rounded(state)) in seen:
         if seen[key] == state:
-            raise ValueError(f"The state {shown(state)} comes twice. Give each its own name.")
+            raise ValueError(f"The state {short_repr(state)} comes twice. Give each its own name.")
         raise ValueError(
-            f"The states {shown(seen[key])} and {shown(state)} differ only by rounding. "
+            f"The states {short_repr(seen[key])} and {short_repr(state)} differ only by rounding. "
             + USE_EXACT_STATES
         )
     seen[key] = state
@@ -78,13 +82,13 @@ def require_a_sound_state(state: State) -> None:
         if (size := size + sys.getsizeof(part)) > MOST_STATE_BYTES:
             raise ValueError(
                 f"This rule goes on finding new states, each larger than the last, such as "
-                f"{shown(state)}. Keep in the state only what the future depends on."
+                f"{short_repr(state)}. Keep in the state only what the future depends on."
             )
         if isinstance(part, float):
             short = float(f"{part:.8g}")
             if short != part and math.isclose(short, part, rel_tol=1e-13):
                 raise ValueError(
-                    f"This rule's states drift: rounding has made {shown(part)} where it means "
+                    f"This rule's states drift: rounding has made {short_repr(part)} where it means "
                     f"{short}, and a test on the state can then go wrong. {USE_EXACT_STATES}"
                 )
 
@@ -141,7 +145,7 @@ def order_of(states: list[State], labels: list[State] | None) -> list[int]:
         if moved := [s for i, s in enumerate(states) if place.get(_spelling(s), i) != i]:
             raise ValueError(
                 f"The table calls its rows {quoted(labels)}, and the states {quoted(states)} "
-                f"would move {shown(moved[0])} to another row. Use the same names, or all new ones."
+                f"would move {short_repr(moved[0])} to another row. Use the same names, or all new ones."
             )
     return list(range(len(states)))
 
@@ -208,7 +212,7 @@ def _explored(rule: Callable[[State], Any], start: Any) -> dict[State, _Row]:
         known.update(rows[state].chances)
         if len(found) > MOST_STATES:
             raise ValueError(
-                f"This rule goes on finding new states, such as {shown(found[-1])}, and a chain "
+                f"This rule goes on finding new states, such as {short_repr(found[-1])}, and a chain "
                 f"may have {MOST_STATES:,}. Make it return {{}} where the process stops, and keep "
                 "in the state only what the future depends on."
             )
@@ -221,8 +225,8 @@ def _row(state: State, row: Any) -> _Row:
     pairs = list(row.items() if hasattr(row, "items") else row) if is_a_collection else [row]
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise ValueError(
-            f"The row of {shown(state)} must be a dict from next state to chance, not "
-            f"{shown(row)}. Pairs of (state, chance) do too. For an absorbing state it is {{}}."
+            f"The row of {short_repr(state)} must be a dict from next state to chance, not "
+            f"{short_repr(row)}. Pairs of (state, chance) do too. For an absorbing state it is {{}}."
         )
     targets = [parse_state(target) for target, _ in pairs] or [state]
     values = [value for _, value in pairs] or [1]
@@ -247,20 +251,22 @@ def _entry(value: Any, source: State, target: State) -> Number:
 
 
 def _not_a_chance(value: Any, source: State, target: State) -> ValueError:
-    entry = f"The chance from {shown(source)} to {shown(target)}"
+    entry = f"The chance from {short_repr(source)} to {short_repr(target)}"
     if str(value).strip() in ("", "nan", "None", "<NA>"):
         return ValueError(
-            f"{entry} is blank ({shown(value)}). Write 0 for a step that cannot happen. "
+            f"{entry} is blank ({short_repr(value)}). Write 0 for a step that cannot happen. "
             "For a DataFrame, use .fillna(0)."
         )
-    return ValueError(f'{entry} must be a number from 0 to 1, such as "1/4", not {shown(value)}.')
+    return ValueError(
+        f'{entry} must be a number from 0 to 1, such as "1/4", not {short_repr(value)}.'
+    )
 
 
 def _from_rows(rows: dict[State, _Row], names: list[State] | None) -> Table:
     for state, row in rows.items():
         if unknown := list(row.chances.keys() - rows.keys()):
             raise ValueError(
-                f"The row of {shown(state)} leads to {shown(unknown[0])}, which has no row. "
+                f"The row of {short_repr(state)} leads to {short_repr(unknown[0])}, which has no row. "
                 f"{hint(unknown[0], list(rows))} To make it absorbing, give it the row {{}}."
             )
     if names is not None and set(names) != rows.keys():
@@ -325,14 +331,14 @@ def _square_array(matrix: Any) -> NDArray[Any]:
             for i, row in enumerate(matrix if len(set(sizes)) > 1 else (), 1):
                 if len(row) != len(matrix):
                     raise ValueError(
-                        f"Row {i} of the matrix, {shown(row)}, has {len(row)} entries. "
+                        f"Row {i} of the matrix, {short_repr(row)}, has {len(row)} entries. "
                         f"It needs one for each of the {len(matrix)} rows."
                     )
     entries = np.asarray(matrix) if hasattr(matrix, "__array__") else _array_of(matrix)
     if entries.ndim != 2 or not entries.size:
         raise ValueError(
             "A chain is a dict of rows, a square matrix or a rule, and a game's is Chain(game). "
-            f"{shown(matrix)} is none of them."
+            f"{short_repr(matrix)} is none of them."
         )
     rows, columns = entries.shape
     if rows != columns:
@@ -360,7 +366,7 @@ def _require_sums_of_one(table: Table, normalize: bool) -> None:
     if not (is_off := abs(rows - 1) > tolerance).any():
         return
     first = int(is_off.argmax() if rows.all() else rows.argmin())
-    state, total = shown(table.states[first]), rows[first]
+    state, total = short_repr(table.states[first]), rows[first]
     fix = (
         "Give every outcome, staying put too, and add up any that lead to the same state. "
         "If the rows are counts or percentages, add normalize=True."

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
-from ..game import WASTED, Game, legal_game
-from ..inputs import whole
+from ..game import WASTED, Game, require_game
+from ..inputs import require_int
 from .limits import require_playable
-from .turn import Situation, Step
+from .turn import RollResult, TurnState
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Playthrough:
 
     game: Game
     start: int
-    steps: tuple[Step, ...]
+    steps: tuple[RollResult, ...]
 
     @property
     def rolls(self) -> tuple[int, ...]:
@@ -34,7 +34,7 @@ class Playthrough:
         """The length of the game."""
         return sum(step.ends_turn for step in self.steps)
 
-    def numbered(self) -> Iterator[tuple[int, Step]]:
+    def numbered(self) -> Iterator[tuple[int, RollResult]]:
         """Each step, after the number of its turn."""
         turn = 1
         for step in self.steps:
@@ -62,15 +62,15 @@ def play(
     >>> play(sl.Game(sl.boards.HOMEWORK, die=4), seed=1)
     <Playthrough of 4 turns: 0 → 1 → 3 → 7 → 9>
     """
-    square = legal_game(game).starting(start)
+    square = require_game(game).starting(start)
     require_playable([(game, square, frozenset([game.board.last]))], games=1)
     rolls = rolls if isinstance(rolls, Iterable) else [rolls]
-    given = (whole(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
-    die = rolling(game, None if seed is None else whole(seed, "The seed", 0))
+    given = (require_int(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
+    die = random_rolls(game, None if seed is None else require_int(seed, "The seed", 0))
     return played(game, square, chain(given, die))
 
 
-def rolling(game: Game, seed: int | None) -> Iterator[int]:
+def random_rolls(game: Game, seed: int | None) -> Iterator[int]:
     """Random rolls, without end."""
     die, edges = random.Random(seed), list(accumulate(map(float, game.chances)))
     while True:
@@ -79,14 +79,14 @@ def rolling(game: Game, seed: int | None) -> Iterator[int]:
 
 def played(game: Game, start: int, rolls: Iterable[int], most_turns: int = -1) -> Playthrough:
     """Play until the game ends, or the rolls run out, or `most_turns` have been taken."""
-    now, steps, rolls = Situation(start), [], iter(rolls)
+    now, steps, rolls = TurnState(start), [], iter(rolls)
     while now.square < game.board.last and most_turns and (roll := next(rolls, 0)):
         steps.append(step := game.step(now, roll))
         now, most_turns = step.after, most_turns - step.ends_turn
     return Playthrough(game, start, tuple(steps))
 
 
-def narrated(game: Game, step: Step, roll: str = "a roll of") -> str:
+def narrated(game: Game, step: RollResult, roll: str = "a roll of") -> str:
     """What one roll did, as a sentence."""
     square, landed, rests = step.before.square, step.landed, step.after.square
     what = f"stays on {square}" if landed == WASTED else f"lands on {landed}"

@@ -12,40 +12,40 @@ from .transitions import State, Transitions
 
 
 @dataclass(frozen=True)
-class Journey:
-    """From `start` until the first visit to a state in `goal`. A visit to `avoid` spoils it.
+class FirstPassage:
+    """From `start` until the first visit to a state in `target`. A visit to `avoid` spoils it.
 
     >>> coin = sl.MarkovChain({"toss": {"toss": "1/2", "heads": "1/2"}, "heads": {}})
-    >>> Journey(coin, "toss", frozenset(["heads"]), exact=False).mean
+    >>> FirstPassage(coin, "toss", frozenset(["heads"]), exact=False).mean
     2.0
     """
 
     chain: Transitions
     start: State
-    goal: frozenset[State]
+    target: frozenset[State]
     exact: bool
     avoid: frozenset[State] = frozenset()
 
     @cached_property
-    def on_the_way(self) -> list[State]:
+    def reachable(self) -> list[State]:
         """Every state where the chain can be before it arrives."""
-        reachable = self.chain.graph.reachable([self.start], stop=self.goal | self.avoid)
-        return [state for state in reachable if state not in self.goal]
+        reachable = self.chain.graph.reachable([self.start], stop=self.target | self.avoid)
+        return [state for state in reachable if state not in self.target]
 
     @cached_property
-    def hopeful(self) -> dict[State, int]:
-        """The states from which the goal can be reached, each with the fewest steps."""
-        return self.chain.graph.leading_to(self.goal, stop=self.avoid)
+    def can_reach_target(self) -> dict[State, int]:
+        """The states from which the target can be reached, each with the fewest steps."""
+        return self.chain.graph.leading_to(self.target, stop=self.avoid)
 
     @cached_property
     def unknowns(self) -> list[State]:
         """The states on the way where nothing is settled yet. Each gets an equation."""
-        return [state for state in self.on_the_way if state in self.hopeful]
+        return [state for state in self.reachable if state in self.can_reach_target]
 
     @cached_property
     def traps(self) -> list[State]:
         """The other states on the way. With none, the chain is sure to arrive."""
-        return [state for state in self.on_the_way if state not in self.hopeful]
+        return [state for state in self.reachable if state not in self.can_reach_target]
 
     @cached_property
     def turns_left(self) -> dict[State, Number]:
@@ -58,7 +58,7 @@ class Journey:
         return math.inf if self.traps else self.turns_left.get(self.start, self.number(0))
 
     @cached_property
-    def mean_square(self) -> Number:
+    def second_moment(self) -> Number:
         """m = (2t - 1) + R m, because L = 1 + L' makes L² = (2L - 1) + L'²."""
         b = {state: 2 * t - 1 for state, t in self.turns_left.items()}
         m: dict[State, Number] = solve(self.chain, b, exact=self.exact)
@@ -71,17 +71,17 @@ class Journey:
             return self.number(not self.traps)
         if self.exact:
             rows = map(self.chain.row, self.unknowns)
-            b = [sum(p for state, p in row.items() if state in self.goal) for row in rows]
+            b = [sum(p for state, p in row.items() if state in self.target) for row in rows]
         else:
             T, positions = self.chain.floats, self.chain.positions
-            b = T[positions(self.unknowns)][:, sorted(positions(self.goal))].sum(axis=1).tolist()
+            b = T[positions(self.unknowns)][:, sorted(positions(self.target))].sum(axis=1).tolist()
         p = solve(self.chain, dict(zip(self.unknowns, b, strict=True)), exact=self.exact)
         return min(self.number(1), p[self.start])
 
     @property
     def shortest(self) -> float:
         """The fewest turns, or infinity if the chain cannot arrive."""
-        return self.hopeful.get(self.start, math.inf)
+        return self.can_reach_target.get(self.start, math.inf)
 
     @property
     def longest(self) -> float:
@@ -97,5 +97,5 @@ class Journey:
         return most.get(self.start, 0)
 
     def number(self, value: Number) -> Number:
-        """A value as a fraction or as a float, whichever this journey answers in."""
+        """A value as a fraction or as a float, whichever this passage answers in."""
         return Fraction(value) if self.exact else float(value)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..game import Game, legal_game
+from ..game import Game, require_game
 from ..solver import Chain
 from .length import GameLength
-from .seats import seats
+from .seats import parse_seats
 from .tails import win_chances
 
 
@@ -33,8 +33,8 @@ class Race:
         players: int | None = None,
         starts: Sequence[int] | None = None,
     ) -> None:
-        taken = seats(game, players, starts, default=2)
-        object.__setattr__(self, "games", tuple(legal_game(own) for own, _ in taken))
+        taken = parse_seats(game, players, starts, default=2)
+        object.__setattr__(self, "games", tuple(require_game(own) for own, _ in taken))
         object.__setattr__(self, "starts", tuple(own.starting(start) for own, start in taken))
 
     @property
@@ -45,7 +45,7 @@ class Race:
     def win_probabilities(self) -> tuple[float, ...]:
         """Each seat's chance of winning. They fall short of 1 if every piece can be trapped."""
         if len(self.starts) == 1:
-            return (float(self._length.journeys[0].chance),)
+            return (float(self._length.passages[0].chance),)
         return win_chances(self._length.rounds)
 
     def game_length(self) -> GameLength:
@@ -55,7 +55,7 @@ class Race:
     @cached_property
     def _length(self) -> GameLength:
         taken = list(zip(self.games, self.starts, strict=True))
-        # Seats that are alike share a chain or a journey, and so share its work.
+        # Seats that are alike share a chain or a passage, and so share its work.
         chains = {game: Chain(game) for game in self.games}
-        journeys = {(game, start): chains[game].journey(start=start) for game, start in taken}
-        return GameLength(tuple(journeys[seat] for seat in taken))
+        passages = {(game, start): chains[game].first_passage(start=start) for game, start in taken}
+        return GameLength(tuple(passages[seat] for seat in taken))

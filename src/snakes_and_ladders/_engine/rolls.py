@@ -8,9 +8,9 @@ from fractions import Fraction
 from ..game import Game
 from ..numbers import Number
 from .linear import solve, solve_exactly, transposed
-from .questions import Journey
+from .questions import FirstPassage
 from .transitions import Row, State, Table, Transitions
-from .turn import Situation, Step, StepsFrom, situations
+from .turn import RollResult, StepsFrom, TurnState, situations
 
 LANDED = "landed"
 MOST_SITUATIONS = 4_000
@@ -22,7 +22,7 @@ def turn_from(game: Game, square: int) -> Row:
     >>> turn_from(sl.Game(sl.boards.HOMEWORK, die=4, again=4), 7)
     {4: Fraction(1, 3), 9: Fraction(1, 3), 7: Fraction(1, 3)}
     """
-    first = Situation(square)
+    first = TurnState(square)
     visits = {first: Fraction(1)}
     if game.again:  # find how often each situation comes up in the turn, from how it is reached
         inside = situations(
@@ -43,7 +43,7 @@ def chance_of_landing(game: Game, squares: frozenset[int], start: int, exact: bo
     steps = _every_step(game, start)
     rows = _chances(game, steps, lambda step: LANDED if step.landed in squares else step.after)
     chain = Transitions(Table.of(rows | {LANDED: {LANDED: Fraction(1)}}))
-    return Journey(chain, Situation(start), frozenset([LANDED]), exact).chance
+    return FirstPassage(chain, TurnState(start), frozenset([LANDED]), exact).chance
 
 
 def mean_landings(game: Game, squares: frozenset[int], start: int, exact: bool) -> Number:
@@ -53,7 +53,7 @@ def mean_landings(game: Game, squares: frozenset[int], start: int, exact: bool) 
     lands = _chances(game, steps, lambda step: step.landed in squares)
     b = {now: lands[now][True] for now in steps}
     hopeful = chain.graph.leading_to(now for now in b if b[now])
-    no_more = Journey(chain, Situation(start), frozenset(b.keys() - hopeful.keys()), exact)
+    no_more = FirstPassage(chain, TurnState(start), frozenset(b.keys() - hopeful.keys()), exact)
     if no_more.traps:
         return math.inf
     x = solve(chain, {now: b[now] for now in no_more.unknowns}, exact=exact)
@@ -70,7 +70,9 @@ def _every_step(game: Game, start: int) -> StepsFrom:
     return steps
 
 
-def _chances(game: Game, steps: StepsFrom, outcome: Callable[[Step], State]) -> dict[State, Row]:
+def _chances(
+    game: Game, steps: StepsFrom, outcome: Callable[[RollResult], State]
+) -> dict[State, Row]:
     """For each situation, the chance of each outcome of one roll."""
     rows: dict[State, Row] = {now: defaultdict(Fraction) for now in steps}
     for now, row in rows.items():

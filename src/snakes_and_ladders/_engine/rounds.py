@@ -1,4 +1,4 @@
-"""Several independent journeys, round by round, until the first of them ends."""
+"""Several independent passages, round by round, until the first of them ends."""
 
 import math
 from collections import defaultdict
@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..display import Progress
-from .questions import Journey
-from .steps import Steps
+from .questions import FirstPassage
+from .steps import Propagator
 
 
 class Round(NamedTuple):
@@ -29,12 +29,12 @@ class Round(NamedTuple):
 class Rounds:
     """`rounds[n]` is round n. They are worked out in blocks when first wanted, and then kept."""
 
-    def __init__(self, journeys: Sequence[Journey]) -> None:
+    def __init__(self, passages: Sequence[FirstPassage]) -> None:
         alike = defaultdict(list)
-        for journey in dict.fromkeys(journeys):
-            alike[journey.chain, journey.goal].append(journey)
-        self.journeys, self.exact = journeys, journeys[0].exact
-        self._groups = [Steps(group) for group in alike.values()]
+        for passage in dict.fromkeys(passages):
+            alike[passage.chain, passage.target].append(passage)
+        self.passages, self.exact = passages, passages[0].exact
+        self._groups = [Propagator(group) for group in alike.values()]
         self.horizon = min(group.horizon for group in self._groups)  # the last round to ask for
         self._size = min(8, self.horizon + 1) if self.exact else 128
         self._start_afresh()
@@ -42,7 +42,7 @@ class Rounds:
     @cached_property
     def exactly(self) -> "Rounds":
         """The same rounds in fractions."""
-        return Rounds([replace(journey, exact=True) for journey in self.journeys])
+        return Rounds([replace(passage, exact=True) for passage in self.passages])
 
     def __getitem__(self, n: int) -> Round:
         if n > self.horizon:
@@ -54,7 +54,7 @@ class Rounds:
 
     def walk(self, *, to_the_end: bool = False) -> Iterator[Round]:
         """Every block in turn. A walk `to_the_end` gives up if the end comes too slowly for it."""
-        must_end = to_the_end and not all(journey.traps for journey in self.journeys)
+        must_end = to_the_end and not all(passage.traps for passage in self.passages)
         for block in self._blocks_up_to(self.horizon + self._size, "Followed {} turns at most"):
             yield block
             if must_end and block.ceiling[-1] * self.horizon < 10 * block.going[-1]:
@@ -90,9 +90,9 @@ class Rounds:
         found = {}
         for group, coming in zip(self._groups, self._coming, strict=True):
             chances, peaks = next(coming)
-            for i, journey in enumerate(group.journeys):
-                found[journey] = *chances[:, i].T, peaks
-        arrives, alive, stuck, seat_peaks = zip(*[found[j] for j in self.journeys], strict=True)
+            for i, passage in enumerate(group.passages):
+                found[passage] = *chances[:, i].T, peaks
+        arrives, alive, stuck, seat_peaks = zip(*[found[j] for j in self.passages], strict=True)
         after = [a + s for a, s in zip(alive, stuck, strict=True)]
         before = [a + e for a, e in zip(after, arrives, strict=True)]
         wins, hopes, ceiling, lingering = [], [], 0, 1

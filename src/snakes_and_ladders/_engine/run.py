@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import shown, whole
+from ..inputs import require_int, short_repr
 
 Integers = NDArray[np.integer[Any]]
 
@@ -33,12 +33,14 @@ class Share(float):
     def __new__(cls, hits: Any, games: int | None = None) -> "Share":
         if games is None:
             if np.asarray(hits).dtype != bool:
-                raise ValueError(f"A share needs a True or False for each game, not {shown(hits)}.")
+                raise ValueError(
+                    f"A share needs a True or False for each game, not {short_repr(hits)}."
+                )
             if not np.size(hits):
                 raise ValueError("No games were selected, so there is no share. Check the test.")
             hits, games = np.sum(hits), np.size(hits)
-        games = whole(games, "The number of games", 1)
-        hits = whole(hits, "The count", 0, games)
+        games = require_int(games, "The number of games", 1)
+        hits = require_int(hits, "The count", 0, games)
         share = super().__new__(cls, hits / games)
         share._counts = hits, games
         share.standard_error = math.sqrt(share * (1 - share) / games)

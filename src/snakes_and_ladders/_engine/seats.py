@@ -5,21 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import shown, whole
+from ..inputs import require_int, short_repr
 
 MOST_PLAYERS = 20
 
 
-def seats(game: Any, players: int | None, starts: Any, *, default: int) -> list[tuple[Any, Any]]:
+def parse_seats(
+    game: Any, players: int | None, starts: Any, *, default: int
+) -> list[tuple[Any, Any]]:
     """Each seat's game and start (None for the game's own). `game` may be a list of games."""
     counts = {} if players is None else {"players": players}
     if isinstance(starts, Sequence | np.ndarray) and not isinstance(starts, str):
         counts["starts"] = len(starts)
     elif starts is not None:
-        raise ValueError(f"starts must be a list such as [75, 92], not {shown(starts)}.")
+        raise ValueError(f"starts must be a list such as [75, 92], not {short_repr(starts)}.")
     if isinstance(game, list | tuple):
         counts["games"] = len(game)
-    sizes = {whole(size, f"The number of {name}", 1, MOST_PLAYERS) for name, size in counts.items()}
+    sizes = {
+        require_int(size, f"The number of {name}", 1, MOST_PLAYERS) for name, size in counts.items()
+    }
     if len(sizes) > 1:
         given = " but ".join(f"{size} {name}" for name, size in counts.items())
         raise ValueError(f"There are {given}. Give one of each for every seat.")

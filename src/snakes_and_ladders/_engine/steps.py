@@ -1,6 +1,6 @@
-"""Following journeys on one chain, turn by turn.
+"""Following passages on one chain, turn by turn.
 
-After n turns a journey ends just then, can still end, or is stuck. Keep those three chances for
+After n turns a passage ends just then, can still end, or is stuck. Keep those three chances for
 every state that it might have set out from. Then conditioning on the first step takes n to n + 1:
 multiply by T. Nothing is subtracted, so small chances keep their digits.
 """
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from .accurate import over_one_denominator
 from .linear import MOST_EXACT_DIGITS
-from .questions import Journey
+from .questions import FirstPassage
 
 MOST_TURNS = 100_000
 MOST_PRODUCTS = 2_000_000_000  # turns × the entries of T that are not zero
@@ -27,15 +27,15 @@ ONE_THREAD = 250_000  # multiplications; for a larger product, NumPy's BLAS wake
 Chances = NDArray[Any]  # its last axis is "ends now", "can still end" and "is stuck"
 
 
-class Steps:
+class Propagator:
     """Journeys that differ only in their starts. They can be followed for `horizon` turns."""
 
-    def __init__(self, journeys: list[Journey]) -> None:
-        journey, chain = journeys[0], journeys[0].chain
-        self.journeys, self.exact = journeys, journey.exact
-        starts = [each.start for each in journeys]
-        self.starts, self.goal = chain.positions(starts), chain.positions(journey.goal)
-        self.ahead = chain.positions(chain.graph.search(starts, journey.goal))
+    def __init__(self, passages: list[FirstPassage]) -> None:
+        passage, chain = passages[0], passages[0].chain
+        self.passages, self.exact = passages, passage.exact
+        starts = [each.start for each in passages]
+        self.starts, self.target = chain.positions(starts), chain.positions(passage.target)
+        self.ahead = chain.positions(chain.graph.search(starts, passage.target))
         if self.exact:
             entries = [(a, b, p) for a in chain.states for b, p in chain.row(a).items()]
             sources, targets, chances = zip(*entries, strict=True)
@@ -48,7 +48,10 @@ class Steps:
             self.weights = chain.floats[rows, columns]
             self.horizon = min(MOST_TURNS, MOST_PRODUCTS // len(rows))
         self.columns, self.row_starts = columns, np.searchsorted(rows, range(len(chain.states)))
-        kinds = [0 if s in journey.goal else 1 if s in journey.hopeful else 2 for s in chain.states]
+        kinds = [
+            0 if s in passage.target else 1 if s in passage.can_reach_target else 2
+            for s in chain.states
+        ]
         self.outset = np.identity(3, dtype=self.weights.dtype)[kinds]
 
     def blocks(self, size: int) -> Iterator[tuple[Chances, Chances]]:
@@ -68,14 +71,14 @@ class Steps:
             for n in range(first, first + size):
                 block.append(self._divided(chances[self.starts], n))
                 chances = self._T_times(chances)
-                chances[self.goal] = 0  # a journey that has ended does not end again
+                chances[self.target] = 0  # a passage that has ended does not end again
             yield np.array(block), peaks
             chances = chances if self.exact else _flushed(chances)
 
     def _by_leaps(self, size: int) -> Iterator[tuple[Chances, Chances]]:
         """The same in a few large products: the starts' rows of I, T, T², … serve every block."""
-        power = self.journeys[0].chain.floats.copy()
-        power[self.goal] = 0
+        power = self.passages[0].chain.floats.copy()
+        power[self.target] = 0
         rows = np.identity(len(power))[self.starts]
         while len(rows) < size * len(self.starts):
             rows, power = np.vstack([rows, _product(rows, power)]), _product(power, power)
@@ -86,7 +89,7 @@ class Steps:
 
     def _T_times(self, chances: Chances) -> Any:
         if not self.exact and len(chances) ** 2 < 40 * len(self.weights):
-            return self.journeys[0].chain.floats @ chances
+            return self.passages[0].chain.floats @ chances
         products = chances.T.take(self.columns, axis=1) * self.weights  # which skips T's zeros
         return np.add.reduceat(products, self.row_starts, axis=1).T
 

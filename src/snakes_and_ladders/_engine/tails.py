@@ -11,7 +11,7 @@ import numpy as np
 
 from ..display import with_progress
 from ..numbers import Number
-from .questions import Journey
+from .questions import FirstPassage
 from .rounds import Rounds
 
 CLOSE = 1e-9  # floats nearer than this, relatively, are compared again in fractions
@@ -32,7 +32,7 @@ def mean_and_variance(rounds: Rounds) -> tuple[float, float]:
     if rounds[QUICK].lingering < 1 / 2:
         slowest: Number = 2 * QUICK
     else:
-        slowest = min(max(journey.turns_left.values(), default=0) for journey in set(sure))
+        slowest = min(max(passage.turns_left.values(), default=0) for passage in set(sure))
     chances, greatest = np.zeros(0), np.zeros(2)
     for block in rounds.walk(to_the_end=True):
         chances = np.append(chances, block.ends)
@@ -47,7 +47,7 @@ def mean_and_variance(rounds: Rounds) -> tuple[float, float]:
 
 def win_chances(rounds: Rounds) -> tuple[float, ...]:
     """Each seat's chance of being the first to arrive."""
-    chances = np.zeros(len(rounds.journeys))
+    chances = np.zeros(len(rounds.passages))
     for block in rounds.walk(to_the_end=True):
         chances += block.wins.sum(axis=0)
         if all(block.hopes[-1] <= np.maximum(NEGLIGIBLE * chances, 1e-300)):
@@ -77,7 +77,7 @@ def quantile(level: Fraction, rounds: Rounds) -> float:
     if level > ending:
         return math.inf
     if level == ending:  # which takes the longest game that can end
-        return min(j.longest for j in sure) if sure else max(j.longest for j in rounds.journeys)
+        return min(j.longest for j in sure) if sure else max(j.longest for j in rounds.passages)
     for n in with_progress(range(rounds.horizon + 1), "Followed {} turns at most"):
         now = rounds[n]
         # Compare in the nearer tail, where floats have the most digits to spare.
@@ -90,12 +90,12 @@ def quantile(level: Fraction, rounds: Rounds) -> float:
     raise rounds.too_long()
 
 
-def _sure_to_end(rounds: Rounds) -> list[Journey]:
-    return [journey for journey in rounds.journeys if not journey.traps]
+def _sure_to_end(rounds: Rounds) -> list[FirstPassage]:
+    return [passage for passage in rounds.passages if not passage.traps]
 
 
 def _chance_of_ending(rounds: Rounds) -> Number:
     chance: Number = 0
-    for journey in rounds.journeys:
-        chance += (1 - chance) * journey.chance
+    for passage in rounds.passages:
+        chance += (1 - chance) * passage.chance
     return chance

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..graph import Graph
-from ..inputs import listed, shown
+from ..inputs import comma_list, short_repr
 from ..numbers import EPSILON, Floats, simplest_fraction
 from ..numbers import Number as Number
 
@@ -113,7 +113,7 @@ class Transitions:
             if new := [b for b in doubtful[a] if b not in without]:
                 chance = self.floats[self.position[a], self.position[new[0]]]
                 raise ValueError(
-                    f"The chance from {shown(a)} to {shown(new[0])} is {chance:.3g}, which may be "
+                    f"The chance from {short_repr(a)} to {short_repr(new[0])} is {chance:.3g}, which may be "
                     "just rounding, and the answer depends on whether it is. Write 0 there or, if "
                     "it is a real chance, a Fraction."
                 )
@@ -136,7 +136,9 @@ class Transitions:
         """Return the state `value`, or refuse it under the `name` that the caller knows it by."""
         if is_among(value, self.position):
             return self.states[self.position[value]]
-        raise ValueError(f"{name} must be a state, not {shown(value)}. {hint(value, self.states)}")
+        raise ValueError(
+            f"{name} must be a state, not {short_repr(value)}. {hint(value, self.states)}"
+        )
 
     def each(self, value: Any, name: str) -> frozenset[State]:
         """The same for an argument that may name several states."""
@@ -156,7 +158,7 @@ def several(value: Any, states: Collection[State], name: str) -> list[Any]:
     is_a_mask = is_binary and len(members) == len(states)
     if is_a_mask and (len(members) > 2 or not is_among(members[0], states)):
         raise ValueError(
-            f"{name} takes the states themselves, and {shown(members)} looks like a mask. "
+            f"{name} takes the states themselves, and {short_repr(members)} looks like a mask. "
             "List the states where it is true."
         )
     return members
@@ -182,10 +184,10 @@ def hint(mistyped: Any, states: Sequence[State]) -> str:
     """Help towards the state that was meant."""
     spelt = {str(state).lower(): state for state in states}
     if close := difflib.get_close_matches(str(mistyped).lower(), spelt, 1, 0.7):
-        return f"Did you mean {shown(spelt[close[0]])}?"
+        return f"Did you mean {short_repr(spelt[close[0]])}?"
     return f"The states are {quoted(states)}."
 
 
 def quoted(states: Collection[State]) -> str:
     """Some states, as a message lists them."""
-    return listed([shown(state) for state in states])
+    return comma_list([short_repr(state) for state in states])

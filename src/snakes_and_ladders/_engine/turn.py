@@ -9,7 +9,7 @@ from ..graph import Graph
 MOST_STEPS = 3_000_000  # situations × rolls
 
 
-class Situation(NamedTuple):
+class TurnState(NamedTuple):
     """All that must be remembered between two rolls. Between two turns it is just the square."""
 
     square: int
@@ -17,22 +17,24 @@ class Situation(NamedTuple):
     began: int = 0  # where this turn began, if it can be cancelled
 
 
-class Step(NamedTuple):
+class RollResult(NamedTuple):
     """What one roll did."""
 
-    before: Situation
+    before: TurnState
     roll: int
     landed: int  # before any jump
-    after: Situation
+    after: TurnState
     ends_turn: bool
 
 
-StepsFrom = dict[Situation, list[Step]]
+StepsFrom = dict[TurnState, list[RollResult]]
 
 
-def situations(steps_from: Callable[[Situation], list[Step]], squares: Iterable[int]) -> StepsFrom:
+def situations(
+    steps_from: Callable[[TurnState], list[RollResult]], squares: Iterable[int]
+) -> StepsFrom:
     """Every situation that can arise from some squares, with what each roll does there."""
-    found: StepsFrom = {Situation(square): [] for square in squares}
+    found: StepsFrom = {TurnState(square): [] for square in squares}
     queue = list(found)
     for now in queue:  # which grows as the loop goes
         found[now] = steps_from(now)
@@ -54,5 +56,5 @@ def turn_ends(steps: StepsFrom, squares: Iterable[int]) -> Graph:
     going_on = Graph({now: [s.after for s in row if not s.ends_turn] for now, row in steps.items()})
     links: dict[int, set[int]] = {}
     for square in with_progress(squares, "Followed the turns from {} squares"):
-        links[square] = set().union(*(ends[now] for now in going_on.search([Situation(square)])))
+        links[square] = set().union(*(ends[now] for now in going_on.search([TurnState(square)])))
     return Graph(links)

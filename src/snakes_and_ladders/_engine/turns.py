@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..game import Game
 from ..numbers import Floats
-from .accurate import inverse_of_I_minus
+from .accurate import gth_inverse
 
 
 def chance_matrix(
@@ -38,7 +38,7 @@ def _with_extra_rolls(game: Game, E: Floats) -> Floats:
     A[:, -1] = 0
     if not game.three_in_a_row:
         E[:, -1] += finishes
-        return inverse_of_I_minus(A, E.sum(axis=1)) @ E  # (I + A + A² + …) E
+        return gth_inverse(A, E.sum(axis=1)) @ E  # (I + A + A² + …) E
     T = E + A @ (E + A @ E)  # (I + A + A²) E
     squares = np.arange(len(T))
     back = game.board.start if game.three_in_a_row == "restart" else squares

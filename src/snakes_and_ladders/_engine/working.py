@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ..numbers import LARGEST_DENOMINATOR
 from .linear import among_themselves, eliminate, exact_rows, solve_exactly
-from .questions import Journey
+from .questions import FirstPassage
 from .transitions import Row, State
 
 MOST_UNKNOWNS = 40
@@ -31,7 +31,7 @@ class Working:
     {4: Fraction(1, 2), 6: Fraction(1, 4), 7: Fraction(1, 4)}
     """
 
-    journey: Journey
+    passage: FirstPassage
     counts_turns: bool
     known: dict[State, int]  # the states that need no equation, with their values
     equations: list[Equation]
@@ -42,7 +42,7 @@ class Working:
     @property
     def answer(self) -> Fraction:
         """The value at the start."""
-        return Fraction((self.known | self.values)[self.journey.start])
+        return Fraction((self.known | self.values)[self.passage.start])
 
     def __repr__(self) -> str:
         is_short = self.answer.denominator <= LARGEST_DENOMINATOR
@@ -58,18 +58,18 @@ class Working:
         return working_markdown(self)
 
 
-def work_out(journey: Journey, *, counts_turns: bool) -> Working:
+def work_out(passage: FirstPassage, *, counts_turns: bool) -> Working:
     """Write the equations down and solve them, keeping every step."""
-    chain, unknowns = journey.chain, journey.unknowns
+    chain, unknowns = passage.chain, passage.unknowns
     if len(unknowns) > MOST_UNKNOWNS:
         raise ValueError(
             f"This question has {len(unknowns)} unknowns, and working is written out for at most "
             f"{MOST_UNKNOWNS}. For the answer alone, use expected_turns or visit_probability."
         )
     rows = exact_rows(chain, unknowns)
-    mentioned = {journey.start, *(other for row in rows.values() for other in row)}
+    mentioned = {passage.start, *(other for row in rows.values() for other in row)}
     settled = chain.in_order(mentioned - set(unknowns))
-    known = {state: int(state in journey.goal and not counts_turns) for state in settled}
+    known = {state: int(state in passage.target and not counts_turns) for state in settled}
     turn = Fraction(counts_turns)
 
     R = among_themselves(rows)
@@ -90,4 +90,4 @@ def work_out(journey: Journey, *, counts_turns: bool) -> Working:
         for user in users:
             substitutions[user.state].append((user, after))
     equations = [Equation(state, turn, row) for state, row in rows.items()]
-    return Working(journey, counts_turns, known, equations, substitutions, steps, values)
+    return Working(passage, counts_turns, known, equations, substitutions, steps, values)

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.accurate import inverse_of_I_minus
+from .._engine.accurate import gth_inverse
 from ..display import with_progress
-from ..game import Game, legal_game
-from ..inputs import shown, whole
+from ..game import Game, require_game
+from ..inputs import require_int, short_repr
 from ..numbers import Floats
 
 MOST_CARDS = 4
@@ -50,9 +50,9 @@ class BestPlay:
         turns_left = next(iter(self._left.values()))[self.game.board.square(square)]
         if not turns_left > 0:  # 0 on the last square, and NaN where no piece rests
             raise ValueError(f"No piece takes a turn from square {square}. Choose another square.")
-        cards = sorted(whole(card, "A card", 1, self.game.faces) for card in hand)
+        cards = sorted(require_int(card, "A card", 1, self.game.faces) for card in hand)
         if len(cards) != self.cards or not all(self.game.chances[card - 1] for card in cards):
-            raise ValueError(f"A hand is {self.cards} cards from the deck, not {shown(hand)}.")
+            raise ValueError(f"A hand is {self.cards} cards from the deck, not {short_repr(hand)}.")
         return {
             card: 1 + self._left[(*cards[:i], *cards[i + 1 :])][self.game.move(square, card)]
             for i, card in enumerate(cards)
@@ -75,10 +75,10 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     >>> round(best_play(sl.Game(sl.boards.CLASSIC), cards=2).expected_turns(), 6)
     15.683831
     """
-    if rules := sorted(legal_game(game).house_rules.keys() - {"enter"}):
+    if rules := sorted(require_game(game).house_rules.keys() - {"enter"}):
         raise ValueError(f"A hand of cards replaces the die, so it cannot go with {rules[0]}=.")
     game.require_an_end(None, "best play is not worked out for it")
-    cards, values = whole(cards, "The number of cards", 1, MOST_CARDS), game.rolls
+    cards, values = require_int(cards, "The number of cards", 1, MOST_CARDS), game.rolls
     squares = list(game.fewest_turns())[:-1]
     if len(squares) * math.comb(len(values) + cards - 1, cards) * cards > MOST_CHOICES:
         raise ValueError(
@@ -119,7 +119,7 @@ def _improve_policies(
     while len(states) <= MOST_PAIRS:
         T = np.zeros((len(states), left.size))
         np.add.at(T, (np.arange(len(states))[:, None, None], following), policy * draw[:, None])
-        N = inverse_of_I_minus(T[:, states], np.delete(T, states, axis=1).sum(axis=1))
+        N = gth_inverse(T[:, states], np.delete(T, states, axis=1).sum(axis=1))
         left.flat[states] = N.sum(axis=1)
         options = left.flat[following]
         better = options.min(axis=2) < (options * policy).sum(axis=2) * (1 - 1e-14)

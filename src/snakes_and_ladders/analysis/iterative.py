@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.accurate import inverse_of_I_minus
+from .._engine.accurate import gth_inverse
 from .._engine.turns import chance_matrix
 from ..display import with_progress
 from ..game import WASTED, Game
@@ -25,7 +25,7 @@ NOISE = 1e-12  # a change smaller than this share of the mean is taken to be non
 Operator = Callable[[Any], Any]  # from a value on each square, in each game, to their averages
 
 
-class RoundByRound:
+class Iterative:
     """`prices(a)[b]` is the change in the mean if the jump a→b is added."""
 
     def __init__(self, game: Game, players: int) -> None:
@@ -113,7 +113,7 @@ class RoundByRound:
             return turn
         # The new jump changes A by rank one, so Sherman and Morrison's formula mends its inverse.
         old = chance_matrix(game, game.moves, game.again)
-        K = inverse_of_I_minus(old, np.full(len(old), float(1 - game.chance_of_again)))
+        K = gth_inverse(old, np.full(len(old), float(1 - game.chance_of_again)))
         M = K @ chance_matrix(game, game.landings, game.again)[:, a]
 
         def long_turn(values: Floats) -> Any:

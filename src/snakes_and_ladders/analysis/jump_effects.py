@@ -8,12 +8,12 @@ import numpy as np
 
 from .._engine.seats import MOST_PLAYERS
 from ..display import with_progress
-from ..game import Game, legal_game
-from ..inputs import shown, whole
+from ..game import Game, require_game
+from ..inputs import require_int, short_repr
 from ..numbers import Floats
 from ..solver import Chain
-from .iterative import RoundByRound
-from .rank_one import OneSolve
+from .iterative import Iterative
+from .rank_one import RankOne
 
 Jump = tuple[int, int]
 
@@ -32,10 +32,13 @@ class JumpEffects(Mapping[Jump, float]):
     """`effects[a, b]` is the change in the mean length if the jump a→b is added to `game`."""
 
     def __init__(self, game: Game, players: int = 1) -> None:
-        legal_game(game).require_an_end(None, "its mean is infinite and cannot be compared")
-        self.game, self.players = game, whole(players, "The number of players", 1, MOST_PLAYERS)
+        require_game(game).require_an_end(None, "its mean is infinite and cannot be compared")
+        self.game, self.players = (
+            game,
+            require_int(players, "The number of players", 1, MOST_PLAYERS),
+        )
         self._sources = [s for s in game.board.squares[1:-1] if s not in game.board.jumps]
-        self._prices = RoundByRound(game, players) if players > 1 or game.again else OneSolve(game)
+        self._prices = Iterative(game, players) if players > 1 or game.again else RankOne(game)
         self._rows: dict[int, Floats] = {}
 
     def _row(self, a: int) -> Floats:
@@ -52,7 +55,7 @@ class JumpEffects(Mapping[Jump, float]):
         return self._ranked(count, -1)
 
     def _ranked(self, count: int, sign: int) -> list[tuple[Jump, float]]:
-        count = whole(count, "The number of jumps to list", 0)
+        count = require_int(count, "The number of jumps to list", 0)
         sources, targets, effects = self.arrays()
         order = ranking(sign * effects)[:count]
         return [((sources.item(i), targets.item(i)), effects.item(i)) for i in order]
@@ -70,7 +73,7 @@ class JumpEffects(Mapping[Jump, float]):
 
     def __getitem__(self, jump: Jump) -> float:
         if not isinstance(jump, tuple) or len(jump) != 2:
-            raise ValueError(f"A jump is two squares, as in effects[1, 6], not {shown(jump)}.")
+            raise ValueError(f"A jump is two squares, as in effects[1, 6], not {short_repr(jump)}.")
         if jump not in self:
             self.game.board.with_jump(*jump)  # which refuses it, and says why
         return float(self._row(jump[0])[jump[1]])
@@ -101,7 +104,7 @@ class JumpEffects(Mapping[Jump, float]):
 
 def means_without(game: Game, mean: float) -> dict[int, float]:
     """For each jump on the board, by its start: what one player's `mean` would be without it."""
-    formula = None if game.again or game.traps() else OneSolve(game)
+    formula = None if game.again or game.traps() else RankOne(game)
 
     def without(a: int) -> float:
         if formula and (change := formula.removing(a)) is not None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.accurate import inverse_of_I_minus, over_one_denominator
+from .._engine.accurate import gth_inverse, over_one_denominator
 from .._engine.linear import MOST_EXACT_STATES, solve
 from .._engine.turns import chance_matrix
 from ..game import Game
@@ -20,7 +20,7 @@ from ..solver import Chain
 DOUBTFUL = 1e-5  # a difference this small, beside its terms, has lost too many digits
 
 
-class OneSolve:
+class RankOne:
     """`prices(a)[b]` is the change in the mean if the jump a→b is added."""
 
     def __init__(self, game: Game) -> None:
@@ -32,7 +32,7 @@ class OneSolve:
 
         T = chance_matrix(game, game.moves)
         self._lands = chance_matrix(game, game.landings)
-        N = inverse_of_I_minus(T[np.ix_(safe, safe)], T[safe, -1])
+        N = gth_inverse(T[np.ix_(safe, safe)], T[safe, -1])
         M = np.zeros_like(T)
         M[safe] = N @ self._lands[safe]
 
@@ -73,7 +73,7 @@ class OneSolve:
         if escape[ways_round].min() <= DOUBTFUL:  # otherwise solve again, ending the game on `a`
             T = self._T[safe]
             T[:, a] = otherwise[safe]
-            N = inverse_of_I_minus(T[:, safe], T[:, last] + self._lands[safe, a])
+            N = gth_inverse(T[:, safe], T[:, last] + self._lands[safe, a])
             escape[safe] = N @ T[:, last]
         return escape
 

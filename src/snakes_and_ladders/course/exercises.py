@@ -14,7 +14,7 @@ from ..analysis.best_play import best_play
 from ..analysis.jump_effects import jump_effects
 from ..board import Board
 from ..game import Game
-from ..inputs import shown
+from ..inputs import short_repr
 from ..markov import MarkovChain
 from ..simulator import simulate
 from ..solver import Chain
@@ -369,7 +369,7 @@ def waiting_for_two_heads() -> Judge:
         for n in range(len(chain.states) + len(coin.states)):
             if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
                 return wrong(
-                    f"From {shown(chain.starting(None))}, it is absorbed on turn {n} with chance "
+                    f"From {short_repr(chain.starting(None))}, it is absorbed on turn {n} with chance "
                     f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
                 )
         return right("It is absorbed just when HH would first appear.")

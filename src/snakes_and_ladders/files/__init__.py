@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..board import Board
-from ..game import RULES, Game, legal_game
-from ..inputs import shown
-from .parsed import FORMAT_VERSION, Findings
+from ..game import RULES, Game, require_game
+from ..inputs import short_repr
+from .parsed import FORMAT_VERSION, ParsedGame
 from .table import COMMENTED_HEADER, find_header, read_table
 from .title import without_title
 from .typed import read_typed
@@ -64,7 +64,7 @@ def write_game(game: Game, path: FileName) -> None:
 
 def game_file(game: Game) -> str:
     """The text of a saved game: JSON with one key on each line, and fractions such as "1/3"."""
-    board = legal_game(game).board
+    board = require_game(game).board
     contents = {
         "format_version": FORMAT_VERSION,
         "last": board.last,
@@ -76,7 +76,7 @@ def game_file(game: Game) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def read_file(path: FileName) -> Findings:
+def read_file(path: FileName) -> ParsedGame:
     """The jumps in a file, and the board's ends and the rules if it gives them."""
     file = _file(path)
     with _naming(path):
@@ -87,7 +87,7 @@ def read_file(path: FileName) -> Findings:
     return read_bytes(data, os.fspath(path))
 
 
-def read_bytes(data: bytes, name: str) -> Findings:
+def read_bytes(data: bytes, name: str) -> ParsedGame:
     """The same for the contents of a file called `name`, such as an upload."""
     with _naming(name):
         found = read_text(decoded(bytes(data)))
@@ -96,13 +96,13 @@ def read_bytes(data: bytes, name: str) -> Findings:
         return found
 
 
-def read_text(text: str) -> Findings:
+def read_text(text: str) -> ParsedGame:
     """The same for some text."""
     if not isinstance(text, str):
-        raise ValueError(f'Jumps are read from text such as "2->7", not from {shown(text)}.')
+        raise ValueError(f'Jumps are read from text such as "2->7", not from {short_repr(text)}.')
     lines = COMMENTED_HEADER.sub("", plain(text)).split("\n")
     top, delimiter = find_header(lines)
-    found = Findings()
+    found = ParsedGame()
     kind = read_typed(without_title(lines, top), found)
     if delimiter:
         read_table(lines, top, delimiter, kind, found)
@@ -111,7 +111,9 @@ def read_text(text: str) -> Findings:
 
 def _file(path: FileName) -> Path:
     if not isinstance(path, str | os.PathLike) or not str(path).strip() or "\0" in str(path):
-        raise ValueError(f'This needs the name of a file, such as "game.json", not {shown(path)}.')
+        raise ValueError(
+            f'This needs the name of a file, such as "game.json", not {short_repr(path)}.'
+        )
     return Path(os.path.expanduser(path))
 
 

@@ -13,8 +13,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..game import RULES
-from ..inputs import shown
-from .parsed import PAIR_THEM, SETTING, Findings, kind_of, meanings, only, refuse
+from ..inputs import short_repr
+from .parsed import PAIR_THEM, SETTING, ParsedGame, kind_of, meanings, only, refuse
 from .table import end_columns, read_record
 
 PIECE = re.compile(
@@ -28,7 +28,7 @@ SEPARATE_LISTS = f"the starts and the ends seem to be in separate lists. {PAIR_T
 Items = ast.List | ast.Tuple | ast.Set  # C and Java write their lists as Python writes a set
 
 
-def read_brackets(text: str, place: int, kind: str, line: int, found: Findings) -> int:
+def read_brackets(text: str, place: int, kind: str, line: int, found: ParsedGame) -> int:
     """Add what the brackets at `place` hold, and return the place after them."""
     source, depth = [], 0
     for piece in PIECE.finditer(text, place):
@@ -49,7 +49,7 @@ def read_brackets(text: str, place: int, kind: str, line: int, found: Findings) 
     return piece.end()
 
 
-def _read_data(node: ast.expr, kind: str, found: Findings) -> None:
+def _read_data(node: ast.expr, kind: str, found: ParsedGame) -> None:
     match node:
         case ast.Dict(keys, values) if all(keys):
             _read_dict([_text(key) for key in keys if key], values, kind, found)
@@ -72,7 +72,7 @@ def _arguments(call: ast.Call, first: str) -> tuple[list[str], list[ast.expr]]:
     return names, [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
-def _read_game(names: list[str], values: list[ast.expr], line: int, found: Findings) -> None:
+def _read_game(names: list[str], values: list[ast.expr], line: int, found: ParsedGame) -> None:
     for name, value in zip(names, values, strict=True):
         if name == "board" and isinstance(value, ast.Call):
             _read_data(value, "", found)
@@ -83,7 +83,7 @@ def _read_game(names: list[str], values: list[ast.expr], line: int, found: Findi
     _read_rules(names, values, line, found)
 
 
-def _read_rules(names: list[str], values: list[ast.expr], line: int, found: Findings) -> None:
+def _read_rules(names: list[str], values: list[ast.expr], line: int, found: ParsedGame) -> None:
     given = {}
     for name, value in zip(names, values, strict=True):
         if name in given:
@@ -114,10 +114,10 @@ def _rule_value(node: ast.expr) -> Any:
 def _unknown_key(name: str, advice: str) -> str:
     close = get_close_matches(name.lower(), [*RULES, "format_version", "last", "start", "jumps"])
     advice = f"Did you mean {close[0]!r}?" if close else advice
-    return f"the key {shown(name)} is not understood here. {advice}"
+    return f"the key {short_repr(name)} is not understood here. {advice}"
 
 
-def _read_pair(node: ast.expr, kind: str, found: Findings) -> None:
+def _read_pair(node: ast.expr, kind: str, found: ParsedGame) -> None:
     cells = [_text(item) for item in node.elts] if isinstance(node, Items) else []
     ends = [cell for cell in cells if meanings(cell) not in ({"snake"}, {"ladder"})]
     if len(ends) != 2 or len(cells) > 3:
@@ -125,7 +125,7 @@ def _read_pair(node: ast.expr, kind: str, found: Findings) -> None:
     found.add_jump(ends[0], ends[1], kind_of(" ".join(cells)) or kind, node.lineno)
 
 
-def _read_dict(names: list[str], values: list[ast.expr], kind: str, found: Findings) -> None:
+def _read_dict(names: list[str], values: list[ast.expr], kind: str, found: ParsedGame) -> None:
     if end_columns(names) and not any(isinstance(value, Items | ast.Dict) for value in values):
         read_record(names, list(map(_text, values)), kind, values[0].lineno, found)
         return

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from ..board import MOST_SQUARES, Board
 from ..game import RULES, Game
-from ..inputs import shown
+from ..inputs import short_repr
 
 FORMAT_VERSION = 2
 VOCABULARY = {
@@ -81,12 +81,12 @@ def whole_number(written: str, line: int) -> int:
         number = Decimal(plain)
         if number == int(number) <= MOST_SQUARES:
             return int(number)
-    what = shown(written) if written else "an empty cell"
+    what = short_repr(written) if written else "an empty cell"
     refuse(line, f"{what} is not a square. Give a whole number from 0 to {MOST_SQUARES}.")
 
 
 @dataclass
-class Findings:
+class ParsedGame:
     """The jumps, settings and rules read so far.
 
     `rules` has every keyword argument of `Game`, or none if the text holds only a board.
@@ -115,7 +115,7 @@ class Findings:
         """Record the board's "last" or "start" square, or the file's "version"."""
         name = "start" if "start" in words.lower() else only(words, "version") or "last"
         if name == "version" and not re.fullmatch(r"[1-9]\d{0,8}(\.0+)?", written):
-            refuse(line, f"{shown(written)} is not a format version. Give {FORMAT_VERSION}.")
+            refuse(line, f"{short_repr(written)} is not a format version. Give {FORMAT_VERSION}.")
         value = int(float(written)) if name == "version" else whole_number(written, line)
         if name == "version" and value > FORMAT_VERSION:
             refuse(line, f"format version {value} is newer than this package. Update the package.")
@@ -142,7 +142,7 @@ class Findings:
         for name, end in ends.items():
             if self.settings.get(name, end) != end:
                 raise ValueError(
-                    f"It gives {name} as {self.settings[name]}, but you asked for {shown(end)}. "
+                    f"It gives {name} as {self.settings[name]}, but you asked for {short_repr(end)}. "
                     f"Leave out {name}=, or change the file."
                 )
         ends = self.settings | ends

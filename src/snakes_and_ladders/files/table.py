@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 
-from ..inputs import shown
-from .parsed import Findings, any_word, kind_of, meanings, only, refuse
+from ..inputs import short_repr
+from .parsed import ParsedGame, any_word, kind_of, meanings, only, refuse
 from .title import COMMENT
 
 LONGEST_HEADER, MOST_LINES_ABOVE = 1000, 100
@@ -31,12 +31,14 @@ def end_columns(names: list[str]) -> list[tuple[int, int]]:
     return list(zip(starts, ends, strict=True)) if len(starts) == len(ends) else []
 
 
-def read_record(names: list[str], cells: list[str], kind: str, line: int, found: Findings) -> None:
+def read_record(
+    names: list[str], cells: list[str], kind: str, line: int, found: ParsedGame
+) -> None:
     """Add the jumps of one row, whose `names` have end columns."""
     columns = end_columns(names)
     for i, (name, cell) in enumerate(zip(names, cells, strict=True)):
         if cell.isdigit() and meanings(name) & {"from", "to"} and i not in sum(columns, ()):
-            refuse(line, f"{shown(name)} could be the end of a jump. Rename it, or remove it.")
+            refuse(line, f"{short_repr(name)} could be the end of a jump. Rename it, or remove it.")
     types = [cell for cell in cells if meanings(cell) in ({"snake"}, {"ladder"})]
     for start, end in [(a, b) for a, b in columns if cells[a] or cells[b]] or columns:
         words = " ".join([names[start], names[end], *types])
@@ -60,7 +62,7 @@ def find_header(lines: list[str]) -> tuple[int, str]:
     return len(lines), ""
 
 
-def read_table(lines: list[str], top: int, delimiter: str, heading: str, found: Findings) -> None:
+def read_table(lines: list[str], top: int, delimiter: str, heading: str, found: ParsedGame) -> None:
     """Add the jumps of the table whose header is `lines[top]`, and of any tables below it."""
     names: list[str] = []
     kind = ""
@@ -73,7 +75,9 @@ def read_table(lines: list[str], top: int, delimiter: str, heading: str, found: 
         elif re.fullmatch(r"(?i)\W*(snake|ladder|chute)s?\W*(\(\D*\)\W*)?", row):
             kind = heading = kind_of(row.partition("(")[0])
         elif any(cells[len(names) :]) or (delimiter == " " and len(cells) < len(names)):
-            refuse(line, f"{shown(row)} does not fit the header. Give one cell for each column.")
+            refuse(
+                line, f"{short_repr(row)} does not fit the header. Give one cell for each column."
+            )
         elif not _is_total(cells, line, found):
             read_record(names, (cells + [""] * len(names))[: len(names)], kind, line, found)
             heading = ""
@@ -93,11 +97,13 @@ def _is_comment(names: list[str], cells: list[str], line: int) -> bool:
     if 0 in places or not any(cell.isdigit() for i, cell in enumerate(cells) if i in places):
         return True
     if not re.fullmatch(r"# *\d*", cells[0]):
-        refuse(line, f"{shown(cells[0])} could be a comment or a name. Delete the row, or the #.")
+        refuse(
+            line, f"{short_repr(cells[0])} could be a comment or a name. Delete the row, or the #."
+        )
     return False
 
 
-def _is_total(cells: list[str], line: int, found: Findings) -> bool:
+def _is_total(cells: list[str], line: int, found: ParsedGame) -> bool:
     """Whether this is a spreadsheet's row of totals. One that does not add up could be a jump."""
     if cells[0].lower() not in ("total", "totals", "sum"):
         return False

@@ -3,7 +3,7 @@
 import re
 
 from ..game import RULES
-from ..inputs import shown
+from ..inputs import short_repr
 from .parsed import kind_of, meanings, refuse
 
 COMMENT = r"(?:^#|#(?!\d))(?!(?-i:[A-Z]+[!?/])|#*[,;\t]|¡).*|//.*"  # but not #N/A or #REF!
@@ -27,7 +27,7 @@ def without_title(lines: list[str], header: int) -> str:
     if row < header and (pair := re.search(r"\d(\D+)\d", words)):
         for place, title in titles.items():
             if _could_name_columns(title, joint=pair[1].strip(" \"'")):
-                refuse(place + 1, UNCLEAR_HEADING.format(shown(title)))
+                refuse(place + 1, UNCLEAR_HEADING.format(short_repr(title)))
     return "\n".join("" if row in titles else lines[row] for row in range(header))
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from ..inputs import shown
+from ..inputs import short_repr
 from .data import SEPARATE_LISTS, read_brackets
-from .parsed import PAIR_THEM, SETTING, Findings, any_word, kind_of, meanings, only, refuse
+from .parsed import PAIR_THEM, SETTING, ParsedGame, any_word, kind_of, meanings, only, refuse
 from .table import end_columns, read_record
 from .title import COMMENT, RULE, UNCLEAR_HEADING
 
@@ -62,7 +62,7 @@ FLAGS = re.IGNORECASE | re.MULTILINE
 PATTERNS = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items()}
 
 
-def read_typed(text: str, found: Findings) -> str:
+def read_typed(text: str, found: ParsedGame) -> str:
     """Add the jumps and settings in `text`, and return the kind of jump that it last speaks of."""
     text, place, line, kind, plural = _paired_up(text), 0, 1, "", False
     styles: dict[int, set[str]] = {}  # the rules that gave each line's jumps
@@ -108,7 +108,7 @@ def _next_piece(text: str, place: int, line: int) -> tuple[str, re.Match[str]]:
     known = LOOKALIKES | MISTAKES
     advice = next(known[mistake] for mistake in known if re.match(mistake, rest, FLAGS))
     first_line = rest.partition("\n")[0].strip()
-    raise ValueError(f"Line {line}: {advice.format(shown(first_line))}")
+    raise ValueError(f"Line {line}: {advice.format(short_repr(first_line))}")
 
 
 def _is_label(piece: re.Match[str]) -> bool:
@@ -126,14 +126,14 @@ def _is_label(piece: re.Match[str]) -> bool:
     return meanings(name) <= allowed
 
 
-def _add_pair(parts: dict[str, str], kind: str, line: int, found: Findings) -> None:
+def _add_pair(parts: dict[str, str], kind: str, line: int, found: ParsedGame) -> None:
     names = [parts.get("one", "from"), parts.get("other", "to")]
     if not end_columns(names):
         refuse(line, f"{names[0]!r} and {names[1]!r} name the same end. {PAIR_THEM}")
     read_record(names, [parts["a"], parts["b"]], kind_of(parts.get("tag", "")) or kind, line, found)
 
 
-def _refuse_stray_numbers(styles: dict[int, set[str]], found: Findings) -> None:
+def _refuse_stray_numbers(styles: dict[int, set[str]], found: ParsedGame) -> None:
     """Two bare numbers are no jump beside an arrow, or where a program's input has its counts."""
     for line, rules in styles.items():
         if rules > {"bare"}:

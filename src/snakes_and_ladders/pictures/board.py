@@ -14,7 +14,7 @@ import numpy as np
 from .._engine.play import Playthrough
 from ..board import Board
 from ..game import Game
-from ..inputs import listed, shown
+from ..inputs import comma_list, short_repr
 from . import svg
 from .inputs import as_dict
 from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point, disc, line, tag, tint, xy
@@ -90,7 +90,7 @@ def board_alone(
     traps = board.traps() if isinstance(board, Game) else ()
     board = board.board if isinstance(board, Game) else board
     if not isinstance(board, Board):
-        raise ValueError(f"This draws a Board or a Game, not {shown(board)}.")
+        raise ValueError(f"This draws a Board or a Game, not {short_repr(board)}.")
     values = {} if values is None else as_dict(values, "The values")
     highlight, pieces = _several(highlight), _several(pieces)
     for square in (*values, *highlight, *pieces):
@@ -113,9 +113,9 @@ def board_alone(
     alt = f"A Snakes and Ladders board. {textwrap.shorten(str(board), 500, placeholder='…')}"
     if values:
         painted = [f"{svg.formatted(value, form)} on {square}" for square, value in values.items()]
-        alt += f" Painted on the squares: {listed(painted, 12)}."
+        alt += f" Painted on the squares: {comma_list(painted, 12)}."
     if traps:
-        alt += f" Traps: {listed(traps, 20)}."
+        alt += f" Traps: {comma_list(traps, 20)}."
     if pieces:
         alt += f" Pieces stand on {', '.join(map(str, pieces))}."
     return Picture("".join(body), layout.width, layout.height, alt).scaled(layout.scale)
@@ -129,7 +129,8 @@ def draw_path(played: Playthrough) -> Picture:
     """A played game: an arrow for each roll, and the turns that ended on each square."""
     turns = groupby(played.numbered(), key=lambda pair: pair[0])
     rolls = (
-        listed(["+".join(str(step.roll) for _, step in turn) for _, turn in turns], 40) or "none"
+        comma_list(["+".join(str(step.roll) for _, step in turn) for _, turn in turns], 40)
+        or "none"
     )
     rules = f" Rules: {played.game}." if played.game.house_rules else ""
     return svg.captioned(
@@ -157,7 +158,7 @@ def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
             jumps[landed] = _jump(layout, landed, rests)
     size, word, most = (15, "turn ", 3) if layout.small else (26, "", 1)
     badges = [
-        _badge(word + listed(turns, most), layout.middle(square) + 22j * layout.small, size)
+        _badge(word + comma_list(turns, most), layout.middle(square) + 22j * layout.small, size)
         for square, turns in ended_on.items()
     ]
     return "".join([*jumps.values(), *arrows.values(), *badges])
@@ -193,7 +194,9 @@ def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
         return dict.fromkeys(values, svg.tint(GOLD, 0.35))
     for square, value in numbers.items():
         if np.ndim(value) or not isinstance(value, SupportsFloat):
-            raise ValueError(f"Paint a number or words on square {square}, not {shown(value)}.")
+            raise ValueError(
+                f"Paint a number or words on square {square}, not {short_repr(value)}."
+            )
         numbers[square] = float(value)
     largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
     if str(form).startswith("+") or min(numbers.values()) < 0:

@@ -21,7 +21,7 @@ from .._engine.matrix import Matrix
 from .._engine.run import Run
 from ..analysis.jump_effects import JumpEffects
 from ..game import Game
-from ..inputs import shown, whole
+from ..inputs import require_int, short_repr
 from ..markov import MarkovChain
 from ..solver import Chain
 from .inputs import (
@@ -120,7 +120,7 @@ def _distribution(exact: object) -> GameLength:
     """A chain is not enough, since the games may have had another start or several players."""
     if not isinstance(exact, GameLength):
         raise ValueError(
-            f"`exact` must be a distribution of lengths, not {shown(exact)}. "
+            f"`exact` must be a distribution of lengths, not {short_repr(exact)}. "
             "Give chain.game_length(), with the same start as the simulated games."
         )
     return exact
@@ -141,7 +141,7 @@ def histogram(
     """
     named = exact if isinstance(exact, Mapping) and exact else {"exact": exact}
     curves = {name: _distribution(length) for name, length in named.items()}
-    up_to = None if up_to is None else whole(up_to, "up_to", 1, MOST_LENGTH)
+    up_to = None if up_to is None else require_int(up_to, "up_to", 1, MOST_LENGTH)
     unit = next(iter(curves.values())).unit
     axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
     top = up_to or max(worth_drawing(length) for length in curves.values())
@@ -190,7 +190,7 @@ def settling(
             "Simulate with keep_moves=True, and give run.moves.lengths."
         )
     lengths, exact = as_lengths(lengths), _distribution(exact)
-    count = whole(len(lengths), "The number of lengths", 3)
+    count = require_int(len(lengths), "The number of lengths", 3)
     if exact.mean == np.inf:
         raise ValueError(
             "The exact mean is infinite. Give the length of a game that is sure to end."
@@ -247,7 +247,7 @@ def bars(
     if len(values) > MOST_NAMED_BARS or not np.isfinite(numbers).all():
         raise ValueError(
             f"Bars can show up to {MOST_NAMED_BARS} finite values, not these {len(values):,}: "
-            f"{shown(values)}. Use pictures.lines or pictures.table."
+            f"{short_repr(values)}. Use pictures.lines or pictures.table."
         )
     axes = new_axes(title, x, y, size=(8, 1.7 + 0.29 * len(values)))
     labels = [in_form(number, form).replace("-", "−") for number in numbers]
@@ -277,12 +277,14 @@ def scatter(
     for (name, points), colour, marker in zip(groups.items(), cycle([SKY, ORANGE]), cycle("ox")):
         sizes = [np.size(part) for part in as_list(points, "Each group")]
         if len(sizes) != 2 or sizes[0] != sizes[1]:
-            raise ValueError(f"A group must be (xs, ys), as many of each, not {shown(points)}.")
+            raise ValueError(
+                f"A group must be (xs, ys), as many of each, not {short_repr(points)}."
+            )
         axes.plot(*points, marker, color=colour, ms=3.5, label=keyed(name))
     patch = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
     for name, point in labels.items():
         if len(as_numbers(point, "A label's place")) != 2:
-            raise ValueError(f"A label's place must be (x, y), not {shown(point)}.")
+            raise ValueError(f"A label's place must be (x, y), not {short_repr(point)}.")
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
         axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
     axes.margins(y=0.1)
@@ -331,7 +333,7 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
 def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be added") -> Chart:
     """Each possible jump as a shade, with a marker on those that work the wrong way."""
     if not isinstance(effects, JumpEffects):
-        raise ValueError(f"A jump map draws sl.jump_effects(game), not {shown(effects)}.")
+        raise ValueError(f"A jump map draws sl.jump_effects(game), not {short_repr(effects)}.")
     board = effects.game.board
     sources, targets, changes = effects.arrays()
     grid = np.full((board.last + 1, board.last + 1), np.nan)

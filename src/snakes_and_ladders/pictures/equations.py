@@ -41,12 +41,12 @@ class _Page:
     """A working, with the words and symbols that suit its chain."""
 
     def __init__(self, working: Working) -> None:
-        self.working, self.journey = working, working.journey
-        chain = self.journey.chain
+        self.working, self.passage = working, working.passage
+        chain = self.passage.chain
         self.game = chain.game if isinstance(chain, Chain) else None
         self.noun, self.step = chain.noun, "turn" if self.game else "step"
         self.letter = "t" if working.counts_turns else "p"
-        mentioned = {*working.known, *working.values, *self.journey.goal, *self.journey.avoid}
+        mentioned = {*working.known, *working.values, *self.passage.target, *self.passage.avoid}
         self.names = names(chain.in_order(mentioned))
         # A name that is long, or that LaTeX would act on, is replaced by a number.
         simple = all(re.fullmatch(r"([^\W_]|[ ,.()+/-]){1,14}", n) for n in self.names.values())
@@ -86,11 +86,11 @@ class _Page:
         yield self._answer()
 
     def _unknowns(self) -> str:
-        working, journey, noun = self.working, self.journey, self.noun
+        working, passage, noun = self.working, self.passage, self.noun
         known = [f"${self._unknown(s)} = {value}$" for s, value in working.known.items()]
         subject, is_in, A = ("piece", "rests on", "A") if self.game else ("chain", "reaches", "V")
         goal = (
-            f"the {subject} {'first ' * working.counts_turns}{is_in} {self._any_of(journey.goal)}"
+            f"the {subject} {'first ' * working.counts_turns}{is_in} {self._any_of(passage.target)}"
         )
         opening = f"**Unknowns.** Write $X_n$ for the {noun} after $n$ {self.step}s. Let"
         if working.counts_turns:
@@ -100,7 +100,7 @@ class _Page:
                 f"come up on the way need an unknown, and {', '.join(known)}."
             )
         when = (
-            f"before it {is_in} {self._any_of(journey.avoid)}" if journey.avoid else "at some time"
+            f"before it {is_in} {self._any_of(passage.avoid)}" if passage.avoid else "at some time"
         )
         return (
             rf"{opening} ${A}$ be the event that {goal} {when}, and $p_s = P({A} \mid X_0 = s)$ "
@@ -109,14 +109,14 @@ class _Page:
         )
 
     def _cautions(self) -> Iterator[str]:
-        start, goal = self.journey.start, self.journey.goal
+        start, goal = self.passage.start, self.passage.target
         jumps = self.game.board.jumps if self.game else {}
         if start in jumps:
             yield (
                 f"**Check the question:** the jump {start}→{jumps[start]} begins on square {start}."
                 " This working has the piece rest there and roll, without taking the jump."
             )
-        if start not in self.journey.hopeful:
+        if start not in self.passage.can_reach_target:
             why = [
                 f" A piece that lands on {a} jumps on to {jumps[a]}." for a in jumps if a in goal
             ]
@@ -151,7 +151,7 @@ class _Page:
         return f"{self._unknown(line.state)} &= {' = '.join(sums)}"
 
     def _answer(self) -> str:
-        answer, start = self.working.answer, self.journey.start
+        answer, start = self.working.answer, self.passage.start
         written = self._unknown(start)
         if answer.denominator <= LARGEST_DENOMINATOR:
             written += f" = {latex(answer)}"
@@ -170,7 +170,7 @@ class _Page:
         return name if re.fullmatch(r"[-\d ,.()]+", name) else rf"\text{{{name}}}"
 
     def _any_of(self, states: Iterable[State]) -> str:
-        symbols = [f"${self._symbol(state)}$" for state in self.journey.chain.in_order(states)]
+        symbols = [f"${self._symbol(state)}$" for state in self.passage.chain.in_order(states)]
         return f"{self.noun} {' or '.join(symbols)}"
 
     def _unknown(self, state: State) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._engine.length import GameLength
-from ..inputs import shown
+from ..inputs import short_repr
 
 MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
 MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
@@ -23,13 +23,15 @@ def as_dict(values: Any, name: str) -> dict[Any, Any]:
         return dict(values.items())
     if isinstance(values, Sequence | np.ndarray) and not isinstance(values, str):
         return dict(enumerate(values))
-    raise ValueError(f"{name} must be a dict, a Series, a list or an array, not {shown(values)}.")
+    raise ValueError(
+        f"{name} must be a dict, a Series, a list or an array, not {short_repr(values)}."
+    )
 
 
 def as_list(values: Any, name: str) -> list[Any]:
     """The items of any collection but a string, whose letters would not be what was meant."""
     if isinstance(values, str) or not np.iterable(values):
-        raise ValueError(f"{name} must be a list, not {shown(values)}.")
+        raise ValueError(f"{name} must be a list, not {short_repr(values)}.")
     return list(values)
 
 
@@ -40,7 +42,7 @@ def as_numbers(values: Any, name: str, dimensions: int = 1) -> Any:
         if array.ndim == dimensions and array.size:
             return array
     wanted = "one or more numbers" if dimensions == 1 else "rows of numbers, all of one length"
-    raise ValueError(f"{name} must be {wanted}, not {shown(values)}.")
+    raise ValueError(f"{name} must be {wanted}, not {short_repr(values)}.")
 
 
 def as_lengths(lengths: Any) -> Any:
@@ -58,7 +60,7 @@ def as_lengths(lengths: Any) -> Any:
 def as_factor(factor: Any) -> float:
     """The number by which a picture is scaled."""
     if not (isinstance(factor, Real) and 0 < float(factor) < math.inf):
-        raise ValueError(f"A picture's scale must be a number above 0, not {shown(factor)}.")
+        raise ValueError(f"A picture's scale must be a number above 0, not {short_repr(factor)}.")
     return float(factor)
 
 
@@ -77,7 +79,7 @@ def in_form(number: object, form: str) -> str:
         return format(number, form)
     except (TypeError, ValueError):
         raise ValueError(
-            f"{shown(form)} is no format for {shown(number)}. Try form='.2f' or form='.0%'."
+            f"{short_repr(form)} is no format for {short_repr(number)}. Try form='.2f' or form='.0%'."
         ) from None
 
 
@@ -113,5 +115,5 @@ def worth_drawing(length: GameLength) -> int:
     """The length by which all but a hundredth of the games that end have ended, up to 600."""
     rounds, most = length.rounds, min(600, length.rounds.horizon // 10)
     hopes = (hope for block in rounds.walk() for hope in block.hopes.sum(axis=1).tolist())
-    few = 0.01 * len(rounds.journeys)
+    few = 0.01 * len(rounds.passages)
     return next(n for n, hope in enumerate(hopes) if n == most or (n >= 10 and hope < few))

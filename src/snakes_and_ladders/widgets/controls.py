@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets as w
 
 from ..game import OVERSHOOTS, Game
-from ..inputs import shown
+from ..inputs import short_repr
 from .panel import Panel
 
 
@@ -132,7 +132,7 @@ def weights(panel: Panel) -> w.Text:
         words = text.strip("[]() ").replace(",", " ").split()
         for word in words:
             if not re.fullmatch(r"\d{0,9}\.?\d{1,9}|\d{1,9}/[1-9]\d{0,8}", word):
-                raise ValueError(f"{shown(word)} is no weight. Write them like 1 0.5 1/3.")
+                raise ValueError(f"{short_repr(word)} is no weight. Write them like 1 0.5 1/3.")
         panel.change(game=with_die(panel.game, list(map(Fraction, words)) or panel.game.faces))
 
     def read() -> str:

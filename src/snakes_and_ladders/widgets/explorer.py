@@ -8,8 +8,8 @@ from functools import partial
 import ipywidgets as w
 import numpy as np
 
-from ..game import HOUSE_RULES, Game, legal_game
-from ..inputs import counted, listed
+from ..game import HOUSE_RULES, Game, require_game
+from ..inputs import comma_list, pluralise
 from ..pictures.board import seat_letter
 from ..pictures.inputs import worth_drawing
 from ..solver import Chain
@@ -43,7 +43,7 @@ def every_ladder(game: Game) -> Panel:
 
 
 def _editable(name: str, draw: Callable[..., View], game: Game) -> Panel:
-    panel = Panel(name, draw, game=legal_game(game))
+    panel = Panel(name, draw, game=require_game(game))
     Dragging(panel)
     return panel.arrange(row(faces(panel), overshoot(panel), typed_jump(panel), undoing(panel)))
 
@@ -55,7 +55,7 @@ def house_rules(game: Game) -> Panel:
         plain = replace(game, overshoot=first.overshoot, **HOUSE_RULES)  # type: ignore[arg-type]
         return explore_view(game, plain, "the plain game")
 
-    first = legal_game(game)
+    first = require_game(game)
     panel = Panel("change the house rules", draw, game=game)
     Dragging(panel)
     return panel.arrange(row(*house_menus(panel), overshoot(panel), undoing(panel)))
@@ -63,7 +63,7 @@ def house_rules(game: Game) -> Panel:
 
 def spread(game: Game) -> Panel:
     """Watch the probability spread over the board, turn by turn."""
-    panel = Panel("choose the number of turns", spread_view, game=legal_game(game), turns=1)
+    panel = Panel("choose the number of turns", spread_view, game=require_game(game), turns=1)
     return panel.arrange(spreading(panel, worth_drawing(length_of(game))))
 
 
@@ -120,7 +120,7 @@ def length_view(game: Game, players: int) -> View:
         remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
     if players > 1:
         chances = race_of(game, players).win_probabilities()
-        wins = listed([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)
+        wins = comma_list([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)
         stuck = f" Nobody wins the other {max(0, 1 - sum(chances)):.2%}."
         remarks.append(f"{wins}." + stuck * (length.mean == math.inf))
     return View(game, mean_of(length), remarks, [distribution(length)])
@@ -141,4 +141,4 @@ def spread_view(game: Game, turns: int) -> View:
         f"{chances[game.board.last]:.1%} of games are over."
     )
     chart, marks = distribution(length_of(game), until=turns), {"values": percents, "form": ".1f"}
-    return View(game, f"After {counted(turns, 'turn')}", [remark], [chart], marks)
+    return View(game, f"After {pluralise(turns, 'turn')}", [remark], [chart], marks)

@@ -17,10 +17,10 @@ from .._engine.die import chances_of, whole_weights
 from ..board import Board
 from ..boards import scattered
 from ..files import game_file, read_bytes, read_file, read_game, read_text, write_game
-from ..files.parsed import Findings
+from ..files.parsed import ParsedGame
 from ..files.writing import download_link, is_temporary, write_whole
 from ..game import Game
-from ..inputs import counted, listed, shown
+from ..inputs import comma_list, pluralise, short_repr
 from .controls import button, reveal, row
 from .dragging import typed_jump
 from .panel import Panel
@@ -57,7 +57,7 @@ def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
     def resize(last: int, start: int) -> None:
         squares, jumps = Board(last, start=start).squares, panel.game.board.jumps
         kept = {a: b for a, b in jumps.items() if a in squares[1:-1] and b in squares}
-        lost = listed([f"{a}→{b}" for a, b in jumps.items() if a not in kept], 4)
+        lost = comma_list([f"{a}→{b}" for a, b in jumps.items() if a not in kept], 4)
         words = f"Left out, for want of room: {lost}. Undo brings them back." if lost else ""
         lay(Board(last, jumps=kept, start=start), words)
 
@@ -96,7 +96,7 @@ def begin(panel: Panel, game: Game, words: str) -> None:
     panel.stage.say(words)
 
 
-def adopt(panel: Panel, found: Findings, source: str) -> None:
+def adopt(panel: Panel, found: ParsedGame, source: str) -> None:
     """Change to what was read, keeping whatever it does not give, and say what it held."""
     old, given = panel.game, found.settings
     last = given.get("last", old.board.last)
@@ -104,7 +104,7 @@ def adopt(panel: Panel, found: Findings, source: str) -> None:
     game = Game(board, **found.rules) if found.rules else replace(old, board=board)
     ladders = sum(b > a for a, b in board.jumps.items())
     words = [
-        f"Read {counted(ladders, 'ladder')} and {counted(len(board.jumps) - ladders, 'snake')}",
+        f"Read {pluralise(ladders, 'ladder')} and {pluralise(len(board.jumps) - ladders, 'snake')}",
         f"from {source}.",
         "The last square is"
         if "last" in given
@@ -195,7 +195,7 @@ def file_controls(panel: Panel) -> list[w.Widget]:
     def uploaded(change: dict[str, Any]) -> None:
         for file in change["new"]:
             upload.value = ()  # so that the same file can be uploaded again
-            adopt(panel, read_bytes(bytes(file.content), file.name), shown(file.name))
+            adopt(panel, read_bytes(bytes(file.content), file.name), short_repr(file.name))
 
     def list_saves(chosen: str = "") -> None:
         saves.options = [*_saved_games(), ""]  # the blank stands for any other name
@@ -210,13 +210,13 @@ def file_controls(panel: Panel) -> list[w.Widget]:
             path = next(other for n in count(2) if not _exists(other := f"{stem} ({n}).json"))
         write_game(panel.game, path)
         list_saves(path)
-        panel.stage.say(f"Saved as {shown(path)}. Open brings it back.")
+        panel.stage.say(f"Saved as {short_repr(path)}. Open brings it back.")
 
     def load() -> None:
         path = name.value.strip()
         if not _exists(path) and _exists(path + ".json"):
             path += ".json"
-        adopt(panel, read_file(path), shown(path))
+        adopt(panel, read_file(path), short_repr(path))
 
     list_saves()
     panel.follow(offer)

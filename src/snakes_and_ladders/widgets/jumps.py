@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.jump_effects import means_without, ranking
-from ..game import Game, legal_game
+from ..game import Game, require_game
 from ..solver import Chain
 from .controls import faces, folds, overshoot, row, slider, undoing
 from .dragging import Dragging
@@ -61,7 +61,7 @@ def one_more_jump(
     """
     if (a is None) == (source is None) or (b is None) == (target is None):
         raise ValueError("Give each end of the jump once, as in one_more_jump(game, 29, 27).")
-    board = legal_game(game).board
+    board = require_game(game).board
     a = board.square(source if a is None else a, "The start of the jump")
     b = board.square(target if b is None else b, "The end of the jump")
     name = "move the ends of the new jump"
@@ -83,7 +83,7 @@ def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     changed = replace(game, board=game.board.with_jump(source, target))
     now, before = length_of(changed, players), length_of(game, players)
     if players == 1:
-        known = {} if game.traps() else before.journeys[0].turns_left  # where pieces already rest
+        known = {} if game.traps() else before.passages[0].turns_left  # where pieces already rest
         left = [
             amount(known.get(s) or Chain(game).expected_turns(start=s)) for s in (source, target)
         ]

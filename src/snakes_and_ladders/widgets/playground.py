@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from .._engine.seats import MOST_PLAYERS
-from ..game import Game, legal_game
+from ..game import Game, require_game
 from .controls import (
     button,
     faces,
@@ -53,7 +53,7 @@ def playground(game: Game | None = None) -> Panel:
     Panel
         The widget. Its `game` is the game as the reader has left it.
     """
-    first = NAMED["Classic"] if game is None else legal_game(game)
+    first = NAMED["Classic"] if game is None else require_game(game)
     kept = kept_games()
     built = [old for old in kept if old not in (first, *NAMED.values())]
     state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}

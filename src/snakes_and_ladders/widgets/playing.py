@@ -8,12 +8,12 @@ from typing import Any
 
 import ipywidgets as w
 
-from .._engine.play import Playthrough, narrated, played, rolling
+from .._engine.play import Playthrough, narrated, played, random_rolls
 from .._engine.race import Race
-from .._engine.seats import seats
+from .._engine.seats import parse_seats
 from ..analysis.best_play import BestPlay, best_play
-from ..game import WASTED, Game, legal_game
-from ..inputs import counted, listed
+from ..game import WASTED, Game, require_game
+from ..inputs import comma_list, pluralise
 from ..pictures.board import board_alone, counters, layout_for, path_overlay, seat_letter
 from .controls import (
     button,
@@ -72,14 +72,14 @@ class Match:
         >>> Match((0, 0)).after_a_turn(sl.Game(sl.boards.HOMEWORK, die=[0, 1])).pieces
         (7, 0)
         """
-        turn = played(game, self.pieces[self.mover], rolling(game, None), most_turns=1)
+        turn = played(game, self.pieces[self.mover], random_rolls(game, None), most_turns=1)
         return Match(self.placing(self.mover, turn.squares[-1]).pieces, self.turns + 1, turn)
 
 
 def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
     """Drag the pieces or roll the die, and see each player's chance of winning."""
-    board = legal_game(game).board
-    given = tuple(game.starting(start) for _, start in seats(game, None, starts, default=2))
+    board = require_game(game).board
+    given = tuple(game.starting(start) for _, start in parse_seats(game, None, starts, default=2))
     name, most = "move the pieces and change the game", max(6, len(given))
     panel = Panel(name, draw_match, game=game, players=len(given), match=Match(given))
     Dragging(panel, partial(put, panel))
@@ -153,8 +153,8 @@ def match_view(game: Game, match: Match) -> View:
     remarks = [who + match.story] if match.latest else []
     if len(pieces) == 1:
         left = f"Expected turns left: {amount(length.mean)}"
-        headline = f"Finished in {counted(match.turns, 'turn')}" if over else left
-        remarks.append("" if over else f"On {pieces[0]}, after {counted(match.turns, 'turn')}.")
+        headline = f"Finished in {pluralise(match.turns, 'turn')}" if over else left
+        remarks.append("" if over else f"On {pieces[0]}, after {pluralise(match.turns, 'turn')}.")
         charts = [] if over else [distribution(length, name="Still to play")]
     else:
         chances = race.win_probabilities()
@@ -167,7 +167,9 @@ def match_view(game: Game, match: Match) -> View:
         else:
             remarks.append(f"{seat_letter(mover)} moves next. {mean_of(length)} to go.")
     if resting := sorted(set(pieces) & set(game.board.jumps)):
-        remarks.append(f"A piece put on {listed(resting)} rests there, and does not take the jump.")
+        remarks.append(
+            f"A piece put on {comma_list(resting)} rests there, and does not take the jump."
+        )
     return View(game, headline, remarks, charts, {"pieces": pieces})
 
 

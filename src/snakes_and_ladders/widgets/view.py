@@ -13,7 +13,7 @@ from .._engine.length import GameLength
 from .._engine.race import Race
 from ..analysis.jump_effects import JumpEffects
 from ..game import Game
-from ..inputs import listed
+from ..inputs import comma_list
 from ..pictures import svg
 from ..pictures.board import board_alone, seat_letter, signed_shade
 from ..pictures.inputs import worth_drawing
@@ -95,7 +95,7 @@ def mean_of(length: GameLength) -> str:
 def endless(game: Game) -> str:
     """Why a game may never end."""
     return (
-        f"This game may never end: from the crossed squares ({listed(game.traps(), 6)}) "
+        f"This game may never end: from the crossed squares ({comma_list(game.traps(), 6)}) "
         f"no rolls lead to {game.board.last}." + f" {game.cure}" * (game.dice > 1)
     )
 

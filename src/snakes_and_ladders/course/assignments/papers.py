@@ -14,7 +14,7 @@ import nbformat
 from ..._engine.die import chances_of
 from ..._engine.working import MOST_UNKNOWNS
 from ...game import Game
-from ...inputs import shown
+from ...inputs import short_repr
 from ...numbers import Number
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
@@ -36,11 +36,11 @@ LONGEST_MEAN = 200  # the students' 10,000 games are played in plain Python
 
 def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     """An instructor's game as a version. Part (b) is chosen for them unless they give it."""
-    unusual = [f"{name}={shown(value)}" for name, value in game.house_rules.items()]
+    unusual = [f"{name}={short_repr(value)}" for name, value in game.house_rules.items()]
     if game.overshoot != "stay":
         unusual.append(f"overshoot={game.overshoot!r}")
     if len(set(chances_of(game.die, 1))) > 1:
-        unusual.append(f"die={shown(game.die)}")
+        unusual.append(f"die={short_repr(game.die)}")
     if unusual:
         raise ValueError(
             "The assignment is written for one fair die, a wasted overshoot and no house rules, "
@@ -62,7 +62,7 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
         raise ValueError("On this board every visit is certain or impossible. Add a snake.")
     loki, visit = part_b
     chain = Chain(game, exact=True)
-    if loki not in chain.in_play or not 0 < chain.journey(visit=visit, start=loki).chance < 1:
+    if loki not in chain.in_play or not 0 < chain.first_passage(visit=visit, start=loki).chance < 1:
         raise ValueError(
             f"Part (b) needs Loki on a square where pieces rest, with a chance between 0 and 1 of "
             f"a visit. From {loki} to {visit} is not such a question. Choose other squares."
@@ -165,8 +165,8 @@ def _values(version: Version, title: str) -> dict[str, Any]:
         "chance": b.answer,
         "working_a": working_markdown(a),
         "working_b": working_markdown(b),
-        "mistakes_a": _rows(mean_mistakes(chain.journey(), typos=False)),
-        "mistakes_b": _rows(visit_mistakes(b.journey, typos=False)),
+        "mistakes_a": _rows(mean_mistakes(chain.first_passage(), typos=False)),
+        "mistakes_b": _rows(visit_mistakes(b.passage, typos=False)),
         "visits_remark": f"Here the probability is {b.answer}, and the expected number of visits "
         f"is {chain.fundamental.at(loki, visit)}.",
         "stages": f"{stages:.2f}",

@@ -13,7 +13,7 @@ from itertools import combinations, islice, permutations, product
 from ..._engine.working import Working
 from ...board import Board
 from ...game import Game
-from ...inputs import whole
+from ...inputs import require_int
 from ...solver import Chain
 from ..checks.mistakes import HOMEWORK
 
@@ -36,8 +36,8 @@ PUBLISHED = Version(Game(Board(9, jumps={4: 8, 5: 1, 7: 2}), die=4), 6, 1)
 
 def versions(count: int, seed: int) -> Iterator[Version]:
     """The first `count` versions for a seed, each on its own board."""
-    count = whole(count, "The number of versions", 1, MOST_VERSIONS)
-    seed = whole(seed, "The seed", 0)
+    count = require_int(count, "The number of versions", 1, MOST_VERSIONS)
+    seed = require_int(seed, "The seed", 0)
     return islice(_qualifying(seed), count)
 
 
@@ -84,7 +84,10 @@ def _part_a_is_fair(game: Game) -> bool:
 
 def _part_b_is_fair(version: Version) -> bool:
     game, loki, visit = version.game, version.loki, version.visit
-    if visit > loki or len(Chain(game).journey(visit=visit, start=loki).unknowns) != UNKNOWNS_B:
+    if (
+        visit > loki
+        or len(Chain(game).first_passage(visit=visit, start=loki).unknowns) != UNKNOWNS_B
+    ):
         return False
     chain = Chain(game, exact=True)
     can_return = chain.fundamental.at(visit, visit) > 1  # or visits and games would be the same

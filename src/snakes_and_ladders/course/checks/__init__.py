@@ -16,10 +16,10 @@ from functools import partial
 from typing import Any
 
 from ..._engine.length import GameLength
-from ..._engine.questions import Journey
+from ..._engine.questions import FirstPassage
 from ..._engine.transitions import OUTSET
-from ...game import Game, legal_game
-from ...inputs import listed, shown, whole
+from ...game import Game, require_game
+from ...inputs import comma_list, require_int, short_repr
 from ...markov import MarkovChain
 from ...solver import Chain
 from ..exercises import EXERCISES
@@ -49,21 +49,21 @@ def expected_turns(
     games: int | None = None,
 ) -> Verdict:
     """Check a mean length. If it was simulated, say from how many `games`."""
-    journey = _chain(game).journey(start=start, until=until)
-    if journey.start in journey.goal:
-        back = _mean_key(_setting_out_again(journey), games, diagnose=False)
+    passage = _chain(game).first_passage(start=start, until=until)
+    if passage.start in passage.target:
+        back = _mean_key(_setting_out_again(passage), games, diagnose=False)
         return _either_reading(answer, 0, back, "mean time to return")
-    return judge(answer, _mean_key(journey, games, diagnose=True))
+    return judge(answer, _mean_key(passage, games, diagnose=True))
 
 
-def _mean_key(journey: Journey, games: int | None, *, diagnose: bool) -> Key:
-    key = Key(journey.mean, partial(mean_mistakes, journey) if diagnose else {})
+def _mean_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> Key:
+    key = Key(passage.mean, partial(mean_mistakes, passage) if diagnose else {})
     if games is None:
         return key
-    if journey.traps:
+    if passage.traps:
         raise ValueError("This game may never end, so no simulation can estimate its mean.")
-    variance = float(GameLength((journey,)).variance)
-    luck = partial(mean_could_be_luck, journey=journey, variance=variance, games=games)
+    variance = float(GameLength((passage,)).variance)
+    luck = partial(mean_could_be_luck, passage=passage, variance=variance, games=games)
     return replace(key, standard_error=_standard_error(variance, games), could_be_luck=luck)
 
 
@@ -78,16 +78,16 @@ def visit_probability(
 ) -> Verdict:
     """Check the chance of a `visit` before `avoid`. If it was simulated, give the `games`."""
     visit = [None] if visit is None else visit  # it is required, so None is a state's name
-    journey = _chain(game).journey(start=start, visit=visit, avoid=avoid)
-    if journey.start in journey.goal | journey.avoid:
-        back = _chance_key(_setting_out_again(journey), games, diagnose=False)
-        return _either_reading(answer, journey.chance, back, "chance once it has left")
-    return judge(answer, _chance_key(journey, games, diagnose=True))
+    passage = _chain(game).first_passage(start=start, visit=visit, avoid=avoid)
+    if passage.start in passage.target | passage.avoid:
+        back = _chance_key(_setting_out_again(passage), games, diagnose=False)
+        return _either_reading(answer, passage.chance, back, "chance once it has left")
+    return judge(answer, _chance_key(passage, games, diagnose=True))
 
 
-def _chance_key(journey: Journey, games: int | None, *, diagnose: bool) -> Key:
-    chance = journey.chance
-    key = Key(chance, partial(visit_mistakes, journey) if diagnose else {}, probability=True)
+def _chance_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> Key:
+    chance = passage.chance
+    key = Key(chance, partial(visit_mistakes, passage) if diagnose else {}, probability=True)
     if games is None:
         return key
     error = _standard_error(chance * (1 - chance), games)
@@ -95,10 +95,10 @@ def _chance_key(journey: Journey, games: int | None, *, diagnose: bool) -> Key:
     return replace(key, standard_error=error, could_be_luck=luck)
 
 
-def _setting_out_again(journey: Journey) -> Journey:
+def _setting_out_again(passage: FirstPassage) -> FirstPassage:
     """The same question, if being at the start does not count until a turn has been taken."""
-    chain = journey.chain.after_one_step(journey.start)
-    return replace(journey, chain=chain, start=OUTSET, exact=False)
+    chain = passage.chain.after_one_step(passage.start)
+    return replace(passage, chain=chain, start=OUTSET, exact=False)
 
 
 def _either_reading(answer: Any, at_once: Any, later: Key, name: str) -> Verdict:
@@ -131,7 +131,7 @@ def turns_left(answer: Any, game: Game | MarkovChain, *, until: Any = None) -> V
 
 def move(function: Any, game: Game) -> Verdict:
     """Check `function(square, roll)`, which returns the square where the piece rests."""
-    legal_game(game)
+    require_game(game)
     return UNANSWERED if is_blank(function) else check_move(function, game)
 
 
@@ -148,14 +148,16 @@ def play(
     It may return its number of turns, or the list of squares where the piece rested. With `path`,
     it must return that list, beginning with the start.
     """
-    start, wanted = legal_game(game).starting(start), SQUARES if path else ""
+    start, wanted = require_game(game).starting(start), SQUARES if path else ""
     return UNANSWERED if is_blank(function) else check_game(function, game, start, wanted, given)
 
 
 def exercise(name: str, answer: Any) -> Verdict:
     """Check the answer to one of the course's own exercises, such as "1.2"."""
     if str(name) not in EXERCISES:
-        raise ValueError(f"There is no exercise {shown(name)}. Try {listed(list(EXERCISES), 5)}")
+        raise ValueError(
+            f"There is no exercise {short_repr(name)}. Try {comma_list(list(EXERCISES), 5)}"
+        )
     if is_blank(answer):
         return UNANSWERED
     if isinstance(key := EXERCISES[str(name)](), Key):
@@ -163,7 +165,7 @@ def exercise(name: str, answer: Any) -> Verdict:
     verdict = key(answer)
     if callable(answer):
         return verdict
-    seen = f"You gave {shown(answer, 300)}."
+    seen = f"You gave {short_repr(answer, 300)}."
     # A whole board must not bury the verdict.
     message = f"{verdict.message} {seen}" if len(seen) > 50 else f"{seen} {verdict.message}"
     return replace(verdict, message=message.strip())
@@ -174,5 +176,5 @@ def _chain(game: Game | MarkovChain) -> MarkovChain:
 
 
 def _standard_error(variance: Any, games: int) -> float:
-    games = whole(games, "The number of games", 1)
+    games = require_int(games, "The number of games", 1)
     return max(math.sqrt(variance / games), 1 / games) if variance else 0  # one rare hit is no bug

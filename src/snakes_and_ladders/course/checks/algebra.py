@@ -11,7 +11,7 @@ import numpy as np
 
 from ..._engine.parse_transitions import lined_up, order_of
 from ..._engine.transitions import State, quoted
-from ...inputs import listed, shown
+from ...inputs import comma_list, short_repr
 from ...markov import MarkovChain
 from ...solver import Chain
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
@@ -25,13 +25,15 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     """Judge T or R, over every state or just over the squares where a piece rests."""
     cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
     if cells.ndim != 2 or len(cells) != cells.shape[1]:
-        return wrong(f"{shown(given)} is not a square matrix. Give a list of rows, all as long.")
+        return wrong(
+            f"{short_repr(given)} is not a square matrix. Give a list of rows, all as long."
+        )
     if len(cells) > MOST_DIAGNOSED:
         raise ValueError(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
     if any(map(is_blank, cells.flat)):
         return UNANSWERED
     if unread := [cell for cell in cells.flat if not read(cell)]:
-        return wrong(f"The entry {shown(unread[0])} cannot be read as a number.")
+        return wrong(f"The entry {short_repr(unread[0])} cannot be read as a number.")
     layouts = _layouts(chain)
     if hasattr(given, "columns"):
         try:
@@ -94,7 +96,7 @@ def _wrong_columns(state: State, row: Mapping[State, Answer], chain: MarkovChain
 
 def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> str:
     chances, columns = chain.row(state), _wrong_columns(state, row, chain)
-    words = f"The first wrong row is that of {chain.noun} {shown(state)}"
+    words = f"The first wrong row is that of {chain.noun} {short_repr(state)}"
     if all(0 < abs(row[s].value - chances.get(s, 0)) <= row[s].rounding < 0.01 for s in columns):
         return f"{words}: it is too rounded. Give fractions, or {LEAST_DIGITS} significant digits."
     total = sum(entry.value for entry in row.values())
@@ -103,10 +105,8 @@ def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) 
     if extra := [other for other in columns if other not in chances]:
         jumps = chain.game.board.jumps if isinstance(chain, Chain) else {}
         why = ", since a jump begins there" if extra[0] in jumps else ""
-        return f"{words}. It gives a chance to {shown(extra[0])}, where that turn cannot end{why}."
-    return (
-        f"{words}. Go through every outcome again, and look at the column of {shown(columns[0])}."
-    )
+        return f"{words}. It gives a chance to {short_repr(extra[0])}, where that turn cannot end{why}."
+    return f"{words}. Go through every outcome again, and look at the column of {short_repr(columns[0])}."
 
 
 def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
@@ -120,25 +120,27 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     """Judge the expected turns from each state, by putting them into the first-step equations."""
     exact, ends, noun = chain.turns_left(until=until), chain.ends(until), chain.noun
     if not hasattr(given, "items"):
-        example = f"{{{shown(next(iter(exact)))}: 2.5, …}}"
-        return wrong(f"Give a dict from {noun} to turns left, like {example}, not {shown(given)}.")
+        example = f"{{{short_repr(next(iter(exact)))}: 2.5, …}}"
+        return wrong(
+            f"Give a dict from {noun} to turns left, like {example}, not {short_repr(given)}."
+        )
     values = {state: value for state, value in given.items() if not is_blank(value)}
     if not values.keys() - ends:
         return UNANSWERED
     t = {state: answer for state, value in values.items() if (answer := read(value))}
     if unread := [state for state in values if state not in t]:
-        return wrong(f"Your value for {shown(unread[0])} cannot be read as a number.")
+        return wrong(f"Your value for {short_repr(unread[0])} cannot be read as a number.")
     if strange := [state for state in t if state not in chain.position]:
-        return wrong(f"There is no {noun} {shown(strange[0])}. Give {quoted(list(exact))}.")
+        return wrong(f"There is no {noun} {short_repr(strange[0])}. Give {quoted(list(exact))}.")
     t = dict.fromkeys(ends, Answer(0, 0, "0")) | t
     if missing := [state for state in exact if state not in t]:
         return wrong(f"The equations also need your values for {quoted(missing)}.")
-    seen = f"You gave {listed([f'{t[s].written} for {shown(s)}' for s in values])}."
+    seen = f"You gave {comma_list([f'{t[s].written} for {short_repr(s)}' for s in values])}."
     if all(t[state].agrees(turns) for state, turns in exact.items()):
         if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
             return wrong(
                 seen,
-                f"Your value for {shown(odd[0])} is wrong. No piece rests there, so it needs no "
+                f"Your value for {short_repr(odd[0])} is wrong. No piece rests there, so it needs no "
                 "equation, and you can leave it out. The values that are needed are right.",
             )
         return right(seen, "Those satisfy every first-step equation.")
@@ -147,10 +149,10 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
             seen, f"That is too rounded to tell. Give fractions, or {LEAST_DIGITS} digits."
         )
     if endless := [s for s in exact if math.isinf(t[s].value) != math.isinf(exact[s])]:
-        return wrong(seen, f"From {shown(endless[0])}, is it certain that the counting stops?")
+        return wrong(seen, f"From {short_repr(endless[0])}, is it certain that the counting stops?")
     if moving := [state for state in ends if not t[state].agrees(0)]:
         return wrong(
-            seen, f"Counting stops at {shown(moving[0])}, so no turns are left from there."
+            seen, f"Counting stops at {short_repr(moving[0])}, so no turns are left from there."
         )
 
     def breaks(state: State, other: MarkovChain) -> bool:
@@ -171,7 +173,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     sound = "The other equations hold." if len(broken) < len(unknowns) else ""
     astray = [state for state in unknowns if not t[state].agrees(exact[state])]
     if broken[1:] and len(astray) == 1:  # one value can break every equation that uses it
-        sound = f"Changing your value for {shown(astray[0])} alone would mend them all."
+        sound = f"Changing your value for {short_repr(astray[0])} alone would mend them all."
     return wrong(
         f"{seen} These break the first-step {equations} for {quoted(broken)}: "
         "the value is not 1 plus the average of your values for where a turn leads.",

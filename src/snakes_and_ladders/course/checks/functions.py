@@ -12,10 +12,10 @@ from numbers import Real
 from typing import Any
 
 from ..._engine.play import Playthrough, narrated, played
-from ..._engine.turn import Situation, situations
+from ..._engine.turn import TurnState, situations
 from ...game import Game
 from ...graph import Graph
-from ...inputs import counted, listed
+from ...inputs import comma_list, pluralise
 from .mistakes import misplayed, wrong_games, wrong_starts
 from .run_student_code import Outcome, Stopped, call, excerpt, misfit
 from .verdict import UNANSWERED, Verdict, causes, right, wrong
@@ -62,7 +62,7 @@ def check_move(function: Any, game: Game) -> Verdict:
         return right(f"All {len(cases)} pairs of square and roll lead where they should.")
     case = next(case for case in got if not _same(got[case].value, game.move(*case)))
     notes = [note for note, move in _known_slips(game).items() if fits(move)]
-    rule = narrated(game, game.step(Situation(case[0]), case[1]))
+    rule = narrated(game, game.step(TurnState(case[0]), case[1]))
     if all(outcome.value is None for outcome in got.values()):
         notes = [NOT_RETURNED]
     return wrong(rule, str(got[case]), causes(notes), excerpt(got[case].printed))
@@ -178,23 +178,23 @@ class _LoadedDie:
 
 def _scripts(game: Game, start: int) -> Iterator[Script]:
     """For every situation and roll, a short game that includes them. Then one very long game."""
-    steps, end = situations(game.steps_from, [start]), Situation(game.board.last)
+    steps, end = situations(game.steps_from, [start]), TurnState(game.board.last)
     to_go = Graph({now: [s.after for s in row] for now, row in steps.items()}).leading_to([end])
 
-    def steered(now: Situation, script: Script, dawdle: int = 0) -> Script:
+    def steered(now: TurnState, script: Script, dawdle: int = 0) -> Script:
         while now != end:
             choose = max if len(script) < dawdle else min
             step = choose(steps[now], key=lambda step: to_go[step.after])
             now, script = step.after, (*script, step.roll)
         return script
 
-    routes: dict[Situation, Script] = {Situation(start): ()}
+    routes: dict[TurnState, Script] = {TurnState(start): ()}
     for now, row in steps.items():  # which are in the order in which they were found
         for step in row if now != end else ():
             script = (*routes[now], step.roll)
             routes.setdefault(step.after, script)
             yield steered(step.after, script)
-    yield steered(Situation(start), (), LONG_GAME)
+    yield steered(TurnState(start), (), LONG_GAME)
 
 
 def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bool]]]:
@@ -244,20 +244,20 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
         given = [true.start, *value] if kind == LATER_SQUARES else value
         alike = sum(takewhile(bool, map(_same, given, true.squares)))
         steps = [(turn, step) for turn, step in steps if turn <= alike]
-    lines = [f"The first game to go wrong has the rolls {listed(trial.script)}."]
+    lines = [f"The first game to go wrong has the rolls {comma_list(trial.script)}."]
     if len(steps) > MOST_TOLD:
         lines.append("…")
     lines += [f"Turn {turn}: {narrated(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
     if len(steps) < len(true.steps):
         lines.append("…")
-    turns = counted(true.turns, "turn")
-    lines.append(f"The game is over after {turns}, on the squares {listed(true.squares, 16)}.")
+    turns = pluralise(true.turns, "turn")
+    lines.append(f"The game is over after {turns}, on the squares {comma_list(true.squares, 16)}.")
     remarks = [str(trial.outcome)]
     if isinstance(value, Stopped):
         remarks.append("Does each pass of the loop roll afresh and move the piece?")
         remarks.append("Does its test fail on the last square? (Mind < and <=.)")
     elif trial.used != rolls:
-        remarks.append(f"It asked for {counted(trial.used, 'roll')}.")
+        remarks.append(f"It asked for {pluralise(trial.used, 'roll')}.")
     if rolls >= LONG_GAME and trial.used < rolls and not isinstance(value, Stopped):
         remarks.append("However long a game is, it must not be cut off or thrown away.")
     elif not isinstance(value, BaseException | Real | list):

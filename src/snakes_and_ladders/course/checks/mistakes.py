@@ -15,11 +15,11 @@ from typing import Any
 from ... import boards
 from ..._engine.length import GameLength
 from ..._engine.linear import solve, solve_exactly, transposed
-from ..._engine.questions import Journey
+from ..._engine.questions import FirstPassage
 from ..._engine.transitions import Row, State, Table, Transitions
 from ...display import with_progress
 from ...game import HOUSE_RULES, WASTED, Game
-from ...inputs import shown
+from ...inputs import short_repr
 from ...numbers import Number
 from ...solver import Chain
 from .verdict import LongShot
@@ -154,47 +154,49 @@ MOST_MIXED_UP = 40  # states, of which any may be read in place of the right one
 NO_SOLUTION = ValueError, ZeroDivisionError  # a mistake may leave equations that have none
 
 
-def mean_mistakes(journey: Journey, *, typos: bool = True) -> dict[str, Number]:
+def mean_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Number]:
     """Wrong values for the mean. `typos` adds the long shots."""
-    chain = journey.chain
+    chain = passage.chain
     if len(chain.states) > MOST_DIAGNOSED:
         return {}
-    to_the_end = isinstance(chain, Chain) and journey.goal == chain.ends(None)
-    found = _answers(_wrong_journeys(journey, typos, to_the_end), lambda other: other.mean)
-    if 0 < journey.mean < math.inf:
-        found |= _miscounted_turns(journey) | _wrong_equations(journey)
-    return {note: v for note, v in found.items() if not math.isclose(v, journey.mean)}
+    to_the_end = isinstance(chain, Chain) and passage.target == chain.ends(None)
+    found = _answers(_wrong_passages(passage, typos, to_the_end), lambda other: other.mean)
+    if 0 < passage.mean < math.inf:
+        found |= _miscounted_turns(passage) | _wrong_equations(passage)
+    return {note: v for note, v in found.items() if not math.isclose(v, passage.mean)}
 
 
-def visit_mistakes(journey: Journey, *, typos: bool = True) -> dict[str, Number]:
+def visit_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Number]:
     """Wrong values for the chance of arriving."""
-    if len(journey.chain.states) > MOST_DIAGNOSED:
+    if len(passage.chain.states) > MOST_DIAGNOSED:
         return {}
-    others = _wrong_journeys(journey, typos, to_the_end=False)
-    if journey.avoid:
-        others["what was to be avoided is ignored"] = replace(journey, avoid=frozenset())
-    for state in _mixed_up(journey) if typos else ():
-        noun = journey.chain.noun
-        note = f"you watch for {shown(state)}, which is not the {noun} in the question"
-        others[LongShot(note)] = replace(journey, goal=frozenset([state]))
-    found = _miscounted_visits(journey) | _answers(others, lambda other: other.chance)
-    return {note: v for note, v in found.items() if not math.isclose(v, journey.chance)}
+    others = _wrong_passages(passage, typos, to_the_end=False)
+    if passage.avoid:
+        others["what was to be avoided is ignored"] = replace(passage, avoid=frozenset())
+    for state in _mixed_up(passage) if typos else ():
+        noun = passage.chain.noun
+        note = f"you watch for {short_repr(state)}, which is not the {noun} in the question"
+        others[LongShot(note)] = replace(passage, target=frozenset([state]))
+    found = _miscounted_visits(passage) | _answers(others, lambda other: other.chance)
+    return {note: v for note, v in found.items() if not math.isclose(v, passage.chance)}
 
 
-def _answers(journeys: dict[str, Journey], ask: Callable[[Journey], Number]) -> dict[str, Number]:
+def _answers(
+    passages: dict[str, FirstPassage], ask: Callable[[FirstPassage], Number]
+) -> dict[str, Number]:
     found = {}
-    for note in with_progress(journeys, "Tried {} likely mistakes"):
+    for note in with_progress(passages, "Tried {} likely mistakes"):
         with suppress(*NO_SOLUTION):
-            found[note] = ask(journeys[note])
+            found[note] = ask(passages[note])
     return found
 
 
-def _miscounted_turns(journey: Journey) -> dict[str, Number]:
+def _miscounted_turns(passage: FirstPassage) -> dict[str, Number]:
     found = {
-        "the start counts as a turn": journey.mean + 1,
-        "the last turn is not counted": journey.mean - 1,
+        "the start counts as a turn": passage.mean + 1,
+        "the last turn is not counted": passage.mean - 1,
     }
-    length = GameLength((replace(journey, exact=False),))
+    length = GameLength((replace(passage, exact=False),))
     for cap in 10, 20, 25, 30, 50, 100, 200:
         if length.survival(cap) > 0.001 and length.cdf(cap):
             short = sum(n * length.pmf(n) for n in range(cap + 1))
@@ -203,11 +205,11 @@ def _miscounted_turns(journey: Journey) -> dict[str, Number]:
     return found
 
 
-def _wrong_equations(journey: Journey) -> dict[str, Number]:
-    chain, start = journey.chain, journey.start
+def _wrong_equations(passage: FirstPassage) -> dict[str, Number]:
+    chain, start = passage.chain, passage.start
     found: dict[str, Number] = {}
     found['the "1 +" for the turn itself is missing from each equation'] = Fraction(0)
-    states = chain.in_order({*journey.unknowns, *_mixed_up(journey)})
+    states = chain.in_order({*passage.unknowns, *_mixed_up(passage)})
     if len(states) <= MOST_MIXED_UP:
         swapped = transposed({state: chain.row(state) for state in states})
         note = f"rows and columns are swapped (a row is the {chain.noun} that you leave)"
@@ -220,29 +222,31 @@ def _wrong_equations(journey: Journey) -> dict[str, Number]:
     return found
 
 
-def _miscounted_visits(journey: Journey) -> dict[str, Number]:
-    chain, start, goal, found = journey.chain, journey.start, journey.goal, {}
-    ahead = chain.graph.reachable([start]).keys() & chain.graph.leading_to(goal).keys()
-    b = {state: int(state in goal) for state in chain.in_order(ahead)}
+def _miscounted_visits(passage: FirstPassage) -> dict[str, Number]:
+    chain, start, target, found = passage.chain, passage.start, passage.target, {}
+    ahead = chain.graph.reachable([start]).keys() & chain.graph.leading_to(target).keys()
+    b = {state: int(state in target) for state in chain.in_order(ahead)}
     note = (
         "visits are counted instead of games, as an entry of the fundamental matrix does "
         "(a game that comes back still counts only once)"
     )
     with suppress(*NO_SOLUTION):
-        found[note] = journey.number(solve(chain, b, exact=journey.exact).get(start, 0))
-    found["you find the chance that it does not happen"] = 1 - journey.chance
-    if isinstance(chain, Chain) and len(goal) == 1 and not journey.avoid:
-        note = f"you test for square {min(goal)} before taking the jump"
+        found[note] = passage.number(solve(chain, b, exact=passage.exact).get(start, 0))
+    found["you find the chance that it does not happen"] = 1 - passage.chance
+    if isinstance(chain, Chain) and len(target) == 1 and not passage.avoid:
+        note = f"you test for square {min(target)} before taking the jump"
         with suppress(*NO_SOLUTION):
-            found[note] = chain.landing_probability(min(goal), start=start)
-    first = sum(chance for state, chance in chain.row(start).items() if state in goal)
+            found[note] = chain.landing_probability(min(target), start=start)
+    first = sum(chance for state, chance in chain.row(start).items() if state in target)
     found["only the first turn is looked at"] = Fraction(first)
     return found
 
 
-def _wrong_journeys(journey: Journey, typos: bool, to_the_end: bool) -> dict[str, Journey]:
+def _wrong_passages(
+    passage: FirstPassage, typos: bool, to_the_end: bool
+) -> dict[str, FirstPassage]:
     """The same question, asked of the wrong chain or from the wrong start."""
-    chain, start, found = journey.chain, journey.start, {}
+    chain, start, found = passage.chain, passage.start, {}
     begins = "you start from {}, not from {}"
     if isinstance(chain, Chain):
         game, begins = chain.game, "the piece starts on {}, not on {}"
@@ -251,20 +255,20 @@ def _wrong_journeys(journey: Journey, typos: bool, to_the_end: bool) -> dict[str
             games["you solve the homework's game, unchanged"] = HOMEWORK
         starts = wrong_starts(game, start) | {note: (g, start) for note, g in games.items()}
         for note, (other, first) in starts.items():
-            goal = frozenset([other.board.last]) if to_the_end else journey.goal
-            found[note] = replace(journey, chain=Chain(other), start=first, goal=goal)
+            target = frozenset([other.board.last]) if to_the_end else passage.target
+            found[note] = replace(passage, chain=Chain(other), start=first, target=target)
         for note, rows in _wrong_overshoots(game).items():
-            found[note] = replace(journey, chain=Transitions(Table.of(rows)))
-    for state in _mixed_up(journey) if typos else ():
-        note = LongShot(begins.format(shown(state), shown(start)))
-        found.setdefault(note, replace(journey, start=state))
+            found[note] = replace(passage, chain=Transitions(Table.of(rows)))
+    for state in _mixed_up(passage) if typos else ():
+        note = LongShot(begins.format(short_repr(state), short_repr(start)))
+        found.setdefault(note, replace(passage, start=state))
     return found
 
 
-def _mixed_up(journey: Journey) -> list[State]:
+def _mixed_up(passage: FirstPassage) -> list[State]:
     """The other states in the question, whose row or column may be read by mistake."""
-    states = journey.chain.in_play
-    others = [s for s in states if s != journey.start and s not in journey.goal | journey.avoid]
+    states = passage.chain.in_play
+    others = [s for s in states if s != passage.start and s not in passage.target | passage.avoid]
     return others if len(states) <= MOST_MIXED_UP else []
 
 

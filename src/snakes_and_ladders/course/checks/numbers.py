@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.questions import Journey
-from ...inputs import shown
+from ..._engine.questions import FirstPassage
+from ...inputs import short_repr
 from ...numbers import parse_number
 from .verdict import UNANSWERED, LongShot, Verdict, causes, right, wrong
 
@@ -104,7 +104,7 @@ def judge(given: Any, key: Key) -> Verdict:
         return UNANSWERED
     if not (answer := read(given)):
         example = 'Give one number, such as 2.5, "5/2" or Fraction(5, 2).'
-        return wrong(f"{shown(given)} cannot be read as a number.", example)
+        return wrong(f"{short_repr(given)} cannot be read as a number.", example)
     seen = f"You gave {answer.written[:60]}."
     if answer.agrees(key.right, key.tolerance):
         return right(seen)
@@ -196,20 +196,23 @@ def share_could_be_luck(share: float, chance: float, games: int) -> bool:
     return -games * sum(seen * math.log(seen / p) for seen, p in outcomes) > LOG_RAREST
 
 
-def mean_could_be_luck(mean: float, journey: Journey, variance: float, games: int) -> bool:
+def mean_could_be_luck(mean: float, passage: FirstPassage, variance: float, games: int) -> bool:
     """For a mean length, try values of θ around the one that a bell curve would call for."""
-    if not variance or mean < journey.shortest:
+    if not variance or mean < passage.shortest:
         return False
-    chain = journey.chain
-    rows = chain.floats[chain.positions(journey.unknowns)]
-    Q, arrives = rows[:, chain.positions(journey.unknowns)], rows[:, chain.positions(journey.goal)]
-    usual = math.copysign(math.sqrt(-2 * LOG_RAREST / variance / games), mean - journey.mean)
+    chain = passage.chain
+    rows = chain.floats[chain.positions(passage.unknowns)]
+    Q, arrives = (
+        rows[:, chain.positions(passage.unknowns)],
+        rows[:, chain.positions(passage.target)],
+    )
+    usual = math.copysign(math.sqrt(-2 * LOG_RAREST / variance / games), mean - passage.mean)
     for power in sorted(range(-24, 8), key=abs):
         theta = float(np.clip(usual * 1.25**power, -20, 20))
         # By the first step, m = E[exp(θL)] solves m = exp(θ) (arrives + Q m), if it is finite.
         m = np.linalg.solve(np.identity(len(Q)) / math.exp(theta) - Q, arrives.sum(axis=1))
         if np.all((m > 0) & (m < math.inf)):
-            from_start = m[journey.unknowns.index(journey.start)]
+            from_start = m[passage.unknowns.index(passage.start)]
             if games * (math.log(from_start) - theta * mean) <= LOG_RAREST:
                 return False
     return True

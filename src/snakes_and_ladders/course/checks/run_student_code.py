@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from ...inputs import shown
+from ...inputs import short_repr
 
 MOST_PYTHON_STEPS = 3_000_000  # of Python's own, in one call; a long game takes a few thousand
 LIBRARIES = (sysconfig.get_path("stdlib"), "<frozen")
@@ -79,7 +79,7 @@ class Outcome:
             return f"Your function raised {error}."
         if self.value is None and self.printed:
             return "Your function returned None. (Printing a value does not return it.)"
-        return f"Your function returned {shown(self.value, 80)}."
+        return f"Your function returned {short_repr(self.value, 80)}."
 
 
 def call(function: Callable[..., Any], *arguments: Any) -> Outcome:
@@ -135,7 +135,7 @@ def misfit(function: Any, count: int, wanted: str) -> str:
     """Why the function cannot be called with `count` arguments, or nothing if it can."""
     if not callable(function):
         raise ValueError(
-            f"This check needs your function itself, not {shown(function)}. "
+            f"This check needs your function itself, not {short_repr(function)}. "
             "Give its name without brackets."
         )
     try:
