@@ -1,4 +1,4 @@
-"""Imports point only downward, with no circles, and never at another module's private names."""
+"""Imports point one way, with no circles, and never at another module's private names."""
 
 import ast
 import subprocess
@@ -14,21 +14,33 @@ import snakes_and_ladders as sl
 PACKAGE = Path(sl.__file__).parent
 MODULES = {
     ".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p
-    for p in PACKAGE.glob("*/**/*.py")
+    for p in PACKAGE.rglob("*.py")
+    if p != PACKAGE / "__init__.py"
 }
-BASE = {"basics", "numpy"}
-CORE = BASE | {"markov", "rules", "solver", "simulator"}
+#: From the bottom up. A part may import itself, and those in the layers before its own.
+LAYERS = [
+    {"display", "graph"},
+    {"numbers"},
+    {"inputs"},
+    {"board"},
+    {"boards", "game"},
+    {"_engine"},
+    {"markov"},
+    {"solver", "simulator"},
+    {"analysis", "files"},
+    {"pictures"},
+    {"widgets"},
+    {"course"},
+    {"cli"},
+]
 JUPYTER = {"IPython", "jupyterlab", "nbconvert", "nbformat", "nbgrader", "nh3", "traitlets"}
-MAY_IMPORT = {
-    "basics": BASE | {"IPython"},  # to offer a download, in a browser that keeps no files
-    "markov": BASE,
-    "rules": BASE,
-    "reading": BASE | {"rules"},
-    "simulator": BASE | {"rules", "markov"},
-    "solver": BASE | {"rules", "markov"},
-    "pictures": CORE | {"matplotlib", "resvg_py"},
-    "widgets": CORE | {"reading", "pictures", "anywidget", "ipywidgets", "IPython", "traitlets"},
-    "course": CORE | JUPYTER | {"pictures", "widgets"},
+LIBRARIES = {
+    "display": {"tqdm"},
+    "files": {"bs4", "IPython"},
+    "pictures": {"matplotlib", "resvg_py"},
+    "widgets": {"anywidget", "ipywidgets", "IPython", "traitlets"},
+    "course": JUPYTER | {"sqlalchemy"},
+    "cli": {"jupyterlab"},
 }
 each_module = pytest.mark.parametrize("module", sorted(MODULES))
 
@@ -52,10 +64,19 @@ def imports(module, node):
 
 @each_module
 def test_a_module_imports_only_from_below(module):
-    names = imports(module, tree(module))
-    found = {name.removeprefix("snakes_and_ladders.").split(".")[0] for name in names}
-    layer = module.split(".")[1]
-    assert found - sys.stdlib_module_names - {layer} <= MAY_IMPORT[layer]
+    part, names = module.split(".")[1], [name.split(".") for name in imports(module, tree(module))]
+    [height] = [i for i, layer in enumerate(LAYERS) if part in layer]
+    ours = {name[1] for name in names if name[0] == sl.__name__}
+    assert ours <= {part}.union(*LAYERS[:height])
+    others = {name[0] for name in names} - {sl.__name__, "numpy"} - sys.stdlib_module_names
+    assert others <= LIBRARIES.get(part, set())
+
+
+def test_any_chain_knows_nothing_of_boards():
+    module = f"{sl.__name__}.markov"
+    assert {name.split(".")[1] for name in imports(module, tree(module)) if "." in name}.isdisjoint(
+        {"board", "boards", "game"}
+    )
 
 
 def test_there_are_no_circles():
@@ -76,7 +97,14 @@ def test_a_module_uses_no_private_name_but_its_own(module):
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     stores = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
     own |= {getattr(node, "attr", None) or getattr(node, "id", None) for node in stores}
-    assert {n for n in used - own if n[0] == "_" != n[-1]} <= {"_getframe"}  # which is Python's
+    pythons_own = {"_getframe", "_replace"}
+    assert {n for n in used - own if n[0] == "_" != n[-1]} <= pythons_own
+
+
+@each_module
+def test_no_module_warns_and_carries_on(module):
+    names = {getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(tree(module))}
+    assert "warn" not in names
 
 
 def test_only_a_chart_loads_matplotlib():
@@ -94,9 +122,3 @@ def test_only_a_chart_loads_matplotlib():
 def test_every_export_exists():
     assert all(getattr(sl, name) for name in sl.__all__)
     assert all(getattr(sl.pictures, name) for name in sl.pictures.__all__)
-
-
-@each_module
-def test_no_module_warns_and_carries_on(module):
-    names = {getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(tree(module))}
-    assert "warn" not in names

@@ -10,17 +10,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import boards
-from ._engine.play import play
-from ._engine.race import Race
-from ._engine.run import Share
 from .analysis.best_play import best_play
 from .analysis.jump_effects import jump_effects
 from .board import Board
 from .files import parse_jumps, read_board, read_game, write_game
 from .game import Game
 from .markov import MarkovChain
-from .simulator import simulate
-from .solver import Chain
+from .simulator import Share, play, simulate
+from .solver import Chain, Race
 
 if TYPE_CHECKING:
     from . import pictures, widgets

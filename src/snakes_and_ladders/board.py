@@ -6,7 +6,8 @@ from functools import partial
 from numbers import Integral
 from typing import Any, NoReturn
 
-from .inputs import require_int, short_repr
+from .display import short_repr, unlisted
+from .inputs import require_int
 
 MOST_SQUARES = 2_000
 
@@ -26,15 +27,24 @@ class Jumps(dict[int, int]):
         return Jumps, (dict(self),)
 
 
+@unlisted("square")
 @dataclass(frozen=True, repr=False)
 class Board:
-    """The squares from `start` to `last`, and the jumps between them. Square 0 is off the board.
+    """The squares of a game, and the jumps between them. A board cannot be changed.
 
-    A jump up is a ladder, and a jump down is a snake.
+    Parameters
+    ----------
+    last : int
+        The square on which the game ends.
+    jumps : dict, optional
+        From the start of each jump to its end. A jump up is a ladder, and a jump down a snake.
+    start : int, default 0
+        The square on which a piece begins. Square 0 is off the board.
 
-    >>> board = Board(9, jumps={2: 7, 5: 3})
-    >>> board.with_jump(8, 4).without_jump(2)
-    Board(9, jumps={5: 3, 8: 4})
+    Examples
+    --------
+    >>> print(sl.Board(9, jumps={2: 7, 5: 3}))
+    Squares 1 to 9, starting off the board on 0. Ladder: 2→7. Snake: 5→3.
     """
 
     last: int
@@ -52,7 +62,7 @@ class Board:
                 f"The jumps must be a dict such as {{2: 7, 5: 3}}, not {short_repr(self.jumps)}. "
                 "To read them from text, use parse_jumps."
             )
-        jumps = sorted(self._legal_jump(*jump) for jump in self.jumps.items())
+        jumps = sorted(self._checked_jump(*jump) for jump in self.jumps.items())
         tidy("jumps", Jumps(jumps))
 
     @property
@@ -64,7 +74,57 @@ class Board:
         """Return `value` if it is one of this board's squares, and refuse it otherwise."""
         return require_int(value, name, self.start, self.last)
 
-    def _legal_jump(self, source: object, target: object) -> tuple[int, int]:
+    def with_jump(self, source: int, target: int) -> "Board":
+        """Make a new board with one more jump.
+
+        Parameters
+        ----------
+        source, target : int
+            The squares where the jump begins and ends.
+
+        Returns
+        -------
+        Board
+
+        Examples
+        --------
+        >>> sl.Board(9).with_jump(8, 4)
+        Board(9, jumps={8: 4})
+        """
+        source, target = self._checked_jump(source, target)
+        if source in self.jumps:
+            raise ValueError(
+                f"Square {source} already has the jump {source}→{self.jumps[source]}. "
+                "Remove that one first, or choose another square."
+            )
+        return Board(self.last, jumps={**self.jumps, source: target}, start=self.start)
+
+    def without_jump(self, source: int) -> "Board":
+        """Make a new board with one jump fewer.
+
+        Parameters
+        ----------
+        source : int
+            The square where that jump begins.
+
+        Returns
+        -------
+        Board
+
+        Examples
+        --------
+        >>> sl.boards.HOMEWORK.without_jump(2)
+        Board(9, jumps={5: 3, 8: 4})
+        """
+        if self.square(source) not in self.jumps:
+            choices = ", ".join(map(str, self.jumps)) or "no square of this board"
+            raise ValueError(f"No jump begins on square {source}. Jumps begin on {choices}.")
+        jumps = {a: b for a, b in self.jumps.items() if a != source}
+        return Board(self.last, jumps=jumps, start=self.start)
+
+    # Checking the jumps, and putting the board into words
+
+    def _checked_jump(self, source: object, target: object) -> tuple[int, int]:
         jump = f"jump {short_repr(source)}→{short_repr(target)}"
         source = self._jump_end(source, f"The start of the {jump}")
         target = self._jump_end(target, f"The end of the {jump}")
@@ -99,30 +159,7 @@ class Board:
             )
         return self.square(value, name)
 
-    def with_jump(self, source: int, target: int) -> "Board":
-        """A new board with one more jump."""
-        source, target = self._legal_jump(source, target)
-        if source in self.jumps:
-            raise ValueError(
-                f"Square {source} already has the jump {source}→{self.jumps[source]}. "
-                "Remove that one first, or choose another square."
-            )
-        return Board(self.last, jumps={**self.jumps, source: target}, start=self.start)
-
-    def without_jump(self, source: int) -> "Board":
-        """A new board without the jump that begins on `source`."""
-        if self.square(source) not in self.jumps:
-            choices = ", ".join(map(str, self.jumps)) or "no square of this board"
-            raise ValueError(f"No jump begins on square {source}. Jumps begin on {choices}.")
-        jumps = {a: b for a, b in self.jumps.items() if a != source}
-        return Board(self.last, jumps=jumps, start=self.start)
-
     def __str__(self) -> str:
-        """The board in words.
-
-        >>> print(Board(9, jumps={2: 7, 5: 3}))
-        Squares 1 to 9, starting off the board on 0. Ladder: 2→7. Snake: 5→3.
-        """
         where = f"on {self.start}" if self.start else "off the board on 0"
         sentences = [f"Squares {max(self.start, 1)} to {self.last}, starting {where}."]
         for kind, up in ("Ladder", True), ("Snake", False):

@@ -1,11 +1,15 @@
-"""One line that rewrites itself, and only appears when a calculation is slow."""
+"""What a reader sees of the package's workings: values in messages, progress, and Tab's list."""
 
+import math
 import os
+import reprlib
 import sys
-import time
-from collections.abc import Iterable, Iterator
-from operator import length_hint
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+from tqdm import tqdm
 
 # Saved notebooks must not depend on the speed of a machine, so their tools set this to "inf".
 QUIET_SECONDS = float(os.environ.get("SNAKES_AND_LADDERS_QUIET_SECONDS", "3"))
@@ -13,40 +17,85 @@ QUIET_SECONDS = float(os.environ.get("SNAKES_AND_LADDERS_QUIET_SECONDS", "3"))
 Item = TypeVar("Item")
 
 
-class Progress:
-    """Use it in a `with`, and `show` how far the work has come as often as you like."""
+class _AsWritten(reprlib.Repr):
+    """Short reprs, with numbers as people write them, however deep in a list or a dict."""
 
-    def __init__(self, words: str, total: int) -> None:
-        """`words` has a place for the count, as in "Played {} games"."""
-        self.words, self.total, self.done = words, total, 0
-        self.due, self.shown = time.monotonic() + QUIET_SECONDS, False
-
-    def show(self, done: int) -> None:
-        """Note the count, and write it if the reader has waited long enough."""
-        self.done = done
-        if time.monotonic() >= self.due:
-            self.due, self.shown = time.monotonic() + 0.5, True
-            self._write(end="")
-
-    def _write(self, end: str) -> None:
-        # A notebook paints the error stream red, and a script may want its output left alone.
-        in_notebook = hasattr(sys.stdout, "pub_thread") or sys.platform == "emscripten"
-        stream = sys.stdout if in_notebook else sys.stderr
-        count = f"{self.done:,} of {self.total:,}"
-        line = f"\r{self.words.format(count)} ({self.done / self.total:.0%})"
-        print(line, end=end, file=stream, flush=True)
-
-    def __enter__(self) -> "Progress":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self.shown:
-            self._write(end="\n")
+    def repr1(self, x: object, level: int) -> str:
+        if isinstance(x, np.ndarray) and x.ndim > 1:
+            return f"array({' × '.join(map(str, x.shape))})"
+        if isinstance(x, np.generic | np.ndarray):
+            x = x.tolist()
+        if isinstance(x, int | Fraction) and max(abs(x.numerator), x.denominator) > 10**30:
+            return "a number of more than 30 digits"
+        if isinstance(x, Fraction):
+            return str(x)
+        if isinstance(x, bytes | bytearray):
+            return "raw bytes"
+        return super().repr1(x, level)
 
 
-def with_progress(items: Iterable[Item], words: str, total: int = 0) -> Iterator[Item]:
-    """The items one by one, with a line of progress if the loop over them is slow."""
-    with Progress(words, total or length_hint(items)) as progress:
-        for done, item in enumerate(items, 1):
-            yield item
-            progress.show(done)
+def short_repr(value: object, most: int = 30) -> str:
+    """Quote a value for a message, briefly whatever its size.
+
+    >>> short_repr([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
+    "[0, 1/3, 0.5, 'six']"
+    """
+    short = _AsWritten()
+    short.maxother, short.maxlist, short.maxtuple = most, max(6, most // 5), max(6, most // 5)
+    return short.repr(value)
+
+
+def comma_list(items: Sequence[object], most: int = 12) -> str:
+    """Join items with commas, and cut the list short if there are many."""
+    return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
+
+
+def quoted(values: Iterable[object]) -> str:
+    """List some values, such as states, each as `short_repr` quotes it."""
+    return comma_list([short_repr(value) for value in values])
+
+
+def pluralise(count: int, noun: str) -> str:
+    """Write so many of something: "1 turn", or "2 turns"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def with_error(estimate: float, error: float) -> str:
+    """Write an estimate and its standard error, both rounded to two digits of the error."""
+    places = max(0, 1 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
+    return f"{estimate:.{places}f} ± {error:.{places}f}"
+
+
+class _Line(tqdm):  # type: ignore[misc]
+    monitor_interval = 0  # or it starts a thread, which Python in a browser cannot do
+
+
+def with_progress(items: Iterable[Item] | None, words: str, total: int | None = None) -> Any:
+    """Loop over some items, with a line of progress if that is slow.
+
+    `words` has a place for the count, as in "Played {} games". With no items, use the result in a
+    `with`, and call its `update` with each amount done.
+    """
+    # A notebook paints the error stream red, and a script may want its output left alone.
+    in_notebook = hasattr(sys.stdout, "pub_thread") or sys.platform == "emscripten"
+    return _Line(
+        items,
+        total=total,
+        bar_format=words.format("{n:,} of {total:,}") + " ({percentage:.0f}%)",
+        file=sys.stdout if in_notebook else sys.stderr,
+        delay=QUIET_SECONDS,
+        mininterval=0.5,
+        miniters=1,
+        position=0,
+    )
+
+
+def unlisted(*names: str) -> Callable[[type[Item]], type[Item]]:
+    """Keep some attributes of a class out of Tab's list, because only the package uses them."""
+
+    def hide(kind: Any) -> Any:
+        listing = kind.__dir__
+        kind.__dir__ = lambda self: [name for name in listing(self) if name not in names]
+        return kind
+
+    return hide

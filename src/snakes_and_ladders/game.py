@@ -1,39 +1,79 @@
-"""A game: a board, a die, a rule for overshooting, and any house rules."""
+"""The rules of the game: the die, what one roll does, and how rolls make up a turn.
+
+A roll **lands** on a square. If a jump begins there the piece takes it, and then it **rests**.
+A **turn** is one roll, and any more that it earns. Only two methods know those rules:
+`Game.one_roll` says what a roll does to the piece, and `Game.step` what it does to the turn.
+The solver and the simulator build everything from them.
+"""
 
 import math
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._engine.die import MOST_FACES, Die, chances_of, parse_die, parse_rolls
-from ._engine.turn import RollResult, TurnState, situations, turn_ends
-from ._engine.words import THIRDS, in_words
 from .board import Board
-from .graph import Graph
-from .inputs import comma_list, require_int, short_repr
+from .display import short_repr, unlisted, with_progress
+from .graph import Graph, search
+from .inputs import MOST_FACES, Die, parse_die, parse_rolls, require_int
 
 OVERSHOOTS = ("stay", "bounce", "win")
+THIRD_ROLLS = {"restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
 HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
 RULES = ("die", "dice", "overshoot", "again", "three_in_a_row", "enter")  # all but the board
 WASTED = -1  # where a roll lands if it does not move the piece
+MOST_RESULTS = 3_000_000  # turn states × rolls
 
 
+class TurnState(NamedTuple):
+    """All that must be remembered between two rolls. Between two turns it is just the square."""
+
+    square: int
+    streak: int = 0  # the extra rolls earned in this turn, if three in a row matter
+    began: int = 0  # where this turn began, if it can be cancelled
+
+
+class RollResult(NamedTuple):
+    """What one roll did."""
+
+    before: TurnState
+    roll: int
+    landed: int  # before any jump
+    after: TurnState
+    ends_turn: bool
+
+
+@unlisted("one_roll", "step", "every_result", "weights", "chance_of_again", "starting", "graph")
+@unlisted("rules", "house_rules")
 @dataclass(frozen=True, repr=False)
 class Game:
-    """A board with its die and its overshoot rule.
+    """A board with its die, its overshoot rule and any house rules.
 
-    `die` is a number of faces, or a weight for each of the faces 1, 2, …. A roll that would pass
-    the last square is wasted ("stay"), counted back from it ("bounce") or good enough ("win").
+    Parameters
+    ----------
+    board : Board
+        The squares and the jumps.
+    die : int or list, default 6
+        The number of faces of a fair die, or a weight for each of the faces 1, 2, ….
+    overshoot : {"stay", "bounce", "win"}, default "stay"
+        What a roll past the last square does. It is wasted, or is counted back from the last
+        square, or is good enough.
+    again : int or list of int, optional
+        The rolls that earn another roll in the same turn.
+    three_in_a_row : {"restart", "cancel"}, optional
+        What a third such roll does. It sends the piece to the start, or to where its turn began.
+    enter : int or list of int, optional
+        The only rolls that move a piece off the start square.
+    dice : int, default 1
+        How many dice are added up to make one roll.
 
-    The house rules: a roll in `again` earns another, `three_in_a_row` of those "restart" the piece
-    or "cancel" the turn, only a roll in `enter` leaves the start, and a roll adds up `dice` dice.
-
-    >>> game = Game(Board(9, jumps={2: 7, 5: 3, 8: 4}), die=4)
+    Examples
+    --------
+    >>> game = sl.Game(sl.Board(9, jumps={2: 7, 5: 3, 8: 4}), die=4)
     >>> game.move(4, 1), game.move(7, 4)
     (3, 7)
     """
@@ -47,48 +87,27 @@ class Game:
     enter: Any = ()
     dice: int = 1
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.board, Board):
-            raise ValueError(
-                f"A game needs a Board, such as Board(9), not {short_repr(self.board)}."
-            )
-        if not isinstance(self.overshoot, str) or self.overshoot not in OVERSHOOTS:
-            raise ValueError(
-                f'The overshoot rule must be "stay", "bounce" or "win", '
-                f"not {short_repr(self.overshoot)}."
-            )
-        tidy = partial(object.__setattr__, self)  # the class is frozen
-        tidy("die", parse_die(self.die))
-        tidy(
-            "dice", require_int(self.dice, "The number of these dice", 1, MOST_FACES // self.faces)
-        )
-        for name in "again", "enter":
-            tidy(name, parse_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
-        if self.again and self.chance_of_again == 1:
-            raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
-        if (third := self.three_in_a_row) not in [None, *THIRDS]:
-            raise ValueError(
-                f'three_in_a_row must be "restart" or "cancel", not {short_repr(third)}.'
-            )
-        if third and not self.again:
-            raise ValueError("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
+    # The rules
 
     def one_roll(self, square: int, roll: int) -> tuple[int, int]:
-        """Where a roll lands, and where the piece then rests. Everything is built from this."""
+        """Say where a roll lands, and where the piece then rests."""
         first, last = self.board.start, self.board.last
         landed = square + roll
         if not first <= square < last:  # nobody rolls from here
             return WASTED, square
         if square == first and self.enter and roll not in self.enter:
             return WASTED, square
-        if landed > last:
+        if landed > last:  # each of OVERSHOOTS has its case here
             if self.overshoot == "stay":
                 return WASTED, square
-            landed = last if self.overshoot == "win" else max(first, last - (landed - last))
+            if self.overshoot == "bounce":
+                landed = max(first, last - (landed - last))
+            if self.overshoot == "win":
+                landed = last
         return landed, self.board.jumps.get(landed, landed)
 
     def step(self, now: TurnState, roll: int) -> RollResult:
-        """One roll as part of a turn."""
+        """Make one roll as part of a turn. Without `again`, every roll ends its turn."""
         if now.streak == 2 and roll in self.again:  # the third in a row is not moved
             back = self.board.start if self.three_in_a_row == "restart" else now.began
             return RollResult(now, roll, WASTED, TurnState(back), True)
@@ -101,9 +120,38 @@ class Game:
             began = now.began if now.streak else now.square
         return RollResult(now, roll, landed, TurnState(rests, streak, began), False)
 
-    def steps_from(self, now: TurnState) -> list[RollResult]:
-        """A step for each roll that can come up."""
-        return [self.step(now, roll) for roll in self.rolls]
+    def move(self, square: int, roll: int) -> int:
+        """Give the square where a piece rests after one roll.
+
+        Parameters
+        ----------
+        square : int
+            Where the piece is before the roll.
+        roll : int
+            What the die shows, or the total of the dice.
+
+        Returns
+        -------
+        int
+            Where it rests, after any jump.
+
+        Examples
+        --------
+        >>> sl.Game(sl.boards.HOMEWORK, die=4).move(0, 2)
+        7
+        """
+        roll = require_int(roll, "The roll", 1, len(self.chances))
+        return self.one_roll(self.board.square(square), roll)[1]
+
+    @cached_property
+    def landings(self) -> NDArray[np.intp]:
+        """An array: `landings[square, roll - 1]` is where the roll lands, or -1 if it is wasted."""
+        return self._every_roll[0, ...]
+
+    @cached_property
+    def moves(self) -> NDArray[np.intp]:
+        """An array: `moves[square, roll - 1]` is where the piece rests after the roll."""
+        return self._every_roll[1, ...]
 
     @cached_property
     def _every_roll(self) -> NDArray[np.intp]:
@@ -114,25 +162,25 @@ class Game:
         table.flags.writeable = False
         return table
 
-    @cached_property
-    def landings(self) -> NDArray[np.intp]:
-        """`landings[square, roll - 1]` is where the roll lands, before any jump; -1 if wasted."""
-        return self._every_roll[0, ...]
+    # The die
 
-    @cached_property
-    def moves(self) -> NDArray[np.intp]:
-        """The move table: `moves[square, roll - 1]` is where the piece rests after the roll."""
-        return self._every_roll[1, ...]
+    @property
+    def faces(self) -> int:
+        """The number of faces on the die."""
+        return self.die if isinstance(self.die, int) else len(self.die)
 
-    def move(self, square: int, roll: int) -> int:
-        """Where a piece on `square` rests after rolling `roll`."""
-        roll = require_int(roll, "The roll", 1, len(self.chances))
-        return self.one_roll(self.board.square(square), roll)[1]
+    @property
+    def weights(self) -> list[Fraction]:
+        """The weight of each face of one die."""
+        return [Fraction(w) for w in ([1] * self.die if isinstance(self.die, int) else self.die)]
 
     @cached_property
     def chances(self) -> tuple[Fraction, ...]:
-        """The probability of each roll, from 1 up."""
-        return chances_of(self.die, self.dice)
+        """The probability of each roll, from 1 up, as fractions."""
+        one_die = total = np.array([0, *self.weights], dtype=object) / sum(self.weights)
+        for _ in range(self.dice - 1):
+            total = np.convolve(total, one_die)  # the distribution of a sum
+        return tuple(map(Fraction, total[1:]))
 
     @cached_property
     def rolls(self) -> tuple[int, ...]:
@@ -144,76 +192,150 @@ class Game:
         """The chance that a roll earns another."""
         return sum((self.chances[roll - 1] for roll in self.again), Fraction(0))
 
-    @property
-    def faces(self) -> int:
-        """The number of faces on the die."""
-        return self.die if isinstance(self.die, int) else len(self.die)
+    # Where a piece can get to, whatever the chances
 
-    def starting(self, start: int | None) -> int:
-        """The square that a piece sets out from: `start`, or the board's own if that is None."""
-        return self.board.start if start is None else self.board.square(start, "The start square")
+    def every_result(self, squares: Iterable[int]) -> dict[TurnState, list[RollResult]]:
+        """List what each roll does, in every turn state that can arise from some squares."""
+        results = {}
+
+        def following(now: TurnState) -> list[TurnState]:
+            results[now] = [self.step(now, roll) for roll in self.rolls]
+            if len(results) * len(self.rolls) > MOST_RESULTS:
+                raise ValueError(
+                    "With three_in_a_row, a turn of this game can go in too many ways to follow. "
+                    "Let fewer rolls earn another."
+                )
+            return [result.after for result in results[now]]
+
+        search(map(TurnState, squares), following)
+        return results
 
     @cached_property
     def graph(self) -> Graph:
-        """For each square, where one turn can lead."""
-        squares = self.board.squares
-        if self.again:
-            return turn_ends(situations(self.steps_from, squares), squares)
-        rows = self.moves[:, np.array(self.rolls) - 1].tolist()
-        return Graph({square: set(rows[square]) for square in squares})
+        """For each square, the squares where one turn from it can end."""
+        if not self.again:
+            rows = self.moves[:, np.array(self.rolls) - 1].tolist()
+            return Graph({square: set(rows[square]) for square in self.board.squares})
+        goes_on, ends, links = {}, {}, {}
+        for now, results in self.every_result(self.board.squares).items():
+            goes_on[now] = [result.after for result in results if not result.ends_turn]
+            ends[now] = {result.after.square for result in results if result.ends_turn}
+        for square in with_progress(self.board.squares, "Followed the turns from {} squares"):
+            within_the_turn = search([TurnState(square)], goes_on.__getitem__)
+            links[square] = set().union(*(ends[now] for now in within_the_turn))
+        return Graph(links)
+
+    def starting(self, start: int | None) -> int:
+        """Give the square that a piece sets out from: `start`, or else the board's own."""
+        return self.board.start if start is None else self.board.square(start, "The start square")
 
     def fewest_turns(self, start: int | None = None) -> dict[int, int]:
-        """The squares that a piece can visit, each with the fewest turns that get it there.
+        """Find the squares where a piece can rest, each with the fewest turns that get it there.
 
-        >>> Game(Board(5, jumps={1: 4}), die=2).fewest_turns()
+        Parameters
+        ----------
+        start : int, optional
+            Where the piece sets out. By default it is the board's start.
+
+        Returns
+        -------
+        dict
+            From square to number of turns.
+
+        Examples
+        --------
+        >>> sl.Game(sl.Board(5, jumps={1: 4}), die=2).fewest_turns()
         {0: 0, 2: 1, 3: 2, 4: 1, 5: 2}
         """
         return self.graph.reachable([self.starting(start)])
 
     def fewest_rolls(self) -> float:
-        """The rolls in the quickest possible win, or infinity if there is none.
+        """Count the rolls in the quickest possible win.
 
-        >>> Game(Board(18), again=6).fewest_rolls()
+        Returns
+        -------
+        int or math.inf
+            It is infinite if the game cannot be won.
+
+        Examples
+        --------
+        >>> sl.Game(sl.Board(18), again=6).fewest_rolls()
         3
         """
-        first, last = TurnState(self.board.start), TurnState(self.board.last)
-        steps = situations(self.steps_from, [first.square])
-        graph = Graph({now: [step.after for step in row] for now, row in steps.items()})
-        return graph.search([first]).get(last, math.inf)
+        results = self.every_result([self.board.start])
+        rolls = search([TurnState(self.board.start)], lambda now: [r.after for r in results[now]])
+        return rolls.get(TurnState(self.board.last), math.inf)
 
     def leading_to(self, squares: Iterable[int]) -> dict[int, int]:
-        """The squares from which one of `squares` can be reached, each with the fewest turns."""
+        """Find the squares from which a piece can reach some others.
+
+        Parameters
+        ----------
+        squares : list of int
+            The squares to be reached. Any one of them will do.
+
+        Returns
+        -------
+        dict
+            From square to the fewest turns that it takes.
+
+        Examples
+        --------
+        >>> sl.Game(sl.Board(4), die=2).leading_to([3])
+        {0: 2, 1: 1, 2: 1, 3: 0}
+        """
         several = squares if isinstance(squares, Iterable) else [squares]
         return self.graph.leading_to(map(self.board.square, several))
 
     def traps(self, start: int | None = None) -> tuple[int, ...]:
-        """The squares that a piece can reach but never finish from. With none, the game ends.
+        """Find the squares that a piece can reach but never finish from.
 
-        >>> Game(Board(5), die=[0, 1]).traps()
+        Parameters
+        ----------
+        start : int, optional
+            Where the piece sets out. By default it is the board's start.
+
+        Returns
+        -------
+        tuple of int
+            If there are none, the game ends with probability 1.
+
+        Examples
+        --------
+        >>> sl.Game(sl.Board(5), die=[0, 1]).traps()
         (0, 2, 4)
         """
-        hopeful = self.leading_to([self.board.last])
-        return tuple(square for square in self.fewest_turns(start) if square not in hopeful)
-
-    def require_an_end(self, start: int | None, consequence: str) -> None:
-        """Refuse a game that may never end, naming its traps."""
-        if traps := self.traps(start):
-            raise ValueError(
-                f"This game may never end, so {consequence}: a piece on {comma_list(traps)} can "
-                f"never reach {self.board.last}. {self.cure}"
-            )
+        can_finish = self.leading_to([self.board.last])
+        return tuple(square for square in self.fewest_turns(start) if square not in can_finish)
 
     @property
     def cure(self) -> str:
-        """What might make an endless game end."""
+        """A sentence on what might get rid of a game's traps."""
         if self.dice > 1 and not replace(self, overshoot="win").traps():
             return f'{self.dice} dice cannot roll a 1, so let a roll overshoot: "bounce" or "win".'
         return "Change a jump, the die or the overshoot rule."
 
-    @property
-    def rules(self) -> str:
-        """The die, the overshoot rule and any house rules, in a few words."""
-        return in_words(self.die, self.overshoot, **self.house_rules)
+    # Checking the rules, and putting them into words
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.board, Board):
+            raise ValueError(f"A game needs a Board, like Board(9), not {short_repr(self.board)}.")
+        if not isinstance(self.overshoot, str) or self.overshoot not in OVERSHOOTS:
+            choices, given = " or ".join(f'"{r}"' for r in OVERSHOOTS), short_repr(self.overshoot)
+            raise ValueError(f"The overshoot rule must be {choices}, not {given}.")
+        tidy = partial(object.__setattr__, self)  # the class is frozen
+        tidy("die", parse_die(self.die))
+        most_dice = MOST_FACES // self.faces
+        tidy("dice", require_int(self.dice, "The number of these dice", 1, most_dice))
+        for name in "again", "enter":
+            tidy(name, parse_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
+        if self.again and self.chance_of_again == 1:
+            raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
+        if (third := self.three_in_a_row) not in [None, *THIRD_ROLLS]:
+            given = short_repr(third)
+            raise ValueError(f'three_in_a_row must be "restart" or "cancel", not {given}.')
+        if third and not self.again:
+            raise ValueError("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -221,18 +343,32 @@ class Game:
         rules = {name: getattr(self, name) for name in HOUSE_RULES}
         return {name: rule for name, rule in rules.items() if rule != HOUSE_RULES[name]}
 
+    @property
+    def rules(self) -> str:
+        """The die, the overshoot rule and any house rules, in the few words that go by a result.
+
+        >>> Game(Board(9), overshoot="win", again=12, dice=2).rules
+        'the total of 2 dice, each 6-faced, overshoot: win, a total of 12 rolls again'
+        """
+        kind = f"{'biased ' * (len(set(self.weights)) > 1)}{self.faces}-faced"
+        words = [f"{kind} die" if self.dice == 1 else f"the total of {self.dice} dice, each {kind}"]
+        words.append(f"overshoot: {self.overshoot}")
+        total = "a total of " if self.dice > 1 else ""
+        if self.again:
+            words.append(f"{total}{' or '.join(map(str, self.again))} rolls again")
+        if self.three_in_a_row:
+            words.append(THIRD_ROLLS[self.three_in_a_row])
+        if self.enter:
+            words.append(f"{total}{' or '.join(map(str, self.enter))} to enter")
+        return ", ".join(words)
+
+    def __str__(self) -> str:
+        return f"start on {self.board.start}, {self.rules}"
+
     def __repr__(self) -> str:
         rules = {"board": self.board, "die": self.die, "overshoot": self.overshoot}
         rules |= self.house_rules
         return f"Game({', '.join(f'{name}={value!r}' for name, value in rules.items())})"
-
-    def __str__(self) -> str:
-        """What a result needs beside it.
-
-        >>> print(Game(Board(9), die=4))
-        start on 0, 4-faced die, overshoot: stay
-        """
-        return f"start on {self.board.start}, {self.rules}"
 
     def _repr_html_(self) -> str:
         from .pictures.board import draw_board
@@ -245,17 +381,3 @@ def require_game(game: object) -> Game:
     if not isinstance(game, Game):
         raise ValueError(f"This needs a Game, such as Game(board, die=6), not {short_repr(game)}.")
     return game
-
-
-def require_a_rest(game: Game, start: int, **named: frozenset[int]) -> None:
-    """Refuse an argument that names only jumps' starts, since it nearly always means landings."""
-    for name, squares in named.items():
-        are_jumps = bool(squares) and squares <= game.board.jumps.keys()
-        if are_jumps and squares.isdisjoint(game.graph.search([start, game.board.start])):
-            which = short_repr(set(squares) if len(squares) > 1 else min(squares))
-            raise ValueError(
-                f"{name}= is about where a piece rests, and no piece rests on "
-                f"{comma_list(sorted(squares))}: it jumps on in the same turn. The chance of landing "
-                f"there is Chain(game).landing_probability({which}), and 1 minus that is the "
-                "chance of missing it. expected_landings counts the landings."
-            )

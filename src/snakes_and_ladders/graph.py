@@ -1,10 +1,32 @@
 """What can lead to what, with the probabilities forgotten."""
 
-from collections.abc import Collection, Iterable, Mapping
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
-Links = Mapping[Any, Collection[Any]]
+Place = Any  # any hashable value
+
+
+def search(
+    sources: Iterable[Place], following: Callable[[Place], Iterable[Place]]
+) -> dict[Place, int]:
+    """Find each place that `sources` can lead to, nearest first, with its fewest steps.
+
+    This is breadth-first search. It calls `following` once for each place, to ask what is next.
+
+    >>> search([1], lambda n: [2 * n % 5])
+    {1: 0, 2: 1, 4: 2, 3: 3}
+    """
+    steps = dict.fromkeys(sources, 0)
+    queue = list(steps)
+    for here in queue:  # which grows as the loop goes
+        for there in following(here):
+            if there not in steps:
+                steps[there] = steps[here] + 1
+                queue.append(there)
+    return steps
 
 
 class Graph:
@@ -15,60 +37,53 @@ class Graph:
     ({'a': 0, 'b': 1, 'c': 2}, (('a', 'b'), ('c',)))
     """
 
-    def __init__(self, links: Links) -> None:
+    def __init__(self, links: Mapping[Place, Collection[Place]]) -> None:
         self.links = links
 
-    def reachable(self, sources: Iterable[Any], stop: Collection[Any] = ()) -> dict[Any, int]:
-        """The fewest steps from `sources` to each place. No route goes on from one in `stop`."""
-        steps = self.search(sources, stop)
+    def reachable(self, sources: Iterable[Place], stop: Collection[Place] = ()) -> dict[Place, int]:
+        """Find the fewest steps from `sources` to each place. No route goes on from `stop`."""
+        steps = search(sources, lambda place: () if place in stop else self.links[place])
         return {place: steps[place] for place in self.links if place in steps}
 
-    def search(self, sources: Iterable[Any], stop: Collection[Any] = ()) -> dict[Any, int]:
-        """The same in no special order, by breadth-first search."""
-        steps: dict[Any, int] = {}
-        frontier, taken = set(sources), 0
-        while frontier:
-            steps |= dict.fromkeys(frontier, taken)
-            ahead = set().union(*[self.links[a] for a in frontier if a not in stop])
-            frontier = ahead.difference(steps)
-            taken += 1
-        return steps
-
-    def leading_to(self, targets: Iterable[Any], stop: Collection[Any] = ()) -> dict[Any, int]:
-        """The fewest steps from each place to `targets`, without setting foot in `stop`."""
-        steps = self._backwards.reachable(targets, stop)
+    def leading_to(self, ends: Iterable[Place], stop: Collection[Place] = ()) -> dict[Place, int]:
+        """Find the fewest steps from each place to `ends`, without setting foot in `stop`."""
+        steps = self._backwards.reachable(ends, stop)
         return {place: count for place, count in steps.items() if place not in stop}
 
     @cached_property
     def _backwards(self) -> "Graph":
-        links: dict[Any, list[Any]] = {place: [] for place in self.links}
+        links: dict[Place, list[Place]] = {place: [] for place in self.links}
         for a, following in self.links.items():
             for b in following:
                 links[b].append(a)
         return Graph(links)
 
     @cached_property
-    def classes(self) -> tuple[tuple[Any, ...], ...]:
-        """The largest groups within which every place leads to every other (Kosaraju's method)."""
-        leader: dict[Any, Any] = {}
-        for place in reversed(self._in_finishing_order()):
-            if place not in leader:
-                leader |= dict.fromkeys(self.leading_to([place], stop=leader), place)
-        groups: dict[Any, list[Any]] = {}
+    def classes(self) -> tuple[tuple[Place, ...], ...]:
+        """The largest groups within which every place leads to every other (Tarjan's method).
+
+        A search in depth puts each new place on a pile. `lowest` is how far down that pile a place
+        is known to lead. If it leads no lower than itself, it and all above it are one class.
+        """
+        lowest: dict[Place, float] = {}
+        leader: dict[Place, Place] = {}
+        pile: list[Place] = []
+        route = [(-1, iter(self.links))]  # an imaginary root, which leads everywhere
+        while route:
+            height, ahead = route[-1]
+            for place in filterfalse(lowest.__contains__, ahead):
+                lowest[place] = len(pile)
+                route.append((len(pile), iter(self.links[place])))
+                pile.append(place)
+                break
+            else:
+                route.pop()
+                if route:
+                    place = pile[height]
+                    lowest[place] = min([height, *map(lowest.__getitem__, self.links[place])])
+                    while lowest[place] == height:
+                        leader[pile[-1]], lowest[pile.pop()] = place, math.inf
+        groups: dict[Place, list[Place]] = {}
         for place in self.links:
             groups.setdefault(leader[place], []).append(place)
         return tuple(map(tuple, groups.values()))
-
-    def _in_finishing_order(self) -> list[Any]:
-        """Search in depth, and list each place once everything new beyond it has been listed."""
-        finished: list[Any] = []
-        seen, route = set(), [(None, iter(self.links))]
-        while route:
-            for place in route[-1][1]:
-                if place not in seen:
-                    seen.add(place)
-                    route.append((place, iter(self.links[place])))
-                    break
-            else:
-                finished.append(route.pop()[0])
-        return finished[:-1]  # the last is the imaginary root, which leads everywhere

@@ -1,50 +1,20 @@
-"""Checks on the numbers that people hand to the package."""
+"""Checks on what people hand to the package: counts, switches, dice and players."""
 
 import math
-import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
+from .display import short_repr
+from .numbers import epsilon_of, parse_number, simplest_fraction, undo_rounding_in_row
 
-class _AsWritten(reprlib.Repr):
-    """Short reprs, with numbers as people write them, however deep in a list or a dict."""
+MOST_FACES = 200
+MOST_PLAYERS = 20
 
-    def repr1(self, x: object, level: int) -> str:
-        if isinstance(x, np.ndarray) and x.ndim > 1:
-            return f"array({' × '.join(map(str, x.shape))})"
-        if isinstance(x, np.generic | np.ndarray):
-            x = x.tolist()
-        if isinstance(x, int | Fraction) and max(abs(x.numerator), x.denominator) > 10**30:
-            return "a number of more than 30 digits"
-        if isinstance(x, Fraction):
-            return str(x)
-        if isinstance(x, bytes | bytearray):
-            return "raw bytes"
-        return super().repr1(x, level)
-
-
-def short_repr(value: object, most: int = 30) -> str:
-    """A value as an error message should quote it: short, whatever its size.
-
-    >>> short_repr([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
-    "[0, 1/3, 0.5, 'six']"
-    """
-    short = _AsWritten()
-    short.maxother, short.maxlist, short.maxtuple = most, max(6, most // 5), max(6, most // 5)
-    return short.repr(value)
-
-
-def comma_list(items: Sequence[object], most: int = 12) -> str:
-    """Items with commas between them, cut short if there are many."""
-    return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
-
-
-def pluralise(count: int, noun: str) -> str:
-    """So many of something: "1 turn", or "2 turns"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+Die = int | Sequence[float | Fraction | str]
 
 
 def require_int(value: object, name: str, least: int, most: float = math.inf) -> int:
@@ -67,3 +37,69 @@ def require_bool(value: object, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be True or False, not {short_repr(value)}.")
     return bool(value)
+
+
+def parse_die(die: Any) -> Die:
+    """Put a die in the form that a game keeps: a whole number, or a tuple of exact weights."""
+    is_an_array = getattr(die, "ndim", 0) == 1
+    if not (is_an_array or isinstance(die, Sequence)) or isinstance(die, str | bytes):
+        return require_int(die, "The die, unless it is a list of weights,", 1, MOST_FACES)
+    require_int(len(die), "The number of faces", 1, MOST_FACES)
+    weights = _weights(list(np.asarray(_by_face(die)) if is_an_array else die))
+    if not any(weights):
+        raise ValueError(f"Every weight in {short_repr(die)} is zero. Give some face more.")
+    return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
+
+
+def _by_face(die: Any) -> Any:
+    """Put a pandas Series of counts in order. It may list the faces anyhow, or miss one out."""
+    faces = list(die.index) if hasattr(die, "index") else []
+    if faces == list(range(len(faces))):
+        return die
+    if set(faces) != set(range(1, len(faces) + 1)):
+        raise ValueError(f"The die's labels must be its faces 1, 2, …, not {short_repr(faces)}.")
+    return die.sort_index()
+
+
+def _weights(values: list[Any]) -> list[Fraction]:
+    def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> ValueError:
+        return ValueError(f"The weight of face {i + 1} {why} {short_repr(values[i])}.")
+
+    numbers = []
+    for i, value in enumerate(values):
+        if (number := parse_number(value)) is None or not -1e300 < number < 1e300:
+            raise refusal(i)
+        numbers.append(number)
+    meant, in_doubt = undo_rounding_in_row(numbers, epsilon_of(values))
+    if min(meant) < 0:
+        raise refusal(meant.index(min(meant)))
+    if any(in_doubt):
+        raise refusal(in_doubt.index(True), "may be just rounding. Write 0 or a Fraction, not")
+    return [simplest_fraction(weight) for weight in meant]
+
+
+def parse_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
+    """Make one roll or several into a tuple. None is no roll."""
+    if isinstance(rolls, str):
+        raise ValueError(f"{name} takes a roll or a list, such as [1, 6], not {short_repr(rolls)}.")
+    if not isinstance(rolls, Iterable):
+        rolls = [] if rolls is None else [rolls]
+    return tuple(sorted({require_int(roll, f"Each roll in {name}", least, most) for roll in rolls}))
+
+
+def parse_seats(game: Any, players: Any, starts: Any, *, default: int) -> list[tuple[Any, Any]]:
+    """List each seat's game and start (None for the game's own). `game` may be a list of games."""
+    counts = {} if players is None else {"players": players}
+    if isinstance(starts, Sequence | np.ndarray) and not isinstance(starts, str):
+        counts["starts"] = len(starts)
+    elif starts is not None:
+        raise ValueError(f"starts must be a list such as [75, 92], not {short_repr(starts)}.")
+    if isinstance(game, list | tuple):
+        counts["games"] = len(game)
+    sizes = {require_int(n, f"The number of {name}", 1, MOST_PLAYERS) for name, n in counts.items()}
+    if len(sizes) > 1:
+        given = " but ".join(f"{size} {name}" for name, size in counts.items())
+        raise ValueError(f"There are {given}. Give one of each for every seat.")
+    size = sizes.pop() if sizes else default
+    games = game if "games" in counts else [game] * size
+    return list(zip(games, [None] * size if starts is None else starts, strict=True))

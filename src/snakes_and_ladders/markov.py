@@ -1,34 +1,128 @@
-"""A Markov chain, and the questions that textbooks ask of one."""
+"""Any finite Markov chain, and the questions that textbooks ask of one.
+
+A **Markov chain** moves between **states**, one **turn** at a time, and where it goes next depends
+only on where it is. Its **transition matrix** P holds the chances: P[a, b] is the chance that a
+turn from a ends on b, so each row adds up to 1.
+
+Two states **communicate** if each can lead to the other, which sorts the states into **classes**.
+A class that cannot be left is **closed**, and its states are **recurrent**. Every other state is
+**transient**: with probability 1 the chain leaves it for good. A state that is a closed class all
+by itself is **absorbing**.
+
+Q is the part of P from transient states to transient states, and R the part from transient states
+to absorbing ones. The **fundamental matrix** N = I + Q + Q² + … = (I - Q)⁻¹ holds the expected
+visits to each transient state, and B = NR the chances of ending in each absorbing state.
+
+A **first passage** is the wait, from some start, until the chain is first in a set of **target**
+states. Its **length** L is the number of turns that this takes. A **stationary distribution** is a
+row of chances π that a turn leaves unchanged: π = πP.
+
+Nearly every answer comes from **first-step analysis**. Ask what one turn does, and the unknown at
+each state turns out to be something gained now, plus the average of the unknowns at the states
+that come next:
+
+    x = b + Qx,   which is   (I - Q)x = b.
+
+`solve(transitions, b)` gives that x, where b and x are dicts by state, and Q is the part of P for
+the states that b names. In fractions it eliminates one unknown at a time, as you would on paper.
+In floats it multiplies by N. Read `FirstPassage` first: the other two classes are built on it.
+"""
 
 import math
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import numpy as np
 
-from ._engine.length import GameLength
-from ._engine.linear import exact_rows, solve
-from ._engine.long_run import shares
-from ._engine.matrix import Matrix
+from ._engine import tails
+from ._engine.linear import busiest_state, solve, solve_for_a_row
+from ._engine.matrix import Matrix, N_times, block, identity
 from ._engine.parse_transitions import parse_transitions
-from ._engine.questions import FirstPassage
-from ._engine.transitions import State, Transitions, quoted
+from ._engine.questions import Question, parse_start, parse_until, parse_visit
+from ._engine.rounds import Rounds
+from ._engine.transitions import State
 from ._engine.working import Working, work_out
-from .inputs import comma_list, require_bool, short_repr
-from .numbers import Number
+from .display import comma_list, quoted, short_repr, unlisted
+from .inputs import require_bool, require_int
+from .numbers import Number, require_fraction
 
 
-class MarkovChain(Transitions):
-    """A chain from a dict of rows, a matrix, or a rule that gives a state's row.
+class FirstPassage(Question):
+    """The wait from `start` until the chain is first in `target`. A visit to `avoid` spoils it.
 
-    It answers in floats, or in fractions if `exact`. Where a question takes states, any
-    collection that is not itself a state means several.
+    As a `Question`, it already knows which states matter. Of those that the chain can be in on the
+    way, the `unknowns` can still reach the target, and each gets an equation. The `traps` cannot.
+    """
 
-    >>> walk = MarkovChain({0: {}, 1: {0: 0.5, 2: 0.5}, 2: {1: 0.5, 3: 0.5}, 3: {}}, exact=True)
-    >>> walk.expected_turns(start=1), walk.visit_probability(3, start=1)
-    (Fraction(2, 1), Fraction(1, 3))
+    @cached_property
+    def turns_left(self) -> dict[State, Number]:
+        """The mean length from each unknown: t = 1 + Qt, this turn and then those still to come."""
+        return solve(self.transitions, dict.fromkeys(self.unknowns, 1), exact=self.exact)
+
+    @property
+    def mean(self) -> Number:
+        """E[L], which is infinite if the chain can fall into a trap, and 0 if it starts there."""
+        return math.inf if self.traps else self.turns_left.get(self.start, self.number(0))
+
+    @cached_property
+    def second_moment(self) -> Number:
+        """E[L²]: m = (2t - 1) + Qm, because L = 1 + L' makes L² = (2L - 1) + L'²."""
+        b = {state: 2 * t - 1 for state, t in self.turns_left.items()}
+        return solve(self.transitions, b, exact=self.exact).get(self.start, self.number(0))
+
+    @cached_property
+    def probability(self) -> Number:
+        """The chance of ever arriving: p = b + Qp, where b is that of arriving on this turn."""
+        if not self.traps or not self.unknowns:  # it is certain, or else impossible
+            return self.number(not self.traps)
+        target = self.transitions.in_order(self.target)
+        arriving = block(self.transitions, self.unknowns, target, exact=self.exact)
+        b = dict(zip(self.unknowns, np.asarray(arriving).sum(axis=1), strict=True))
+        return min(self.number(1), solve(self.transitions, b, exact=self.exact)[self.start])
+
+    @property
+    def longest(self) -> float:
+        """The most turns that an arrival can take, which is infinite if there is a loop."""
+        links, unknowns = self.transitions.graph.links, set(self.unknowns)
+        ahead = {state: unknowns.intersection(links[state]) for state in self.unknowns}
+        most: dict[State, int] = {}
+        try:
+            for state in TopologicalSorter(ahead).static_order():  # those ahead of it come first
+                most[state] = 1 + max((most[other] for other in ahead[state]), default=0)
+        except CycleError:
+            return math.inf
+        return most.get(self.start, 0)
+
+
+@unlisted("transitions", "exact", "first_passage")
+class MarkovChain:
+    """A Markov chain on finitely many states.
+
+    Parameters
+    ----------
+    transitions : dict, matrix or function
+        A dict from each state to its row; or a square matrix (lists, an array or a DataFrame)
+        with a row for each state that the chain leaves; or a rule, which is a function from a
+        state to its row. A row is a dict from next state to chance, or a list of such pairs.
+        An empty row makes its state absorbing.
+    states : list, optional
+        The names of a matrix's states, which are otherwise its labels, or 0, 1, ….
+    start : state, optional
+        Where questions begin, unless they say otherwise. By default it is the first state.
+        A rule needs one, and has the states that can be reached from it.
+    exact : bool, default False
+        Whether to answer in fractions, and not in floats.
+    normalize : bool, default False
+        Whether to divide each row by its total, as counts, percentages and rounded tables need.
+
+    Examples
+    --------
+    >>> walk = sl.MarkovChain({0: {}, 1: {0: 0.5, 2: 0.5}, 2: {1: 0.5, 3: 0.5}, 3: {}}, exact=True)
+    >>> print(walk.expected_turns(start=1), walk.visit_probability(3, start=1))
+    2 1/3
     """
 
     def __init__(
@@ -40,181 +134,357 @@ class MarkovChain(Transitions):
         exact: bool = False,
         normalize: bool = False,
     ) -> None:
-        self.exact, normalize = require_bool(exact, "exact"), require_bool(normalize, "normalize")
-        super().__init__(parse_transitions(transitions, states, start, normalize=normalize))
-        self.require_no_doubt(exact=exact)
-        self._start = None if start is None else self.one(start, "The start")
+        self.exact = require_bool(exact, "exact")
+        normalize = require_bool(normalize, "normalize")
+        self.transitions = parse_transitions(transitions, states, start, exact, normalize)
 
-    @cached_property
-    def matrix(self) -> Matrix:
-        """T: the chance of going from each state to each state in one turn."""
-        return self.block(self.states, self.states)
+    # The states
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        """Every state, in the order of the matrix."""
+        return self.transitions.states
 
     @property
     def classes(self) -> tuple[tuple[State, ...], ...]:
         """The communicating classes: within each, every state can lead to every other."""
-        return self.graph.classes
+        return self.transitions.graph.classes
 
     @cached_property
-    def _closed(self) -> list[tuple[State, ...]]:
-        links = self.graph.links
-        return [c for c in self.classes if set().union(*(links[s] for s in c)) <= set(c)]
+    def _closed_classes(self) -> list[tuple[State, ...]]:
+        links = self.transitions.graph.links
+        return [c for c in self.classes if set(c).issuperset(set().union(*(links[s] for s in c)))]
 
-    @cached_property
+    @property
     def absorbing(self) -> tuple[State, ...]:
         """The states that cannot be left."""
-        return tuple(s for s, ahead in self.graph.links.items() if len(ahead) == 1 and s in ahead)
+        return self.transitions.absorbing
 
     @cached_property
     def transient(self) -> tuple[State, ...]:
-        """The states that the chain may leave for good: all but those in a closed class."""
-        recurrent = set().union(*self._closed)
+        """The states that the chain leaves for good: all but those in a closed class."""
+        recurrent = set().union(*self._closed_classes)
         return tuple(state for state in self.states if state not in recurrent)
+
+    # The matrices
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The transition matrix P: the chance of going from each state to each in one turn."""
+        return block(self.transitions, self.states, self.states, exact=self.exact)
 
     @cached_property
     def reduced(self) -> Matrix:
-        """R: the part of T from transient states to transient states. Many books call it Q."""
-        return self.block(self.transient, self.transient)
+        """Q, the part of the transition matrix from transient states to transient states."""
+        return block(self.transitions, self.transient, self.transient, exact=self.exact)
 
     @cached_property
     def fundamental(self) -> Matrix:
-        """N = (I - R)⁻¹: the expected visits to each transient state, from each."""
-        states = self.reduced.states
-        return self._N_times(Matrix(np.identity(len(states), int).astype(object), states, states))
+        """N = (I - Q)⁻¹: from each transient state, the expected visits to each."""
+        return N_times(self.transitions, identity(self.reduced), exact=self.exact)
 
     @cached_property
     def absorption(self) -> Matrix:
-        """The chance of ending in each absorbing state: N times the steps that lead into them."""
-        return self._N_times(self.block(self._leading_in, self.absorbing))
+        """B = NR: from each transient state, the chance of ending in each absorbing state."""
+        transient = self.transitions.in_order(set(self.transient) & set(self.transitions.in_play))
+        R = block(self.transitions, transient, self.absorbing, exact=self.exact)
+        return N_times(self.transitions, R, exact=self.exact)
 
-    @property
-    def _leading_in(self) -> list[State]:
-        transient = set(self.transient)
-        return [state for state in self.in_play if state in transient]
-
-    def expected_turns(self, *, start: Any = None, until: Any = None) -> Number:
-        """The mean number of turns to reach `until`, which is infinite if that may never happen."""
-        return self.first_passage(start=start, until=until).mean
-
-    def turns_left(self, *, until: Any = None) -> dict[State, Number]:
-        """The same from every state in play: (I - R) t = 1."""
-        goal = self.ends(until)
-        self.require_sense(None, until=goal)
-        hopeless = set(self.states) - self.graph.leading_to(goal).keys()
-        risky = self.graph.leading_to(hopeless, stop=goal)
-        ones = {state: 1 for state in self.in_play if state not in goal and state not in risky}
-        t = solve(self, ones, exact=self.exact) | dict.fromkeys(goal, self._zero)
-        return {state: t.get(state, math.inf) for state in self.in_play}
-
-    def game_length(self, *, start: Any = None, until: Any = None) -> GameLength:
-        """The whole distribution of the number of turns."""
-        return GameLength((self.first_passage(start=start, until=until),))
-
-    def visit_probability(self, visit: Any, *, start: Any = None, avoid: Any = None) -> Number:
-        """The chance of being in `visit`, at the outset or later, before any state in `avoid`."""
-        visit = [None] if visit is None else visit  # it is required, so None is a state's name
-        return self.first_passage(start=start, visit=visit, avoid=avoid).chance
-
-    def working(
-        self, *, visit: Any = None, start: Any = None, until: Any = None, avoid: Any = None
-    ) -> Working:
-        """The first-step equations, solved step by step: for the mean, or for a `visit`."""
-        passage = self.first_passage(start=start, until=until, visit=visit, avoid=avoid)
-        if visit is None:
-            self.require_an_end(passage, "its mean is infinite and its equations have no solution")
-        return work_out(passage, counts_turns=visit is None)
-
-    def stationary(self) -> dict[State, Number]:
-        """The distribution π with π = π T, which is the long-run share of turns in each state."""
-        if len(self._closed) > 1:
-            closed = comma_list([f"{{{quoted(group)}}}" for group in self._closed], 6)
-            raise ValueError(
-                f"The long run depends on which closed class the chain enters: {closed}. So there "
-                "are many stationary distributions. visit_probability gives each class's chance."
-            )
-        found = shares(self, self._closed[0], exact=self.exact)
-        return {state: found.get(state, self._zero) for state in self.states}
+    # First passages
 
     def first_passage(
         self, *, start: Any = None, until: Any = None, visit: Any = None, avoid: Any = None
     ) -> FirstPassage:
-        """A question, with its states checked: the wait for `until`, or else a `visit`."""
+        """Check a question's states. Its target is `until` for how long, or `visit` for whether."""
+        start = parse_start(self.transitions, start)
         if visit is None and avoid is None:
-            start, goal = self.starting(start), self.ends(until)
-            self.require_sense(start, until=goal)
-            return FirstPassage(self, start, goal, self.exact)
-        if visit is None or until is not None:
-            raise ValueError(
-                "until= asks how long, and visit= asks whether. For the chance of one state "
-                "before another, give just visit= and avoid=."
-            )
-        goal = self.each(visit, f"The {self.noun} to visit")
-        shunned = self.each(avoid, f"The {self.noun} to avoid")
-        if both := self.in_order(goal & shunned):
-            raise ValueError(f"{quoted(both)} cannot be both visited and avoided. Choose one.")
-        start = self.starting(start)
-        self.require_sense(start, visit=goal, avoid=shunned)
-        return FirstPassage(self, start, goal, self.exact, shunned)
+            target, avoid = parse_until(self.transitions, until, start), frozenset()
+        elif until is None:
+            target, avoid = parse_visit(self.transitions, visit, avoid, start)
+        else:
+            raise ValueError("until= asks how long, and visit= asks whether. Give one of them.")
+        return FirstPassage(self.transitions, start, target, avoid, self.exact)
 
-    def require_sense(self, start: Any, **named: frozenset[State]) -> None:
-        """Refuse a question whose answer, for the states that it names, would mislead."""
-        self.require_no_doubt(exact=False, stop=frozenset().union(*named.values()))
+    def expected_turns(self, *, start: Any = None, until: Any = None) -> Number:
+        """Find the mean number of turns until the chain first reaches some states.
 
-    def starting(self, start: Any) -> State:
-        """Where to set out: `start`, or else the chain's own start, or else its first state."""
-        if start is not None:
-            return self.one(start, "The start")
-        if self._start is not None:
-            return self._start
-        if len(self.states) > 1 and self.states[0] in self.absorbing:
-            raise ValueError(
-                f"This chain has no start, and its first state, {short_repr(self.states[0])}, is "
-                "absorbing. Say where it sets out, with start=."
-            )
-        return self.states[0]
+        Parameters
+        ----------
+        start : state, optional
+            Where it sets out. By default it is the chain's own start.
+        until : state or set of states, optional
+            Where counting stops: by default the absorbing states, or a game's last square.
 
-    def ends(self, until: Any) -> frozenset[State]:
-        """Where counting stops: `until`, or else the absorbing states."""
-        if until is None:
-            return frozenset(self.absorbing)
-        if not (states := self.each(until, "until")):
-            raise ValueError(
-                f"until needs at least one {self.noun}, and {short_repr(until)} has none."
-            )
-        return states
+        Returns
+        -------
+        float or Fraction
+            The mean first passage time. It is `math.inf` if the chain may never get there.
 
-    def require_an_end(self, passage: FirstPassage, consequence: str) -> None:
-        """Refuse a passage that may never arrive, and say why."""
-        if not passage.target:
+        Examples
+        --------
+        >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True).expected_turns()
+        Fraction(69, 8)
+        """
+        return self.first_passage(start=start, until=until).mean
+
+    def turns_left(self, *, until: Any = None) -> dict[State, Number]:
+        """Find the mean number of turns to reach some states, from every state at once.
+
+        Parameters
+        ----------
+        until : state or set of states, optional
+            Where counting stops: by default the absorbing states, or a game's last square.
+
+        Returns
+        -------
+        dict
+            From state to mean. For a game it covers the squares where a piece can rest.
+
+        Examples
+        --------
+        >>> sl.MarkovChain([[0.5, 0.5], [0, 1]]).turns_left()
+        {0: 2.0, 1: 0.0}
+        """
+        graph, states = self.transitions.graph, self.transitions.in_play
+        target = parse_until(self.transitions, until, states[0])
+        traps = set(self.states) - graph.leading_to(target).keys()
+        may_never_arrive = graph.leading_to(traps, stop=target)
+        unknowns = [s for s in states if s not in target and s not in may_never_arrive]
+        t = solve(self.transitions, dict.fromkeys(unknowns, 1), exact=self.exact)  # t = 1 + Qt
+        return {s: self._zero if s in target else t.get(s, math.inf) for s in states}
+
+    def game_length(self, *, start: Any = None, until: Any = None) -> "GameLength":
+        """Find the whole distribution of the number of turns to reach some states.
+
+        Parameters
+        ----------
+        start : state, optional
+            Where the chain sets out. By default it is its own start.
+        until : state or set of states, optional
+            Where counting stops: by default the absorbing states, or a game's last square.
+
+        Returns
+        -------
+        GameLength
+            It has `mean`, `variance`, `pmf(n)`, `cdf(n)`, `quantile(q)` and more.
+
+        Examples
+        --------
+        >>> sl.MarkovChain([[0.5, 0.5], [0, 1]]).game_length().pmf(3)
+        0.125
+        """
+        return GameLength((self.first_passage(start=start, until=until),))
+
+    def visit_probability(self, visit: Any, *, start: Any = None, avoid: Any = None) -> Number:
+        """Find the chance that the chain is ever in some states: a hitting probability.
+
+        Parameters
+        ----------
+        visit : state or set of states
+            Being in any of them counts, at the outset or after a turn.
+        start : state, optional
+            Where the chain sets out. By default it is its own start.
+        avoid : state or set of states, optional
+            A visit counts only if it comes before all of these.
+
+        Returns
+        -------
+        float or Fraction
+
+        Examples
+        --------
+        >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True).visit_probability(3, start=6)
+        Fraction(1, 4)
+        """
+        visit = [None] if visit is None else visit  # it is required, so None is a state's name
+        return self.first_passage(start=start, visit=visit, avoid=avoid).probability
+
+    def working(
+        self, *, visit: Any = None, start: Any = None, until: Any = None, avoid: Any = None
+    ) -> Working:
+        """Write out the first-step equations and solve them, as you would on paper.
+
+        Parameters
+        ----------
+        visit : state or set of states, optional
+            With this, the working is for the chance of a visit. Without it, it is for the mean.
+        start : state, optional
+            Where the chain sets out. By default it is its own start.
+        until : state or set of states, optional
+            For a mean, where counting stops.
+        avoid : state or set of states, optional
+            For a visit, the states that it must come before.
+
+        Returns
+        -------
+        Working
+            A notebook shows it typeset. It has `answer`, and the `values` of all the unknowns.
+
+        Examples
+        --------
+        >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4)).working(visit=3, start=6).values
+        {4: Fraction(1, 2), 6: Fraction(1, 4), 7: Fraction(1, 4)}
+        """
+        passage = self.first_passage(start=start, until=until, visit=visit, avoid=avoid)
+        if visit is None:
+            passage.require_an_end("its mean is infinite and its equations have no solution")
+        return work_out(passage, counts_turns=visit is None)
+
+    # The long run
+
+    def stationary(self) -> dict[State, Number]:
+        """Find the stationary distribution, π = πP: the long-run share of turns in each state.
+
+        The chain must have just one closed class. It may be periodic.
+
+        Returns
+        -------
+        dict
+            From state to share. A transient state's share is 0.
+
+        Examples
+        --------
+        >>> sl.MarkovChain([[1/2, 1/2], [1/4, 3/4]], exact=True).stationary()
+        {0: Fraction(1, 3), 1: Fraction(2, 3)}
+        """
+        closed, *others = self._closed_classes
+        if others:
+            named = comma_list([f"{{{quoted(group)}}}" for group in self._closed_classes], 6)
             raise ValueError(
-                f"This chain has no absorbing state, so {consequence}. "
-                "Say where to stop counting, with until=."
+                f"The long run depends on which closed class the chain enters: {named}. So there "
+                "are many stationary distributions. visit_probability gives each class's chance."
             )
-        if passage.traps:
-            raise ValueError(
-                f"This may never end, so {consequence}: no steps lead from {quoted(passage.traps)} "
-                f"to {quoted(self.in_order(passage.target))}. To stop there too, add them to until=."
-            )
+        # π = πP fixes the shares only up to a common factor. So give one state, `home`, the weight
+        # 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out, and
+        # v is the expected number of visits to each on a trip from home and back.
+        home = closed[0] if self.exact else busiest_state(self.transitions, closed)
+        away = [state for state in closed if state != home]
+        from_home = block(self.transitions, [home], away, exact=self.exact).row(home)
+        visits = solve_for_a_row(self.transitions, from_home, exact=self.exact)
+        visits[home] = self._zero + 1
+        trip = sum(visits.values())
+        return {state: visits.get(state, self._zero) / trip for state in self.states}
 
     @property
     def _zero(self) -> Number:
         return Fraction(0) if self.exact else 0.0
 
-    def block(self, sources: Sequence[State], targets: Sequence[State]) -> Matrix:
-        """Some rows and columns of T."""
-        if self.exact:
-            rows = exact_rows(self, sources).values()
-            entries = np.array([[row.get(t, self._zero) for t in targets] for row in rows], object)
-        else:
-            entries = self.floats[self.positions(sources)][:, self.positions(targets)]
-        shape = len(sources), len(targets)
-        return Matrix(entries.reshape(shape), tuple(sources), tuple(targets), self.noun)
-
-    def _N_times(self, b: Matrix) -> Matrix:
-        columns = np.asarray(b, dtype=object if self.exact else float)
-        x = solve(self, dict(zip(b.states, columns, strict=True)), exact=self.exact)
-        entries = np.array(list(x.values()), columns.dtype).reshape(columns.shape)
-        return Matrix(entries, b.states, b.columns, self.noun)
-
     def __repr__(self) -> str:
         return f"<MarkovChain on the states {quoted(self.states)}>"
+
+
+@unlisted("passages", "rounds")
+@dataclass(frozen=True)
+class GameLength:
+    """The distribution of a length L: the turns of one first passage, or the rounds of a race.
+
+    One player is still going after n turns with the chance (Qⁿ1)[start], and a race is still going
+    if every player is. `Rounds` multiplies by Q again and again, and keeps what it finds.
+
+    Examples
+    --------
+    >>> length = sl.Chain(sl.Game(sl.boards.MATHS_MASTERS), exact=True).game_length()
+    >>> print(length.mean, length.cdf(2), length.quantile(0.5))
+    6 11/36 4
+    """
+
+    passages: tuple[FirstPassage, ...]  # one for each player
+
+    @cached_property
+    def rounds(self) -> Rounds:
+        """The chances after each round."""
+        return Rounds(self.passages)
+
+    def pmf(self, n: int) -> Number:
+        """Give Pr(L = n), the chance that the length is exactly `n`."""
+        return self._chance("pmf", n)
+
+    def cdf(self, n: int) -> Number:
+        """Give Pr(L ≤ n), the chance that the length is `n` or less."""
+        return self._chance("cdf", n)
+
+    def survival(self, n: int) -> Number:
+        """Give Pr(L > n), the chance that the length is more than `n`."""
+        return self._chance("survival", n)
+
+    def _chance(self, kind: str, n: int) -> Number:
+        if isinstance(n, int | np.integer) and n < 0:  # no length is negative
+            return self.passages[0].number(kind == "survival")
+        chances = getattr(self.rounds.up_to(require_int(n, "A length", 0)), kind)
+        return self.passages[0].number(min(chances[n], 1))
+
+    @property
+    def shortest(self) -> float:
+        """The least possible length: a whole number, or infinity if the game cannot end."""
+        return min(passage.shortest for passage in self.passages)
+
+    @cached_property
+    def mean(self) -> Number:
+        """The expected length, E[L]."""
+        return self.passages[0].mean if len(self.passages) == 1 else self._summed[0]
+
+    @cached_property
+    def variance(self) -> Number:
+        """The variance of the length, E[L²] - E[L]²."""
+        passage, *rivals = self.passages
+        if not rivals and not passage.traps:
+            variance = passage.second_moment - passage.mean**2
+            if passage.exact or variance >= passage.mean**2 / 1000:  # or too few digits are left
+                return variance
+        return self._summed[1]
+
+    @cached_property
+    def _summed(self) -> tuple[float, float]:
+        """The mean and the variance, as sums over n. A race has no first-step equations."""
+        return tails.mean_and_variance(self.rounds)
+
+    @cached_property
+    def mode(self) -> float:
+        """The likeliest length, and the least of them in a tie."""
+        return math.inf if self.shortest == math.inf else tails.mode(self.rounds)
+
+    def quantile(self, q: float | Fraction) -> float:
+        """Find the least n with Pr(L ≤ n) ≥ q.
+
+        Parameters
+        ----------
+        q : float or Fraction
+            A level from 0 to 1. The median has q = 0.5.
+
+        Returns
+        -------
+        int or math.inf
+            It is infinite if no n will do.
+
+        Examples
+        --------
+        >>> sl.Chain(sl.Game(sl.boards.CLASSIC)).game_length().quantile(0.5)
+        33
+        """
+        level = require_fraction(q, "The level of a quantile")
+        if level > 1:
+            raise ValueError(f"The level of a quantile must be from 0 to 1, not {short_repr(q)}.")
+        sure = [passage for passage in self.passages if not passage.traps]
+        ending = 1 if sure else self._chance_of_ending(exact=self.passages[0].exact)
+        if not sure and math.isclose(ending, level, rel_tol=tails.CLOSE):
+            ending = self._chance_of_ending(exact=True)
+        if level > ending:
+            return math.inf
+        if level == ending:  # which takes the longest game that can end
+            return min(p.longest for p in sure) if sure else max(p.longest for p in self.passages)
+        return tails.first_round_reaching(level, self.rounds)
+
+    def _chance_of_ending(self, *, exact: bool) -> Number:
+        """Find Pr(L < ∞), the chance that at least one of the independent players arrives."""
+        chance: Number = 0
+        for passage in self.passages:
+            chance += (1 - chance) * replace(passage, exact=exact).probability
+        return chance
+
+    @property
+    def unit(self) -> str:
+        """What the length counts: "turns" for one player, and "rounds" for several."""
+        return "turns" if len(self.passages) == 1 else "rounds"
+
+    def __repr__(self) -> str:
+        return f"<GameLength in {self.unit}, from {quoted(p.start for p in self.passages)}>"

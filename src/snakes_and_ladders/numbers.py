@@ -16,7 +16,7 @@ from numbers import Rational
 import numpy as np
 from numpy.typing import NDArray
 
-from .inputs import short_repr
+from .display import short_repr
 
 Floats = NDArray[np.float64]
 Number = float | Fraction

@@ -1,22 +1,132 @@
-"""Playing many games: what was asked for, and which loop will play it."""
+"""Answers by experiment: roll the die, move the piece, and count.
 
-from collections.abc import Sequence
-from functools import partial
+`play` plays one game, and `played` is its loop. Read that first. `simulate` plays many games by
+the same rules, and counts how many had each length. It is quick because it moves all its pieces at
+once, with NumPy, and looks their moves up in a table that `Game.step` has filled in.
+
+An experiment gives an estimate, and its **standard error** says how far out that typically is: the
+standard deviation of one game's result, divided by the square root of the number of games.
+Nothing here uses the solver, so each can be checked against the other.
+"""
+
+import math
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 
-from ._engine.batches import Player, in_batches
-from ._engine.limits import Seat, require_playable
-from ._engine.loops import ChainPlayer, FastPlayer, Machine, Watch, play_recorded, require_room
-from ._engine.run import Run
-from ._engine.seats import parse_seats
-from ._engine.transitions import several
-from .game import Game, require_a_rest, require_game
-from .inputs import require_int
+from ._engine.batches import Integers, require_playable
+from ._engine.loops import Watch, play_many
+from ._engine.questions import Question, parse_start, parse_until, parse_visit
+from ._engine.turns import game_transitions
+from .display import short_repr, unlisted, with_error
+from .game import Game, RollResult, TurnState, require_game
+from .inputs import parse_seats, require_int
 from .markov import MarkovChain
 
-BATCH = 200_000
+# One game
+
+
+def play(
+    game: Game,
+    *,
+    start: int | None = None,
+    rolls: Sequence[int] | int = (),
+    seed: int | None = None,
+) -> "Playthrough":
+    """Play one game to its end, with one player.
+
+    Parameters
+    ----------
+    game : Game
+        The board, the die and the rules.
+    start : int, optional
+        Where the piece sets out. By default it is the board's start.
+    rolls : list of int, optional
+        Rolls to use up first. The rest are random.
+    seed : int, optional
+        The same seed gives the same game.
+
+    Returns
+    -------
+    Playthrough
+        It has `rolls`, `squares` and `turns`, and a notebook shows it on the board.
+
+    Examples
+    --------
+    >>> sl.play(sl.Game(sl.boards.HOMEWORK, die=4), rolls=[2, 1, 3, 2])
+    <Playthrough of 4 turns: 0 → 7 → 4 → 7 → 9>
+    """
+    seat = _seat(require_game(game), start, until=None)
+    require_playable([seat], games=1)
+    rolls = rolls if isinstance(rolls, Iterable) else [rolls]
+    given = (require_int(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
+    return played(game, seat.start, chain(given, random_rolls(game, _seed(seed))))
+
+
+def played(game: Game, start: int, rolls: Iterable[int], turns: float = math.inf) -> "Playthrough":
+    """Play until the game ends, or the rolls run out, or so many `turns` have been taken."""
+    now, steps, rolls = TurnState(start), [], iter(rolls)
+    while now.square < game.board.last and turns > 0 and (roll := next(rolls, None)):
+        step = game.step(now, roll)
+        steps.append(step)
+        now = step.after
+        if step.ends_turn:
+            turns -= 1
+    return Playthrough(game, start, tuple(steps))
+
+
+def random_rolls(game: Game, seed: int | None) -> Iterator[int]:
+    """Roll the game's die, without end."""
+    die, running_totals = random.Random(seed), list(accumulate(map(float, game.chances)))
+    while True:
+        yield die.choices(range(1, len(running_totals) + 1), cum_weights=running_totals)[0]
+
+
+@unlisted("game", "start", "steps", "numbered")
+@dataclass(frozen=True)
+class Playthrough:
+    """One game as it went. `play` makes it."""
+
+    game: Game
+    start: int
+    steps: tuple[RollResult, ...]
+
+    @property
+    def rolls(self) -> tuple[int, ...]:
+        """Every roll, extra ones included."""
+        return tuple(step.roll for step in self.steps)
+
+    @property
+    def squares(self) -> tuple[int, ...]:
+        """The start, and then the square where each turn ended."""
+        return (self.start, *(step.after.square for step in self.steps if step.ends_turn))
+
+    @property
+    def turns(self) -> int:
+        """The length of the game."""
+        return sum(step.ends_turn for step in self.steps)
+
+    def numbered(self) -> Iterator[tuple[int, RollResult]]:
+        """Give what each roll did, after the number of its turn."""
+        turn = 1
+        for step in self.steps:
+            yield turn, step
+            turn += step.ends_turn
+
+    def __repr__(self) -> str:
+        return f"<Playthrough of {self.turns} turns: {' → '.join(map(str, self.squares))}>"
+
+    def _repr_html_(self) -> str:
+        from .pictures.board import draw_path
+
+        return draw_path(self)._repr_html_()
+
+
+# Many games
 
 
 def simulate(
@@ -31,100 +141,210 @@ def simulate(
     avoid: Any = None,
     keep_moves: bool = False,
     seed: int | None = None,
-) -> Run:
-    """Play `games` games, each to its end. The same arguments and `seed` give the same run.
+) -> "Run":
+    """Play many games, or run any chain many times, each to its end.
 
-    There is one player unless `players`, `starts` or a list of games says otherwise. With `visit`,
-    the run counts the games in which a lone piece is there before `avoid` and before the end.
+    Parameters
+    ----------
+    game : Game, MarkovChain or list of Game
+        What everybody plays, or a game for each seat.
+    games : int, default 10,000
+        How many times to play it.
+    players : int, optional
+        How many race. There is one, unless `starts` or a list of games says otherwise.
+    start : state, optional
+        Where every piece sets out. By default it is the game's or the chain's own start.
+    starts : list of states, optional
+        Where each piece sets out, in seat order.
+    until : state or set of states, optional
+        Where a game ends: by default the last square, or a chain's absorbing states.
+    visit : state or set of states, optional
+        For one player, count the games in which the piece rests there before the end.
+    avoid : state or set of states, optional
+        A visit counts only if it comes before all of these.
+    keep_moves : bool, default False
+        Whether to keep every roll of a Game, as the run's `moves`.
+    seed : int, optional
+        The same arguments and seed give the same run, on any number of cores.
 
-    >>> run = simulate(sl.Game(sl.boards.HOMEWORK, die=4), games=10_000, seed=1)
+    Returns
+    -------
+    Run
+        It has `mean`, `standard_error`, `counts`, `wins` and more.
+
+    Examples
+    --------
+    >>> run = sl.simulate(sl.Game(sl.boards.HOMEWORK, die=4), games=10_000, seed=1)
     >>> abs(run.mean - 69 / 8) < 3 * run.standard_error
     True
     """
     if start is not None and starts is not None:
         raise ValueError("Give start (for everyone) or starts (seat by seat), but not both.")
-    taken = [
-        _seat(own, start if first is None else first, until)
-        for own, first in parse_seats(game, players, starts, default=1)
+    seats = [
+        _seat(own, start if own_start is None else own_start, until)
+        for own, own_start in parse_seats(game, players, starts, default=1)
     ]
-    watch = _watch(taken, visit, avoid)
-    games = require_int(games, "The number of games", 1)
-    seeds = np.random.SeedSequence(None if seed is None else require_int(seed, "The seed", 0))
-    if watch.visit and until is None:
-        taken = [_sure_to_stop(taken[0], watch)]
-    turns = require_playable(taken, games)
-    if keep_moves:
-        require_room(max(turns, games), games)
-
-    player = _player(taken, watch, keep_moves, games)
-    tally = in_batches(player, games, games if keep_moves else BATCH, seeds)
-    counts, wins, visits = (
-        np.trim_zeros(tally.table.sum(axis=1), "b"),
-        tally.table.sum(axis=0),
-        None,
-    )
-    if watch.visit:  # then the outcomes are not seats, but "missed" and "visited"
-        wins, visits = wins.sum(keepdims=True), int(wins[1])
-    return Run(game, tuple(first for _, first, _ in taken), counts, wins, visits, tally.moves)
-
-
-def _seat(game: Any, start: Any, until: Any) -> Seat:
-    game = getattr(game, "game", game) if isinstance(game, MarkovChain) else require_game(game)
-    if isinstance(game, MarkovChain):
-        ends = game.ends(until)
-    else:
-        ends = _each(game, game.board.last if until is None else until, "until")
-    _require_sense(game, game.starting(start), until=ends)
-    return game, game.starting(start), ends
-
-
-def _require_sense(game: Game | MarkovChain, start: Any, **named: frozenset[Any]) -> None:
-    if isinstance(game, Game):
-        require_a_rest(game, start, **named)
-    else:
-        game.require_sense(start, **named)
-
-
-def _sure_to_stop(seat: Seat, watch: Watch) -> Seat:
-    """A chain that might never be absorbed is followed only until its visit is settled."""
-    chain, start, _ = seat
-    if isinstance(chain, Game) or not chain.first_passage(start=start).traps:
-        return seat
-    hopeful = chain.graph.leading_to(watch.visit, stop=watch.avoid)
-    return chain, start, watch.visit | (set(chain.states) - set(hopeful))
-
-
-def _each(game: Game | MarkovChain, value: Any, name: str) -> frozenset[Any]:
-    if isinstance(game, MarkovChain):
-        return game.each(value, name)
-    return frozenset(game.board.square(s, name) for s in several(value, game.board.squares, name))
-
-
-def _watch(taken: list[Seat], visit: Any, avoid: Any) -> Watch:
-    game, start, _ = taken[0]
-    noun = getattr(game, "noun", "square")
-    goal = _each(game, visit, f"The {noun} to visit")
-    watch = Watch(goal, _each(game, avoid, f"The {noun} to avoid"))
-    if watch.visit & watch.avoid or (watch.avoid and not watch.visit):
-        raise ValueError(f"avoid= needs a visit=, and the two must have no {noun} in common.")
-    if watch.visit and len(taken) > 1:
+    watch = Watch(*parse_visit(seats[0].transitions, visit, avoid, seats[0].start))
+    if watch.visit and len(seats) > 1:
         raise ValueError(
-            f"visit= follows one piece, and this run has {len(taken)}. "
+            f"visit= follows one piece, and this run has {len(seats)}. "
             "Use one player, or keep_moves=True and look at the moves."
         )
-    _require_sense(game, start, visit=watch.visit, avoid=watch.avoid)
-    return watch
+    if watch.visit and until is None:
+        seats = [watch.sure_to_stop(seats[0])]
+    games = require_int(games, "The number of games", 1)
+
+    # table[n, outcome] games lasted n rounds. The outcome is the seat that won or, if a visit is
+    # being watched for, 0 for "missed" and 1 for "visited".
+    table, rolls = play_many(seats, watch, games, _seed(seed), keep_moves=keep_moves)
+    counts, outcomes = np.trim_zeros(table.sum(axis=1), "b"), table.sum(axis=0)
+    moves = Moves(*rolls) if rolls else None
+    if watch.visit:
+        return Run(counts, np.array([games]), int(outcomes[1]), moves)
+    return Run(counts, outcomes, None, moves)
 
 
-def _player(taken: list[Any], watch: Watch, keep_moves: bool, games: int) -> Player:
-    ends = {game: stops for game, _, stops in taken}
-    starts = {game: [start for own, start, _ in taken if own == game] for game in ends}
-    if chain := next((game for game in ends if isinstance(game, MarkovChain)), None):
-        if keep_moves or len(ends) > 1:
-            raise ValueError("keep_moves=True, or a game for each seat, needs a Game, not a chain.")
-        return ChainPlayer(chain, starts[chain], ends[chain], watch)
-    machines = {game: Machine(game, starts[game], ends[game], watch) for game in ends}
-    players = [(machines[game], start) for game, start, _ in taken]
-    if keep_moves or any(start in stops for _, start, stops in taken):
-        return partial(play_recorded, players, keep_moves)
-    return FastPlayer(players, games)
+def _seat(game: Any, start: Any, until: Any) -> Question:
+    """Check what one player is to play, from where, and to where."""
+    is_a_chain = isinstance(game, MarkovChain)
+    transitions = game.transitions if is_a_chain else game_transitions(require_game(game))
+    start = parse_start(transitions, start)
+    return Question(transitions, start, parse_until(transitions, until, start))
+
+
+def _seed(seed: int | None) -> int | None:
+    return None if seed is None else require_int(seed, "The seed", 0)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """What `simulate` found.
+
+    Attributes
+    ----------
+    counts : array of int
+        `counts[n]` games lasted n rounds. With one player, a round is a turn.
+    wins : array of int
+        The games that each seat won.
+    """
+
+    counts: Integers
+    wins: Integers
+    _visits: int | None
+    _moves: "Moves | None"
+
+    @property
+    def games(self) -> int:
+        """The number of games played."""
+        return int(self.counts.sum())
+
+    @property
+    def mean(self) -> float:
+        """The mean length of the games played."""
+        return int(np.arange(len(self.counts)) @ self.counts) / self.games
+
+    @property
+    def standard_error(self) -> float:
+        """How far `mean` typically is from the true mean. After one game it is infinite."""
+        if self.games == 1:
+            return math.inf
+        deviations = np.arange(len(self.counts)) - self.mean
+        variance = deviations**2 @ self.counts / (self.games - 1)
+        return math.sqrt(variance / self.games)
+
+    @property
+    def longest(self) -> int:
+        """The length of the longest game."""
+        return len(self.counts) - 1
+
+    @property
+    def visited(self) -> "Share":
+        """The share of the games in which the piece rested on a square given as `visit`."""
+        if self._visits is None:
+            raise ValueError("This run watched no square. Use simulate(game, visit=3), say.")
+        return Share(self._visits, self.games)
+
+    @property
+    def moves(self) -> "Moves":
+        """Every roll, if the run was made with `keep_moves=True`."""
+        if self._moves is None:
+            raise ValueError("This run kept no moves. Use simulate(game, keep_moves=True).")
+        return self._moves
+
+    def __repr__(self) -> str:
+        unit = "turns" if len(self.wins) == 1 else "rounds"
+        return f"<Run of {self.games:,} games: {with_error(self.mean, self.standard_error)} {unit}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Moves:
+    """Every roll of a run, in the order played.
+
+    Every seat plays the last round, even after somebody has won, so that ties can be counted.
+
+    Attributes
+    ----------
+    game, round, seat : array of int
+        For each roll: which game (from 0), which round (from 1) and which player (from 0).
+    roll, before, landed, after : array of int
+        For each roll: what it was, the square before it, where it landed (-1 if it was wasted),
+        and the square where the piece rested after any jump.
+    lengths, winners : array of int
+        For each game: its length in rounds, and the seat that won.
+    """
+
+    game: Integers
+    round: Integers
+    seat: Integers
+    roll: Integers
+    before: Integers
+    landed: Integers
+    after: Integers
+    lengths: Integers
+    winners: Integers
+
+    def __repr__(self) -> str:
+        return f"<{len(self.game):,} moves from {len(self.lengths):,} games>"
+
+
+class Share(float):
+    """A share of independent games: a float that also has a `standard_error`, √(p(1 - p)/games).
+
+    Things that come several to a game, such as climbs of one ladder, are not independent, and
+    their true error is larger than this.
+
+    Parameters
+    ----------
+    hits : int or list of bool
+        The number of games in which something happened, or else a True or False for each game.
+    games : int, optional
+        The number of games played, if `hits` is a number.
+
+    Examples
+    --------
+    >>> sl.Share(2_500, 10_000), sl.Share([True, False, False, False] * 100)
+    (0.2500 ± 0.0043, 0.250 ± 0.022)
+    """
+
+    standard_error: float
+    _counts: tuple[int, int]
+
+    def __new__(cls, hits: Any, games: int | None = None) -> "Share":
+        if games is None:
+            if np.asarray(hits).dtype != bool:
+                raise ValueError(f"A share needs a True or False a game, not {short_repr(hits)}.")
+            if not np.size(hits):
+                raise ValueError("No games were selected, so there is no share. Check the test.")
+            hits, games = np.sum(hits), np.size(hits)
+        games = require_int(games, "The number of games", 1)
+        hits = require_int(hits, "The count", 0, games)
+        share = super().__new__(cls, hits / games)
+        share._counts = hits, games
+        share.standard_error = math.sqrt(share * (1 - share) / games)
+        return share
+
+    def __getnewargs__(self) -> Any:  # so that it can be copied and pickled
+        return self._counts
+
+    def __repr__(self) -> str:
+        return with_error(self, self.standard_error)

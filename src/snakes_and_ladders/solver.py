@@ -1,104 +1,208 @@
-"""The game as a Markov chain."""
+"""Exact answers for a game, which is a Markov chain whose states are its squares.
 
-from dataclasses import KW_ONLY, dataclass
+A turn from square a ends on square b if the roll is one that takes the piece there. So P[a, b] is
+the total chance of the rolls with `game.move(a, roll) == b`, and `game_transitions` adds those up.
+On the homework's board, with four faces, the rolls from 7 give 4 (by the snake on 8), 9, 7 and 7.
+So row 7 has 1/4 on square 4, 1/4 on 9 and 1/2 on 7, and its first-step equation is
+
+    t[7] = 1 + t[4]/4 + t[7]/2,   as t[9] = 0.
+
+There is one such equation for each square where a piece can rest, and together they give
+t[0] = 69/8. `Chain` inherits all of that from `MarkovChain`, in markov.py. This file adds what only
+a game has: landings, and races.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ._engine.matrix import Matrix
-from ._engine.questions import FirstPassage
-from ._engine.rolls import chance_of_landing, mean_landings, turn_from
-from ._engine.transitions import Row
-from ._engine.turns import turn_matrix
-from .game import Game, require_a_rest, require_game
-from .graph import Graph
-from .inputs import require_bool
-from .markov import MarkovChain
-from .numbers import Floats, Number
+from ._engine.linear import solve
+from ._engine.matrix import Matrix, block
+from ._engine.questions import parse_several
+from ._engine.tails import win_chances
+from ._engine.transitions import Transitions
+from ._engine.turns import game_transitions, roll_by_roll
+from .display import quoted, unlisted
+from .game import Game, TurnState, require_game
+from .inputs import parse_seats
+from .markov import FirstPassage, GameLength, MarkovChain
+from .numbers import Number
 
 
-@dataclass(frozen=True)
 class Chain(MarkovChain):
-    """One player's game: the states are the squares, and counting stops on the last.
+    """One player's game as a Markov chain. Its states are the squares, and it stops on the last.
 
-    >>> chain = Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True)
-    >>> chain.expected_turns(), chain.visit_probability(3, start=6)
-    (Fraction(69, 8), Fraction(1, 4))
+    Parameters
+    ----------
+    game : Game
+        The board, the die and the rules.
+    exact : bool, default False
+        Whether to answer in fractions, and not in floats.
+
+    Examples
+    --------
+    >>> chain = sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True)
+    >>> print(chain.expected_turns(), chain.visit_probability(3, start=6))
+    69/8 1/4
     """
 
-    game: Game
-    _: KW_ONLY
-    exact: bool = False
-    noun = "square"
-
-    def __post_init__(self) -> None:
-        require_game(self.game)
-        require_bool(self.exact, "exact")
-
-    @cached_property
-    def states(self) -> tuple[int, ...]:
-        """Every square, from the start to the last."""
-        return tuple(self.game.board.squares)
-
-    @cached_property
-    def in_play(self) -> tuple[int, ...]:
-        """The squares where a piece can rest."""
-        return tuple(self.game.fewest_turns())
-
-    def row(self, state: int) -> Row:
-        """Where a turn from a square can end."""
-        return dict(sorted(turn_from(self.game, state).items()))
-
-    @cached_property
-    def floats(self) -> Floats:
-        """T in floats. Position 0 is the start square."""
-        first = self.game.board.start
-        return turn_matrix(self.game)[first:, first:]
-
-    @cached_property
-    def graph(self) -> Graph:
-        """Which square can follow which."""
-        return self.game.graph
-
-    def one(self, value: Any, name: str) -> int:
-        """Return the square `value`, or refuse it."""
-        return self.game.board.square(value, name)
-
-    def starting(self, start: int | None) -> int:
-        """`start`, or else the board's own start."""
-        return self.game.starting(start)
-
-    def ends(self, until: Any) -> frozenset[int]:
-        """`until`, or else the last square."""
-        return super().ends(self.game.board.last if until is None else until)
-
-    def require_an_end(self, passage: FirstPassage, consequence: str) -> None:
-        """Refuse an endless passage, in a game's words if it is the whole game."""
-        if passage.target == self.ends(None):
-            self.game.require_an_end(passage.start, consequence)
-        super().require_an_end(passage, consequence)
+    def __init__(self, game: Game, *, exact: bool = False) -> None:
+        self.game = require_game(game)
+        super().__init__(game_transitions(game), exact=exact)
 
     @cached_property
     def reduced(self) -> Matrix:
-        """R: the part of T for the unfinished squares that a piece can rest on."""
+        """Q, the part of the transition matrix for the unfinished squares where pieces rest."""
         squares = self.first_passage().reachable
-        return self.block(squares, squares)
+        return block(self.transitions, squares, squares, exact=self.exact)
 
     @cached_property
     def fundamental(self) -> Matrix:
-        """N = (I - R)⁻¹: the expected number of visits to each of those squares, from each."""
-        self.game.require_an_end(None, "it has no fundamental matrix")
+        """N = (I - Q)⁻¹: from each of those squares, the expected visits to each."""
+        self.first_passage().require_an_end("it has no fundamental matrix")
         return super().fundamental
 
-    def require_sense(self, start: Any, **named: frozenset[int]) -> None:
-        """Refuse a question about resting on squares that are only ever landed on."""
-        require_a_rest(self.game, self.starting(start), **named)
+    # P knows only where turns end, so a landing needs a finer chain, which moves at every roll.
+    # `roll_by_roll` gives its rows: for each turn state, the chance of each outcome of one roll.
 
     def landing_probability(self, square: Any, *, start: int | None = None) -> Number:
-        """The chance that some roll lands on `square`, or on any of several, before any jump."""
-        squares = self.each([square] if square is None else square, "The square")
-        return chance_of_landing(self.game, squares, self.starting(start), self.exact)
+        """Find the chance that some roll lands on a square, before any jump from it.
+
+        Parameters
+        ----------
+        square : int or set of int
+            Landing on any of them counts. A wasted roll lands nowhere, and nor does a jump.
+        start : int, optional
+            Where the piece sets out. By default it is the board's start.
+
+        Returns
+        -------
+        float or Fraction
+
+        Examples
+        --------
+        >>> chain = sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True)
+        >>> 1 - chain.landing_probability({5, 8})  # the chance of meeting no snake
+        Fraction(85, 256)
+        """
+        squares, first = self._squares(square), TurnState(self.game.starting(start))
+        rows = roll_by_roll(self.game, first, lambda r: "hit" if r.landed in squares else r.after)
+        rolls = Transitions.of(rows | {"hit": {"hit": 1}})
+        return FirstPassage(rolls, first, frozenset(["hit"]), exact=self.exact).probability
 
     def expected_landings(self, square: Any, *, start: int | None = None) -> Number:
-        """The mean number of such rolls, which is how often the jumps from there are taken."""
-        squares = self.each([square] if square is None else square, "The square")
-        return mean_landings(self.game, squares, self.starting(start), self.exact)
+        """Find the mean number of rolls that land on a square: how often its jump is taken.
+
+        Parameters
+        ----------
+        square : int or set of int
+            Landings on any of them count.
+        start : int, optional
+            Where the piece sets out. By default it is the board's start.
+
+        Returns
+        -------
+        float or Fraction
+
+        Examples
+        --------
+        >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True).expected_landings({5, 8})
+        Fraction(313, 128)
+        """
+        squares, first = self._squares(square), TurnState(self.game.starting(start))
+        rolls = Transitions.of(roll_by_roll(self.game, first, lambda r: r.after))
+        lands = roll_by_roll(self.game, first, lambda r: r.landed in squares)
+        # x = b + Qx, where b is the chance that this roll lands there. It ends when none can.
+        can_land = rolls.graph.leading_to(now for now in lands if lands[now][True])
+        no_more = FirstPassage(rolls, first, frozenset(lands.keys() - can_land), exact=self.exact)
+        if no_more.traps:
+            return math.inf
+        x = solve(rolls, {now: lands[now][True] for now in no_more.unknowns}, exact=self.exact)
+        return no_more.number(x.get(first, 0))
+
+    def _squares(self, square: Any) -> frozenset[int]:
+        return parse_several(self.transitions, [None] if square is None else square, "The square")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chain) and (self.game, self.exact) == (other.game, other.exact)
+
+    def __hash__(self) -> int:
+        return hash(self.game)
+
+    def __repr__(self) -> str:
+        return f"Chain(game={self.game!r}, exact={self.exact})"
+
+
+@unlisted("length")
+@dataclass(unsafe_hash=True, repr=False)
+class Race:
+    """Players who take turns and do not affect one another. The earlier seat wins a tied round.
+
+    Parameters
+    ----------
+    game : Game or list of Game
+        What everybody plays, or a game for each seat.
+    players : int, optional
+        How many play. There are two, unless `starts` or a list of games says otherwise.
+    starts : list of int, optional
+        Where each piece sets out, in seat order.
+
+    Examples
+    --------
+    >>> race = sl.Race(sl.Game(sl.boards.MATHS_MASTERS), players=2)
+    >>> [round(chance, 4) for chance in race.win_probabilities()]
+    [0.5455, 0.4545]
+    """
+
+    length: GameLength
+
+    def __init__(
+        self,
+        game: Game | Sequence[Game],
+        *,
+        players: int | None = None,
+        starts: Sequence[int] | None = None,
+    ) -> None:
+        seats = parse_seats(game, players, starts, default=2)
+        passages = {(own, at): Chain(own).first_passage(start=at) for own, at in seats}
+        self.length = GameLength(tuple(passages[seat] for seat in seats))
+
+    def win_probabilities(self) -> tuple[float, ...]:
+        """Find each seat's chance of winning.
+
+        A seat wins in round n if it needs just n turns, the seats before it need more than n, and
+        the seats after it need n or more. The players are independent, so those chances multiply.
+        The answer is their sum over n.
+
+        Returns
+        -------
+        tuple of float
+            In seat order. They add up to less than 1 if every piece can be trapped.
+
+        Examples
+        --------
+        >>> round(sl.Race(sl.Game(sl.boards.CLASSIC)).win_probabilities()[0], 4)
+        0.5078
+        """
+        passage, *rivals = self.length.passages
+        return win_chances(self.length.rounds) if rivals else (float(passage.probability),)
+
+    def game_length(self) -> GameLength:
+        """Find the distribution of the number of rounds until somebody has finished.
+
+        Returns
+        -------
+        GameLength
+            It has `mean`, `variance`, `pmf(n)`, `cdf(n)`, `quantile(q)` and more, in floats.
+
+        Examples
+        --------
+        >>> round(sl.Race(sl.Game(sl.boards.CLASSIC)).game_length().mean, 3)
+        26.513
+        """
+        return self.length
+
+    def __repr__(self) -> str:
+        return f"<Race from {quoted(passage.start for passage in self.length.passages)}>"

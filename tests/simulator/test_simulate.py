@@ -102,7 +102,9 @@ def test_a_browser_gets_the_same_run_without_starting_a_thread(monkeypatch):
 def test_progress_moves_within_one_batch(monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     shown = []
-    monkeypatch.setattr("snakes_and_ladders.display.Progress.show", lambda _, n: shown.append(n))
+    monkeypatch.setattr(
+        "tqdm.tqdm.update", lambda line, n: (setattr(line, "n", line.n + n), shown.append(line.n))
+    )
     walk = sl.MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 20 else {}, start=10)
     for game in walk, HOMEWORK:
         shown.clear()

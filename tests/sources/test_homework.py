@@ -45,5 +45,5 @@ def test_expected_visits_are_not_the_chance_of_a_visit():
 
 
 def test_the_full_game_has_101_states_and_19_are_never_rested_on():
-    assert len(sl.Chain(CLASSIC).matrix.squares) == 101
+    assert len(sl.Chain(CLASSIC).matrix.states) == 101
     assert len(CLASSIC.fewest_turns()) == 101 - 19

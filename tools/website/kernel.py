@@ -19,8 +19,8 @@ from packaging.utils import canonicalize_name
 from .course import wheel_without_keys
 from .programs import BuildError, browser_wheels, copy, npm_package
 
-#: What the widgets need, and Pyodide lacks. They come at the versions of their front ends.
-WIDGETS = "anywidget", "comm", "ipywidgets", "psygnal"
+#: What the package needs besides NumPy and matplotlib. The widgets must match their front ends.
+WIDGETS = "anywidget", "comm", "ipywidgets", "psygnal", "tqdm"
 #: Files for JupyterLab, which some packages ask for but never import.
 FRONT_ENDS = {"jupyterlab-widgets", "widgetsnbextension"}
 RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"

@@ -1,94 +1,170 @@
-"""The one linear system behind every answer: x = b + R x, which is (I - R) x = b."""
+"""The one linear system behind every answer: x = b + Qx, which is (I - Q)x = b.
+
+`numpy.linalg.solve(I - Q, b)` is the textbook way, and the notebooks use it. It subtracts, though,
+and where the mean is 10¹² turns that costs eleven of a float's sixteen digits. So floats get an
+inverse that never subtracts, and fractions get elimination.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..display import with_progress
-from ..numbers import Floats
-from .accurate import gth_inverse, over_one_denominator
+from ..numbers import Floats, Number
 from .transitions import Row, State, Transitions
 
 MOST_EXACT_STATES = 300
 MOST_EXACT_DIGITS = 4_000  # Python will not print a whole number much longer than this
+LARGEST_ANSWER = 1e140  # its square, needed for a variance, must still be a float
 
 
-def solve(chain: Transitions, b: Mapping[State, Any], *, exact: bool) -> dict[State, Any]:
-    """Solve (I - R) x = b, where R is the part of T for the states that `b` names.
+def solve(transitions: Transitions, b: Mapping[State, Any], *, exact: bool) -> dict[State, Number]:
+    """Solve x = b + Qx, where Q is the part of P for the states that `b` names.
 
-    >>> solve(sl.MarkovChain([["5/6", "1/6"], [0, 1]]), {0: 1}, exact=True)
+    >>> solve(sl.MarkovChain([["5/6", "1/6"], [0, 1]]).transitions, {0: 1}, exact=True)
     {0: Fraction(6, 1)}
     """
     if exact:
-        return solve_exactly(exact_rows(chain, list(b)), b)
-    x = float_fundamental(chain, list(b)) @ np.array(list(b.values()), dtype=float)
-    return dict(zip(b, x.tolist() if x.ndim == 1 else x, strict=True))
+        return solve_exactly(exact_rows(transitions, list(b)), b)
+    x = fundamental(transitions, list(b)) @ np.array(list(b.values()), dtype=float)
+    return dict(zip(b, x.tolist(), strict=True))
 
 
-def float_fundamental(chain: Transitions, states: Sequence[State]) -> Floats:
-    """N = (I - R)⁻¹ over some states, in floats."""
-    inside = chain.positions(states)
-    is_outside = np.ones(len(chain.states))
+def solve_for_a_row(
+    transitions: Transitions, b: Mapping[State, Any], *, exact: bool
+) -> dict[State, Number]:
+    """Solve v = b + vQ, which is the same system with Q's rows and columns swapped."""
+    if exact:
+        return solve_exactly(transposed(exact_rows(transitions, list(b))), b)
+    v = np.array(list(b.values()), dtype=float) @ fundamental(transitions, list(b))
+    return dict(zip(b, v.tolist(), strict=True))
+
+
+def busiest_state(transitions: Transitions, closed: Sequence[State]) -> State:
+    """Guess where a closed class spends most time. Trips from a rare state overflow a float."""
+    system = transitions.part(closed, closed)
+    system -= 1 + np.identity(len(closed), dtype=np.int8)  # π(P - I - 1) = -1, as π adds up to 1
+    with suppress(np.linalg.LinAlgError):
+        return closed[int(np.linalg.solve(system.T, -np.ones(len(closed))).argmax())]
+    return closed[0]
+
+
+# In floats
+
+
+def fundamental(transitions: Transitions, states: Sequence[State]) -> Floats:
+    """Find N = (I - Q)⁻¹ over some states."""
+    inside, is_outside = transitions.positions(states), np.ones(len(transitions.states))
     is_outside[inside] = 0
-    leave = (chain.floats @ is_outside)[inside]
-    return gth_inverse(chain.floats[np.ix_(inside, inside)], leave)
+    return gth_inverse(transitions.part(states, states), (transitions.P @ is_outside)[inside])
 
 
-def exact_rows(chain: Transitions, states: Sequence[State]) -> dict[State, Row]:
-    """Some rows of T in fractions, unless calculating with them would take too long."""
-    rows, digits = {}, 0.0
+def gth_inverse(Q: Floats, leave: Floats) -> Floats:
+    """Find (I - Q)⁻¹, where `leave` is each state's chance of leaving Q's states in one turn."""
+    with np.errstate(all="ignore"):
+        N = _invert(Q, leave) if len(Q) else Q
+    if not np.all(N < LARGEST_ANSWER):
+        raise ValueError(
+            f"This can take over {LARGEST_ANSWER:g} turns, which is more than floats can follow. "
+            "With a few hundred states or fewer, use exact=True."
+        )
+    return N
+
+
+def _invert(Q: Floats, leave: Floats) -> Floats:
+    """Split the states into halves a and b, solve a, fold it into b, and solve b.
+
+    Only sums, products and quotients of positive numbers occur, so no digits cancel. This is the
+    idea of Grassmann, Taksar and Heyman: never compute 1 - p when the other chances can be added.
+    """
+    if len(Q) == 1:
+        return 1 / leave.reshape(1, 1)
+    if len(Q) == 2:  # the usual formula, which spares most of the calls
+        p, q, x, y = Q[0, 1], Q[1, 0], leave[0], leave[1]
+        pair: Floats = np.array([[y + q, p], [q, x + p]]) / (x * (y + q) + p * y)
+        return pair
+    a, b = slice(len(Q) // 2), slice(len(Q) // 2, None)
+    N_a = _invert(Q[a, a], leave[a] + Q[a, b].sum(axis=1))
+    into_b, via_a = N_a @ Q[a, b], Q[b, a] @ N_a
+    N_b = _invert(Q[b, b] + via_a @ Q[a, b], leave[b] + via_a @ leave[a])
+    N = np.empty_like(Q)
+    N[b, b], N[a, b], N[b, a] = N_b, into_b @ N_b, N_b @ via_a
+    N[a, a] = N_a + N[a, b] @ via_a
+    return N
+
+
+# In fractions
+
+
+def exact_rows(transitions: Transitions, states: Sequence[State]) -> dict[State, Row]:
+    """Give some rows of P, unless calculating with them would take too long."""
+    rows, digits, noun = {}, 0.0, transitions.noun
     for state in with_progress(states, "Wrote {} rows"):
-        rows[state] = chain.row(state)
-        digits += math.log10(over_one_denominator(list(rows[state].values()))[1])
+        rows[state] = transitions.row(state)
+        digits += math.log10(math.lcm(*(chance.denominator for chance in rows[state].values())))
         if len(states) > MOST_EXACT_STATES or digits > MOST_EXACT_DIGITS:
             raise ValueError(
-                f"Exact fractions stop at {MOST_EXACT_STATES} {chain.noun}s and "
-                f"{MOST_EXACT_DIGITS:,} digits, and these {len(states):,} {chain.noun}s need more. "
-                f"Use floats (exact=False), fewer {chain.noun}s or simpler chances."
+                f"Exact fractions stop at {MOST_EXACT_STATES} {noun}s and {MOST_EXACT_DIGITS:,} "
+                f"digits, and these {len(states):,} {noun}s need more. "
+                f"Use floats (exact=False), fewer {noun}s or simpler chances."
             )
     return rows
 
 
 def solve_exactly(rows: Mapping[State, Row], b: Mapping[State, Any]) -> dict[State, Any]:
     """Eliminate, and then substitute back. A state that has no row counts as zero."""
-    R, x = among_themselves(rows), dict(b)
-    for state in with_progress(list(R)[::-1], "Eliminated {} unknowns"):
-        eliminate(state, R, x)
-    for state in with_progress(list(R), "Found {} unknowns"):
-        x[state] = x[state] + sum(weight * x[t] for t, weight in R[state].items())
+    Q, x = among_themselves(rows), dict(b)
+    for state in with_progress(list(Q)[::-1], "Eliminated {} unknowns"):
+        eliminate(state, Q, x)
+    for state in with_progress(Q, "Found {} unknowns"):
+        x[state] = x[state] + sum(weight * x[t] for t, weight in Q[state].items())
     return x
 
 
-def eliminate(state: State, R: dict[State, Row], b: dict[State, Any]) -> None:
+def eliminate(state: State, Q: dict[State, Row], b: dict[State, Any]) -> None:
     """Write one unknown in terms of the earlier ones, and substitute it into their equations.
 
-    Equation s reads x[s] = b[s] + sum(R[s][t] * x[t]). Both dicts are changed in place. As on
+    Equation s reads x[s] = b[s] + sum(Q[s][t] * x[t]). Both dicts are changed in place. As on
     paper, the later unknowns must have been eliminated first.
     """
-    scale = 1 / (1 - R[state].pop(state, Fraction(0)))
-    R[state] = {other: scale * weight for other, weight in R[state].items()}
+    scale = 1 / (1 - Q[state].pop(state, Fraction(0)))
+    Q[state] = {other: scale * weight for other, weight in Q[state].items()}
     b[state] = scale * b[state]
-    for s in R:
+    for s in Q:
         if s == state:
             break
-        if share := R[s].pop(state, 0):
+        if share := Q[s].pop(state, 0):
             b[s] = b[s] + share * b[state]
-            for other, weight in R[state].items():
-                R[s][other] = R[s].get(other, 0) + share * weight
+            for other, weight in Q[state].items():
+                Q[s][other] = Q[s].get(other, 0) + share * weight
 
 
 def among_themselves(rows: Mapping[State, Row]) -> dict[State, Row]:
-    """R: some rows, without their steps to any other state."""
+    """Make Q from some rows, by leaving out their steps to any other state."""
     return {s: {t: p for t, p in row.items() if t in rows} for s, row in rows.items()}
 
 
 def transposed(rows: Mapping[State, Row]) -> dict[State, Row]:
-    """The same R with its rows and columns swapped."""
+    """Make the same Q with its rows and columns swapped."""
     columns: dict[State, Row] = {state: {} for state in rows}
     for s, row in among_themselves(rows).items():
         for t, chance in row.items():
             columns[t][s] = chance
     return columns
+
+
+def over_one_denominator(fractions: Any) -> tuple[NDArray[Any], int]:
+    """Turn some fractions into whole numbers, which are far quicker, and their denominator.
+
+    >>> over_one_denominator([Fraction(1, 2), Fraction(1, 3)])
+    (array([3, 2], dtype=object), 6)
+    """
+    array = np.asarray(fractions, dtype=object)
+    denominator = math.lcm(*{each.denominator for each in array.flat})
+    numerators = [each.numerator * (denominator // each.denominator) for each in array.flat]
+    return np.array(numerators, dtype=object).reshape(array.shape), denominator

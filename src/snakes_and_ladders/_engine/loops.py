@@ -1,4 +1,8 @@
-"""The tuned loop. It plays the same game as play.py, with three tricks.
+"""The loops that play many games at once, with NumPy. `play_many` chooses one.
+
+`FastPlayer` plays a game, `play_recorded` plays one and keeps every move, and `ChainPlayer` runs
+any other chain. The first two know no rules: they look each roll up in a `Machine`, a table of
+what `Game.step` does. `FastPlayer` is the tuned one, and has three tricks.
 
 1. Several rolls per look-up. Five rolls of a six-faced die are one number below 6⁵, and a table
    made by playing out every such sequence says where it takes a piece from each state.
@@ -7,24 +11,24 @@
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..game import Game
-from ..markov import MarkovChain
+from ..game import Game, TurnState
+from ..graph import search
 from ..numbers import Floats
-from .batches import Report
-from .run import Integers, Moves, Tally
+from .batches import Integers, Loop, Report, Tally, in_batches, require_playable
+from .questions import Question
 from .transitions import State
-from .turn import TurnState, situations
 
+BATCH = 200_000  # games
 OPEN, VISITED, AVOIDED = range(3)
 
 
-@dataclass(frozen=True)
-class Watch:
+class Watch(NamedTuple):
     """A visit counts if it comes before any state in `avoid`."""
 
     visit: frozenset[State] = frozenset()
@@ -34,42 +38,74 @@ class Watch:
         """How the question stands if it was open until a turn ended here."""
         return VISITED if state in self.visit else AVOIDED if state in self.avoid else OPEN
 
+    def sure_to_stop(self, seat: Question) -> Question:
+        """Follow a chain that might never be absorbed only until its visit is settled."""
+        if seat.transitions.game or not seat.traps:
+            return seat
+        still_open = seat.transitions.graph.leading_to(self.visit, stop=self.avoid)
+        return replace(seat, target=self.visit | (seat.transitions.position.keys() - still_open))
+
+
+def play_many(
+    seats: Sequence[Question], watch: Watch, games: int, seed: int | None, *, keep_moves: bool
+) -> tuple[Integers, list[Integers]]:
+    """Play the games. Count them by length and outcome, and give any moves that were kept."""
+    turns = require_playable(seats, games)
+    alike = {seat.transitions: seat for seat in seats}
+    starts = {own: [seat.start for seat in seats if seat.transitions == own] for own in alike}
+    machines = {
+        t: Machine(t.game, starts[t], seat.target, watch) for t, seat in alike.items() if t.game
+    }
+    loop: Loop
+    if len(machines) == len(alike):
+        players = [(machines[seat.transitions], seat.start) for seat in seats]
+        if keep_moves or any(seat.start in seat.target for seat in seats):
+            require_room(max(turns, games) * keep_moves, games)
+            loop = partial(play_recorded, players, keep_moves)
+        else:
+            loop = FastPlayer(players, games)
+    elif keep_moves or len(alike) > 1:
+        raise ValueError("keep_moves=True, or a game for each seat, needs a Game, not a chain.")
+    else:
+        loop = ChainPlayer(seats, watch)
+    tally = in_batches(loop, games, games if keep_moves else BATCH, seed)
+    return tally.table, tally.moves
+
 
 class Machine:
-    """A piece's state is its situation and how the watch stands, numbered with the endings first.
+    """A piece's state is its turn state and how the watch stands, numbered with the endings first.
 
     `after[state, i]` is the state after the game's i-th possible roll, and likewise `ends_turn`
     and `landed`. A piece that has finished stays as it is.
     """
 
     def __init__(self, game: Game, starts: Iterable[int], ends: frozenset[int], watch: Watch):
-        self.game, steps = game, situations(game.steps_from, set(starts))
+        self.game, results = game, game.every_result(starts)
         #: The finished states: 0, and 1 too if there is a watch, for a finish after a visit.
-        self.endings = endings = 2 if watch.visit else 1
-        number: dict[tuple[TurnState, int], int] = {}
-        queue: list[tuple[TurnState, int]] = []
+        self.endings = 2 if watch.visit else 1
 
-        def numbered(now: TurnState, seen: int, between_turns: bool) -> int:
+        def state(now: TurnState, seen: int, between_turns: bool) -> Any:
             seen = seen or (watch.at(now.square) if between_turns else OPEN)
-            if between_turns and now.square in ends:
-                return int(seen == VISITED)
-            if (now, seen) not in number:
-                number[now, seen] = endings + len(number)
-                queue.append((now, seen))
-            return number[now, seen]
+            return int(seen == VISITED) if between_turns and now.square in ends else (now, seen)
 
-        self.first = {start: numbered(TurnState(start), OPEN, True) for start in starts}
-        rows = [[(ending, 0, -1, -1)] * len(game.rolls) for ending in range(endings)]
-        for now, seen in queue:
-            rows.append(
-                [
-                    (numbered(s.after, seen, s.ends_turn), s.ends_turn, s.landed, s.after.square)
-                    for s in steps[now]
-                ]
-            )
-        self.after, self.ends_turn, self.landed, self.square = np.array(rows, np.int32).transpose(
-            2, 0, 1
+        def following(here: Any) -> list[Any]:
+            if isinstance(here, int):
+                return [here] * len(game.rolls)
+            return [state(result.after, here[1], result.ends_turn) for result in results[here[0]]]
+
+        first = {start: state(TurnState(start), OPEN, True) for start in starts}
+        ahead = cache(following)
+        number = {
+            here: i for i, here in enumerate(search([*range(self.endings), *first.values()], ahead))
+        }
+        self.first = {start: number[here] for start, here in first.items()}
+        self.after = np.array(
+            [[number[there] for there in ahead(here)] for here in number], np.int32
         )
+        rows = [[(0, -1, -1)] * len(game.rolls)] * self.endings
+        for now, _ in list(number)[self.endings :]:
+            rows.append([(r.ends_turn, r.landed, r.after.square) for r in results[now]])
+        self.ends_turn, self.landed, self.square = np.array(rows, np.int32).transpose(2, 0, 1)
 
 
 SLOT_BITS = 17
@@ -233,20 +269,11 @@ def play_recorded(
             while len(rolling):
                 entry = states[rolling, seat], edges.searchsorted(luck, side="right")
                 require_room(total := total + len(rolling), games)
-                move: tuple[Integers, ...] = (
-                    rolling,
-                    lengths[rolling],
-                    np.full(len(rolling), seat),
-                    rolls[entry[1]],
-                    squares[rolling, seat],
-                    machine.landed[entry],
-                    machine.square[entry],
-                )
+                who = rolling, lengths[rolling], np.full(len(rolling), seat)
+                where = squares[rolling, seat], machine.landed[entry], machine.square[entry]
+                move: list[Any] = [*who, rolls[entry[1]], *where]
                 kept.append([c.astype(kind) for c, kind in zip(move, _KINDS, strict=True)])
-                states[rolling, seat], squares[rolling, seat] = (
-                    machine.after[entry],
-                    machine.square[entry],
-                )
+                states[rolling, seat], squares[rolling, seat] = machine.after[entry], where[-1]
                 rolling = rolling[machine.ends_turn[entry] == 0]
                 luck = rng.random(len(rolling))
 
@@ -257,7 +284,7 @@ def play_recorded(
     if keep:  # they came round by round, and a stable sort makes them go game by game
         order = np.argsort(np.concatenate([move[0] for move in kept]), kind="stable")
         columns = [np.concatenate(column)[order] for column in zip(*kept, strict=True)]
-        tally.moves = Moves(*[*columns, lengths, winners])
+        tally.moves = [*columns, lengths, winners]
     return tally
 
 
@@ -271,27 +298,24 @@ def require_room(moves: float, games: int) -> None:
 
 
 class ChainPlayer:
-    """Plays batches of runs, in which pieces go from `starts` until one of them is in `ends`."""
+    """Plays batches of runs of one chain, each until one of its pieces is in the target."""
 
-    def __init__(
-        self, chain: MarkovChain, starts: Sequence[State], ends: frozenset[State], watch: Watch
-    ):
-        self.first, self.endings = chain.positions(starts), 2 if watch.visit else 1
-        self.stops = np.array([state in ends for state in chain.states])
-        self.seen = np.array([watch.at(state) for state in chain.states])
+    def __init__(self, seats: Sequence[Question], watch: Watch) -> None:
+        transitions, P = seats[0].transitions, seats[0].transitions.P
+        self.first = transitions.positions(seat.start for seat in seats)
+        self.endings = 2 if watch.visit else 1
+        self.stops = np.array([state in seats[0].target for state in transitions.states])
+        self.seen = np.array([watch.at(state) for state in transitions.states])
         # Row i's chances are laid end to end from i to i + 1, and a step is a random point there.
-        rows, self.targets = np.nonzero(chain.floats)
-        self.edges = rows + np.minimum(chain.floats.cumsum(axis=1)[rows, self.targets], 1)
-        self.row_ends = np.searchsorted(rows, range(len(chain.states)), side="right") - 1
+        rows, self.targets = np.nonzero(P)
+        self.edges = rows + np.minimum(P.cumsum(axis=1)[rows, self.targets], 1)
+        self.row_ends = np.searchsorted(rows, range(len(P)), side="right") - 1
         self.edges[self.row_ends] = rows[self.row_ends] + 1
 
     def __call__(self, games: int, rng: np.random.Generator, report: Report) -> Tally:
         """Play a batch of runs, each to its end."""
-        where, tally, steps = (
-            np.tile(self.first, (games, 1)),
-            Tally(len(self.first) * self.endings),
-            0,
-        )
+        where, steps = np.tile(self.first, (games, 1)), 0
+        tally = Tally(len(self.first) * self.endings)
         seen = self.seen[where[:, 0]]
         while len(where):
             over = (arrived := self.stops[where]).any(axis=1)

@@ -1,5 +1,6 @@
 """A matrix whose rows and columns are labelled by states."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -7,22 +8,27 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import with_progress
-from ..inputs import require_int, short_repr
-from .accurate import over_one_denominator
-from .transitions import State, quoted
+from ..display import quoted, short_repr, unlisted, with_progress
+from ..inputs import require_int
+from .linear import exact_rows, fundamental, over_one_denominator, solve_exactly
+from .transitions import State, Transitions
 
 MOST_POWER = 100_000  # rounding grows with the power, and stays below 1e-9 up to here
 MOST_EXACT_POWER_WORK = 20_000_000  # states³ × power
 
 
+@unlisted("noun")
 @dataclass(frozen=True, eq=False, repr=False)
 class Matrix:
-    """Rows are the `states` that a chain comes from, and `columns` are where it goes.
+    """A matrix whose rows are the `states` that a chain comes from, and `columns` where it goes.
 
-    >>> T = sl.MarkovChain([[0.5, 0.5], [0, 1]], states=[8, 9]).matrix
-    >>> (T @ T).at(8, 9), (T ** 3).at(8, 9), T @ T == T ** 2
-    (0.75, 0.875, True)
+    It takes `@`, `**` and `==`, and `numpy.asarray` gives a plain copy of its entries.
+
+    Examples
+    --------
+    >>> P = sl.MarkovChain([[0.5, 0.5], [0, 1]], states=[8, 9]).matrix
+    >>> (P @ P).at(8, 9), (P ** 3).row(8), P @ P == P ** 2
+    (0.75, {8: 0.125, 9: 0.875}, True)
     """
 
     _entries: NDArray[Any]
@@ -33,13 +39,8 @@ class Matrix:
     def __post_init__(self) -> None:
         self._entries.flags.writeable = False
 
-    @property
-    def squares(self) -> tuple[State, ...]:
-        """A game's word for `states`."""
-        return self.states
-
     def at(self, row: State, column: State) -> Any:
-        """The entry from state `row` to state `column`."""
+        """Give the entry from the state `row` to the state `column`."""
         return self._entries.item(self._place(row, self.states), self._place(column, self.columns))
 
     def __getitem__(self, _position: object) -> NoReturn:
@@ -47,7 +48,7 @@ class Matrix:
         raise TypeError("Use .at(row, column) or .row(state), or numpy.asarray for a plain array.")
 
     def row(self, state: State) -> dict[State, Any]:
-        """One row, as a dict from state to entry."""
+        """Give the row of one `state`, as a dict from state to entry."""
         entries = self._entries[self._place(state, self.states)].tolist()
         return dict(zip(self.columns, entries, strict=True))
 
@@ -123,6 +124,34 @@ class Matrix:
         from ..pictures.tables import matrix_html
 
         return matrix_html(self)
+
+
+def block(
+    transitions: Transitions, rows: Sequence[State], columns: Sequence[State], *, exact: bool
+) -> Matrix:
+    """Take some rows and columns of P."""
+    if exact:
+        chances = exact_rows(transitions, rows).values()
+        entries = np.array([[row.get(b, Fraction(0)) for b in columns] for row in chances], object)
+    else:
+        entries = transitions.part(rows, columns)
+    shape = len(rows), len(columns)
+    return Matrix(entries.reshape(shape), tuple(rows), tuple(columns), transitions.noun)
+
+
+def identity(like: Matrix) -> Matrix:
+    """Make I, with the labels of a square matrix."""
+    return replace(like, _entries=np.identity(len(like.states), dtype=int))
+
+
+def N_times(transitions: Transitions, B: Matrix, *, exact: bool) -> Matrix:
+    """Find NB = (I - Q)⁻¹B, where Q is the part of P for the states of B's rows."""
+    if not exact:
+        return replace(B, _entries=fundamental(transitions, B.states) @ np.asarray(B, float))
+    rows = dict(zip(B.states, np.asarray(B, object), strict=True))
+    solved = solve_exactly(exact_rows(transitions, B.states), rows)
+    entries = np.array(list(solved.values()), object).reshape(len(B.states), len(B.columns))
+    return replace(B, _entries=entries)
 
 
 def _exact_product(A: NDArray[Any], B: NDArray[Any], power: int) -> NDArray[Any]:

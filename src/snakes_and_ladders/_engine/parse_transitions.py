@@ -7,14 +7,16 @@ import gc
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import short_repr
+from ..display import quoted, short_repr
+from ..graph import search
 from ..numbers import (
     Floats,
     Number,
@@ -24,7 +26,8 @@ from ..numbers import (
     undo_rounding,
     undo_rounding_in_row,
 )
-from .transitions import State, Table, hashable, hint, quoted
+from .questions import is_hashable, parse_start, require_no_doubt, spelling_hint
+from .transitions import Row, State, Transitions, as_weights
 
 MOST_STATES = 2_000
 MOST_STATE_BYTES = 50_000  # a state that doubles in size fills the memory in a few dozen steps
@@ -37,26 +40,26 @@ def parse_states(states: Any) -> list[State]:
         raise ValueError(
             f"states must be a list, in the order of the rows, not {short_repr(states)}."
         )
-    labels = [parse_state(state) for state in islice(states, MOST_STATES + 1)]
+    labels = [_state(state) for state in islice(states, MOST_STATES + 1)]
     if not 1 <= len(labels) <= MOST_STATES:
         size = "more" if labels else "none"
         raise ValueError(f"A chain has from 1 to {MOST_STATES:,} states, and this one has {size}.")
     seen: dict[State, State] = {}
     for state in labels:
-        require_a_new_state(state, seen)
+        _require_a_new_state(state, seen)
     return labels
 
 
-def parse_state(value: Any) -> State:
+def _state(value: Any) -> State:
     """One state, with a NumPy number or string made into Python's own."""
-    if not hashable(value):
+    if not is_hashable(value):
         raise ValueError(
             f"{short_repr(value)} cannot be a state. Use a tuple, a string or a number."
         )
     return value.item() if isinstance(value, np.generic) else value
 
 
-def require_a_new_state(state: State, seen: dict[State, State]) -> None:
+def _require_a_new_state(state: State, seen: dict[State, State]) -> None:
     """Note a state in `seen`, unless it is there already, or is there but for rounding."""
     if (key := _rounded(state)) in seen:
         if seen[key] == state:
@@ -75,10 +78,11 @@ def _rounded(state: State) -> State:
     return float(f"{state:.13g}") if is_inexact else state
 
 
-def require_a_sound_state(state: State) -> None:
+def _require_a_sound_state(state: State) -> None:
     """Refuse a state that a rule has made, if it keeps growing or its floats have drifted."""
-    size = 0
-    for part in _parts(state):
+    size, parts = 0, [state]
+    for part in parts:  # which grows as the loop goes. Classes and functions are not a state's own.
+        parts += [inner for inner in gc.get_referents(part) if not callable(inner)]
         if (size := size + sys.getsizeof(part)) > MOST_STATE_BYTES:
             raise ValueError(
                 f"This rule goes on finding new states, each larger than the last, such as "
@@ -88,17 +92,9 @@ def require_a_sound_state(state: State) -> None:
             short = float(f"{part:.8g}")
             if short != part and math.isclose(short, part, rel_tol=1e-13):
                 raise ValueError(
-                    f"This rule's states drift: rounding has made {short_repr(part)} where it means "
+                    f"This rule's states drift: rounding has made {part} where it means "
                     f"{short}, and a test on the state can then go wrong. {USE_EXACT_STATES}"
                 )
-
-
-def _parts(state: State) -> Iterator[object]:
-    """A state and all that it holds, at any depth. Classes and functions are not its own."""
-    parts = [state]
-    for part in parts:  # which grows as the loop goes
-        yield part
-        parts += [inner for inner in gc.get_referents(part) if not callable(inner)]
 
 
 def lined_up(table: Any) -> tuple[NDArray[Any], list[State] | None]:
@@ -145,7 +141,7 @@ def order_of(states: list[State], labels: list[State] | None) -> list[int]:
         if moved := [s for i, s in enumerate(states) if place.get(_spelling(s), i) != i]:
             raise ValueError(
                 f"The table calls its rows {quoted(labels)}, and the states {quoted(states)} "
-                f"would move {short_repr(moved[0])} to another row. Use the same names, or all new ones."
+                f"would move {short_repr(moved[0])} to another row. Use its names, or new ones."
             )
     return list(range(len(states)))
 
@@ -184,8 +180,22 @@ class _Row(NamedTuple):
     epsilon: float
 
 
-def parse_transitions(given: Any, states: Any, start: Any, *, normalize: bool) -> Table:
-    """A chain's chances, checked, in the order of `states` if there is one."""
+class _Weights(NamedTuple):
+    """All the rows, as `Transitions.of_weights` takes them, with the same two remarks."""
+
+    states: tuple[State, ...]
+    weights: Floats
+    fractions: Mapping[State, Row]
+    doubtful: Mapping[State, list[State]]
+    epsilon: float
+
+
+def parse_transitions(
+    given: Any, states: Any, start: Any, exact: bool, normalize: bool
+) -> Transitions:
+    """Check a chain's chances, and put them in the order of `states` if there is one."""
+    if isinstance(given, Transitions):  # a game's, which need no checking
+        return given
     names = None if states is None else parse_states(states)
     if callable(given):
         table = _from_rows(_explored(given, start), names)
@@ -194,28 +204,35 @@ def parse_transitions(given: Any, states: Any, start: Any, *, normalize: bool) -
     else:
         table = _from_matrix(given, names)
     _require_sums_of_one(table, normalize)
-    return table
+    found = Transitions.of_weights(table.states, table.weights, table.fractions)
+    start = None if start is None else parse_start(found, start)
+    found = replace(found, start=start, doubtful=table.doubtful)
+    require_no_doubt(found, exact=exact, stop=())
+    return found
 
 
 def _explored(rule: Callable[[State], Any], start: Any) -> dict[State, _Row]:
     """Apply the rule to the start, then to each state that turns up."""
     if start is None:
         raise ValueError("A rule needs a state to set out from. Add start=0, say.")
-    found = parse_states([start])
-    known, rows = set(found), {}
-    alike: dict[State, State] = {}
-    for state in found:  # which grows as the loop goes
-        require_a_sound_state(state)
-        require_a_new_state(state, alike)
+    rows: dict[State, _Row] = {}
+    found: set[State] = set()
+    seen: dict[State, State] = {}
+
+    def following(state: State) -> Iterable[State]:
+        _require_a_sound_state(state)
+        _require_a_new_state(state, seen)
         rows[state] = _row(state, rule(state))
-        found += [other for other in rows[state].chances if other not in known]
-        known.update(rows[state].chances)
+        found.update([state], rows[state].chances)
         if len(found) > MOST_STATES:
             raise ValueError(
-                f"This rule goes on finding new states, such as {short_repr(found[-1])}, and a chain "
+                f"This rule goes on finding new states, such as {short_repr(state)}, and a chain "
                 f"may have {MOST_STATES:,}. Make it return {{}} where the process stops, and keep "
                 "in the state only what the future depends on."
             )
+        return rows[state].chances
+
+    search([_state(start)], following)
     return rows
 
 
@@ -226,9 +243,9 @@ def _row(state: State, row: Any) -> _Row:
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
         raise ValueError(
             f"The row of {short_repr(state)} must be a dict from next state to chance, not "
-            f"{short_repr(row)}. Pairs of (state, chance) do too. For an absorbing state it is {{}}."
+            f"{short_repr(row)}. Pairs of (state, chance) do too. An absorbing state's is {{}}."
         )
-    targets = [parse_state(target) for target, _ in pairs] or [state]
+    targets = [_state(target) for target, _ in pairs] or [state]
     values = [value for _, value in pairs] or [1]
     epsilon = epsilon_of(values)
     numbers = [_entry(value, state, target) for target, value in zip(targets, values, strict=True)]
@@ -262,25 +279,24 @@ def _not_a_chance(value: Any, source: State, target: State) -> ValueError:
     )
 
 
-def _from_rows(rows: dict[State, _Row], names: list[State] | None) -> Table:
+def _from_rows(rows: dict[State, _Row], names: list[State] | None) -> _Weights:
     for state, row in rows.items():
         if unknown := list(row.chances.keys() - rows.keys()):
             raise ValueError(
-                f"The row of {short_repr(state)} leads to {short_repr(unknown[0])}, which has no row. "
-                f"{hint(unknown[0], list(rows))} To make it absorbing, give it the row {{}}."
+                f"The row of {short_repr(state)} leads to {short_repr(unknown[0])}, which has no "
+                f"row. {spelling_hint(unknown[0], list(rows))} If it is absorbing, give it {{}}."
             )
     if names is not None and set(names) != rows.keys():
         odd = quoted([s for s in [*names, *rows] if (s in names) != (s in rows)])
         raise ValueError(f"states= must list the chain's own states, but they differ in {odd}.")
-    return Table.of(
-        {state: rows[state].chances for state in names or rows},
-        doubtful={state: row.doubtful for state, row in rows.items() if row.doubtful},
-        epsilon=max(row.epsilon for row in rows.values()),
-    )
+    chances = {state: rows[state].chances for state in names or rows}
+    doubtful = {state: row.doubtful for state, row in rows.items() if row.doubtful}
+    epsilon = max(row.epsilon for row in rows.values())
+    return _Weights(tuple(chances), *as_weights(chances), doubtful, epsilon)
 
 
-def _from_matrix(matrix: Any, names: list[State] | None) -> Table:
-    entries, states = labelled_entries(matrix, names)
+def _from_matrix(matrix: Any, names: list[State] | None) -> _Weights:
+    entries, states = _labelled_entries(matrix, names)
     if entries.dtype.kind not in "fiu":
         pairs = (zip(states, row, strict=True) for row in entries)
         return _from_rows(dict(zip(states, map(_row, states, pairs), strict=True)), None)
@@ -298,7 +314,7 @@ def _from_matrix(matrix: Any, names: list[State] | None) -> Table:
         states[i]: [states[j] for j in np.flatnonzero(in_doubt[i])]
         for i in np.flatnonzero(in_doubt.any(axis=1))
     }
-    return Table(tuple(states), weights, {}, doubtful, epsilon)
+    return _Weights(tuple(states), weights, {}, doubtful, epsilon)
 
 
 def _require_all(is_fit: NDArray[np.bool_], weights: Floats, states: Sequence[State]) -> None:
@@ -307,7 +323,7 @@ def _require_all(is_fit: NDArray[np.bool_], weights: Floats, states: Sequence[St
         raise _not_a_chance(weights[i, j], states[i], states[j])
 
 
-def labelled_entries(matrix: Any, names: list[State] | None) -> tuple[NDArray[Any], list[State]]:
+def _labelled_entries(matrix: Any, names: list[State] | None) -> tuple[NDArray[Any], list[State]]:
     """A square matrix's entries, with rows and columns in the order of the states returned."""
     entries, labels = _square_array(matrix), None
     if hasattr(matrix, "columns"):
@@ -327,13 +343,13 @@ def _square_array(matrix: Any) -> NDArray[Any]:
         parse_states(range(len(matrix)))  # which refuses too many, before they are copied
         if any(hasattr(row, "items") for row in matrix):
             raise ValueError("These rows have labels, so give them as a dict from state to row.")
-        if len(sizes := [len(row) for row in matrix if hasattr(row, "__len__")]) == len(matrix):
-            for i, row in enumerate(matrix if len(set(sizes)) > 1 else (), 1):
-                if len(row) != len(matrix):
-                    raise ValueError(
-                        f"Row {i} of the matrix, {short_repr(row)}, has {len(row)} entries. "
-                        f"It needs one for each of the {len(matrix)} rows."
-                    )
+        sizes = [len(row) for row in matrix if isinstance(row, Sized)]
+        for i, size in enumerate(sizes if len(set(sizes)) > 1 else (), 1):
+            if size != len(matrix):
+                raise ValueError(
+                    f"Row {i} of the matrix, {short_repr(matrix[i - 1])}, has {size} entries. "
+                    f"It needs one for each of the {len(matrix)} rows."
+                )
     entries = np.asarray(matrix) if hasattr(matrix, "__array__") else _array_of(matrix)
     if entries.ndim != 2 or not entries.size:
         raise ValueError(
@@ -360,7 +376,7 @@ def _array_of(rows: Any) -> NDArray[Any]:
     return entries.astype(float) if all(plain) else entries
 
 
-def _require_sums_of_one(table: Table, normalize: bool) -> None:
+def _require_sums_of_one(table: _Weights, normalize: bool) -> None:
     rows, columns = table.weights.sum(axis=1), table.weights.sum(axis=0)
     tolerance = max(ROW_TOLERANCE, table.epsilon * (2 + math.sqrt(len(rows))))
     if not (is_off := abs(rows - 1) > tolerance).any():

@@ -1,101 +1,210 @@
-"""First-step analysis: how long it takes to reach some states, and whether it happens at all."""
+"""The states named in `start`, `until`, `visit` and `avoid`, and those on the way.
 
+The solver, the simulator and the checks all read those four arguments here.
+"""
+
+import difflib
 import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
+from itertools import islice
+from typing import Any
 
+import numpy as np
+
+from ..display import quoted, short_repr
+from ..graph import Graph
 from ..numbers import Number
-from .linear import solve
 from .transitions import State, Transitions
+
+MOST_NAMED = 100_000  # states in one argument, repeats included
 
 
 @dataclass(frozen=True)
-class FirstPassage:
-    """From `start` until the first visit to a state in `target`. A visit to `avoid` spoils it.
+class Question:
+    """From `start` until the first visit to a state in `target`. A visit to `avoid` spoils it."""
 
-    >>> coin = sl.MarkovChain({"toss": {"toss": "1/2", "heads": "1/2"}, "heads": {}})
-    >>> FirstPassage(coin, "toss", frozenset(["heads"]), exact=False).mean
-    2.0
-    """
-
-    chain: Transitions
+    transitions: Transitions
     start: State
     target: frozenset[State]
-    exact: bool
     avoid: frozenset[State] = frozenset()
+    exact: bool = False
 
     @cached_property
     def reachable(self) -> list[State]:
         """Every state where the chain can be before it arrives."""
-        reachable = self.chain.graph.reachable([self.start], stop=self.target | self.avoid)
-        return [state for state in reachable if state not in self.target]
+        found = self.transitions.graph.reachable([self.start], stop=self.target | self.avoid)
+        return [state for state in found if state not in self.target]
 
     @cached_property
     def can_reach_target(self) -> dict[State, int]:
-        """The states from which the target can be reached, each with the fewest steps."""
-        return self.chain.graph.leading_to(self.target, stop=self.avoid)
+        """The states from which the target can be reached, each with the fewest turns."""
+        return self.transitions.graph.leading_to(self.target, stop=self.avoid)
 
     @cached_property
     def unknowns(self) -> list[State]:
-        """The states on the way where nothing is settled yet. Each gets an equation."""
+        """The reachable states where nothing is settled yet. Over these, I - Q has an inverse."""
         return [state for state in self.reachable if state in self.can_reach_target]
 
     @cached_property
     def traps(self) -> list[State]:
-        """The other states on the way. With none, the chain is sure to arrive."""
+        """The other reachable states. With none, the chain arrives with probability 1."""
         return [state for state in self.reachable if state not in self.can_reach_target]
-
-    @cached_property
-    def turns_left(self) -> dict[State, Number]:
-        """t = 1 + R t: one turn, plus the average of the turns left from wherever it leads."""
-        return solve(self.chain, dict.fromkeys(self.unknowns, 1), exact=self.exact)
-
-    @property
-    def mean(self) -> Number:
-        """The expected number of turns."""
-        return math.inf if self.traps else self.turns_left.get(self.start, self.number(0))
-
-    @cached_property
-    def second_moment(self) -> Number:
-        """m = (2t - 1) + R m, because L = 1 + L' makes L² = (2L - 1) + L'²."""
-        b = {state: 2 * t - 1 for state, t in self.turns_left.items()}
-        m: dict[State, Number] = solve(self.chain, b, exact=self.exact)
-        return m.get(self.start, self.number(0))
-
-    @cached_property
-    def chance(self) -> Number:
-        """p = b + R p: the chance of arriving, where b is that of arriving with the next step."""
-        if not self.traps or not self.unknowns:
-            return self.number(not self.traps)
-        if self.exact:
-            rows = map(self.chain.row, self.unknowns)
-            b = [sum(p for state, p in row.items() if state in self.target) for row in rows]
-        else:
-            T, positions = self.chain.floats, self.chain.positions
-            b = T[positions(self.unknowns)][:, sorted(positions(self.target))].sum(axis=1).tolist()
-        p = solve(self.chain, dict(zip(self.unknowns, b, strict=True)), exact=self.exact)
-        return min(self.number(1), p[self.start])
 
     @property
     def shortest(self) -> float:
         """The fewest turns, or infinity if the chain cannot arrive."""
         return self.can_reach_target.get(self.start, math.inf)
 
-    @property
-    def longest(self) -> float:
-        """The most turns that an arrival can take, which is infinite if there is a loop."""
-        links, open_states = self.chain.graph.links, set(self.unknowns)
-        ahead = {state: open_states.intersection(links[state]) for state in self.unknowns}
-        most: dict[State, int] = {}
-        try:
-            for state in TopologicalSorter(ahead).static_order():
-                most[state] = 1 + max((most[other] for other in ahead[state]), default=0)
-        except CycleError:
-            return math.inf
-        return most.get(self.start, 0)
-
     def number(self, value: Number) -> Number:
-        """A value as a fraction or as a float, whichever this passage answers in."""
+        """Make a value a fraction or a float, whichever this question is answered in."""
         return Fraction(value) if self.exact else float(value)
+
+    def require_an_end(self, consequence: str) -> None:
+        """Refuse a chain that may never arrive, and say why."""
+        if not self.target:
+            raise ValueError(
+                f"This chain has no absorbing state, so {consequence}. "
+                "Say where to stop counting, with until=."
+            )
+        if self.traps:
+            game, target = self.transitions.game, quoted(self.transitions.in_order(self.target))
+            is_whole_game = game and self.target == {game.board.last}
+            cure = game.cure if game and is_whole_game else "To stop there too, add them to until=."
+            raise ValueError(
+                f"This {'game' if game else 'chain'} may never end, so {consequence}: "
+                f"from {quoted(self.traps)} it can never reach {target}. {cure}"
+            )
+
+
+def parse_start(transitions: Transitions, start: Any) -> State:
+    """Say where to set out: `start`, or else the chain's own start, or else its first state."""
+    if start is not None:
+        return _one_state(transitions, start, f"The start{' square' * bool(transitions.game)}")
+    if transitions.start is not None:
+        return transitions.start
+    first, *others = transitions.states
+    if others and first in transitions.absorbing:
+        raise ValueError(
+            f"This chain has no start, and its first state, {short_repr(first)}, is absorbing. "
+            "Say where it sets out, with start=."
+        )
+    return first
+
+
+def parse_until(transitions: Transitions, until: Any, start: State) -> frozenset[State]:
+    """Say where counting stops: `until`, or else the last square or the absorbing states."""
+    if until is None:
+        game = transitions.game
+        target = frozenset([game.board.last] if game else transitions.absorbing)
+    elif not (target := parse_several(transitions, until, "until")):
+        raise ValueError(f"until needs at least one {transitions.noun}, not {short_repr(until)}.")
+    _require_sense(transitions, start, until=target)
+    return target
+
+
+def parse_visit(
+    transitions: Transitions, visit: Any, avoid: Any, start: State
+) -> tuple[frozenset[State], frozenset[State]]:
+    """Say which states are to be visited, and which avoided. None is none."""
+    if visit is None and avoid is not None:
+        raise ValueError("avoid= needs a visit=, for the chance of one before the other.")
+    visit = parse_several(transitions, visit, f"The {transitions.noun} to visit")
+    avoid = parse_several(transitions, avoid, f"The {transitions.noun} to avoid")
+    if both := transitions.in_order(visit & avoid):
+        raise ValueError(f"{quoted(both)} cannot be both visited and avoided. Choose one.")
+    _require_sense(transitions, start, visit=visit, avoid=avoid)
+    return visit, avoid
+
+
+def _require_sense(transitions: Transitions, start: State, **named: frozenset[State]) -> None:
+    """Refuse a question whose answer would mislead, for the states that its arguments name."""
+    require_no_doubt(transitions, exact=False, stop=frozenset().union(*named.values()))
+    game = transitions.game
+    for name, squares in named.items():
+        are_jumps = game and squares and squares <= game.board.jumps.keys()
+        if are_jumps and squares.isdisjoint(
+            transitions.graph.reachable([start, transitions.start])
+        ):
+            which = short_repr(set(squares) if len(squares) > 1 else min(squares))
+            raise ValueError(
+                f"{name}= is about where a piece rests, and no piece rests on "
+                f"{quoted(sorted(squares))}: it jumps on in the same turn. The chance of landing "
+                f"there is Chain(game).landing_probability({which}), and 1 minus that is the "
+                "chance of missing it. expected_landings counts the landings."
+            )
+
+
+def require_no_doubt(transitions: Transitions, *, exact: bool, stop: Collection[State]) -> None:
+    """Refuse a chance that may be only rounding, if the answer would depend on it.
+
+    In fractions any answer would. In floats it must open a way that is not there without it, for a
+    chain that goes no further than the states in `stop`.
+    """
+    doubtful, links = transitions.doubtful, transitions.graph.links
+    certain = {a: set(links[a]).difference(doubtful[a]) for a in doubtful}
+    for a in (a for a in doubtful if a not in stop):
+        without = () if exact else Graph({**links, **certain}).reachable([a], stop)
+        if new := [b for b in doubtful[a] if b not in without]:
+            raise ValueError(
+                f"The chance from {short_repr(a)} to {short_repr(new[0])} is "
+                f"{transitions.part([a], new).flat[0]:.3g}, which may be just rounding, and the "
+                "answer depends on whether it is. Write 0 there or, if it is a real chance, a "
+                "Fraction."
+            )
+
+
+def parse_several(transitions: Transitions, value: Any, name: str) -> frozenset[State]:
+    """Read an argument that is None, or one state, or any other collection of states."""
+    states = transitions.position
+    if value is None:
+        return frozenset()
+    if _is_among(value, states) or isinstance(value, str | Mapping) or not np.iterable(value):
+        return frozenset([_one_state(transitions, value, name)])
+    members = list(islice(value, MOST_NAMED))
+    could_be_one = isinstance(value, tuple) and any(isinstance(state, tuple) for state in states)
+    if could_be_one and not all(_is_among(member, states) for member in members):
+        members = [value]  # it is one state, mistyped
+    is_binary = all(isinstance(m, int | np.integer | np.bool_) and m in (0, 1) for m in members)
+    is_a_mask = is_binary and len(members) == len(states)
+    if is_a_mask and (len(members) > 2 or not _is_among(members[0], states)):
+        raise ValueError(
+            f"{name} takes the states themselves, and {short_repr(members)} looks like a mask. "
+            "List the states where it is true."
+        )
+    return frozenset(_one_state(transitions, member, name) for member in members)
+
+
+def _one_state(transitions: Transitions, value: Any, name: str) -> State:
+    if transitions.game:
+        return transitions.game.board.square(value, name)
+    if _is_among(value, transitions.position):
+        return transitions.states[transitions.position[value]]
+    advice = spelling_hint(value, transitions.states)
+    raise ValueError(f"{name} must be a state, not {short_repr(value)}. {advice}")
+
+
+def _is_among(value: Any, states: Collection[State]) -> bool:
+    """Say whether a value is one of some states. Python takes True for 1, and this does not."""
+    if isinstance(value, bool | np.bool_):
+        return any(state is bool(value) for state in states)
+    return is_hashable(value) and value in states
+
+
+def is_hashable(value: Any) -> bool:
+    """Say whether a value could be a state. A tuple with a list inside could not."""
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def spelling_hint(mistyped: Any, states: Sequence[State]) -> str:
+    """Help towards the state that was meant."""
+    spelt = {str(state).lower(): state for state in states}
+    if close := difflib.get_close_matches(str(mistyped).lower(), spelt, 1, 0.7):
+        return f"Did you mean {short_repr(spelt[close[0]])}?"
+    return f"The states are {quoted(states)}."

@@ -1,68 +1,104 @@
-"""Several independent passages, round by round, until the first of them ends."""
+"""The distribution of a length, worked out one round after another.
+
+After n turns a player *arrives* just then, is still *on the way*, or is *trapped*. A `Propagator`
+keeps those three chances for every state that the player might have set out from. Conditioning on
+the first turn takes them from n to n + 1: it is a multiplication by P. Nothing is subtracted, so
+small chances keep their digits.
+
+`Rounds` multiplies the players' chances together into a `Table`, which has a row for each round.
+It works a block of rounds at a time, and only as far as it is asked. The table also has bounds on
+all the rounds still to come, which is how the sums in tails.py know when to stop.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..display import Progress
-from .questions import FirstPassage
-from .steps import Propagator
+from ..display import with_progress
+from .linear import MOST_EXACT_DIGITS, over_one_denominator
+from .questions import Question
+
+MOST_TURNS = 100_000
+MOST_PRODUCTS = 2_000_000_000  # turns × the entries of P that are not zero
+MOST_EXACT_PRODUCTS = 10_000_000
+MOST_SQUARED = 150  # states; with more, powers of P cost more than they save
+ONE_THREAD = 250_000  # multiplications; for a larger product, NumPy's BLAS wakes its other threads
+FLOAT_BLOCK, EXACT_BLOCK = 128, 8  # rounds; powers of two
+
+Chances = NDArray[np.float64]  # or an array of fractions, for an exact question
+ARRIVES, ON_THE_WAY, TRAPPED = range(3)
 
 
-class Round(NamedTuple):
-    """The chances after one round. In a block of rounds, each field has a row for each round."""
+class Table(NamedTuple):
+    """Chances for the rounds 0, 1, 2, …, with a row for each. L is the length."""
 
-    wins: Any  # by seat: it arrives first, in this very round
-    ends: Any  # any seat does
-    over: Any  # somebody has arrived by now
-    going: Any  # nobody has
-    hopes: Any  # by seat: no less than its chance of winning in a later round
-    ceiling: Any  # no less than the chance that it all ends in any one later round
-    lingering: Any  # no less than `going` would be, from any states that the seats can reach
+    wins: Chances  # a column for each seat: it is the first to arrive, in this very round
+    pmf: Chances  # Pr(L = n)
+    cdf: Chances  # Pr(L ≤ n)
+    survival: Chances  # Pr(L > n)
+    wins_bound: Chances  # a column for each seat: at least its chance of winning after round n
+    pmf_bound: Chances  # at least Pr(L = m), for every m after n
+    survival_bound: Chances  # at least Pr(L > n), whatever reachable states the seats began in
 
 
 class Rounds:
-    """`rounds[n]` is round n. They are worked out in blocks when first wanted, and then kept."""
+    """Independent players, round by round, until the first of them arrives."""
 
-    def __init__(self, passages: Sequence[FirstPassage]) -> None:
+    def __init__(self, seats: Sequence[Question]) -> None:
         alike = defaultdict(list)
-        for passage in dict.fromkeys(passages):
-            alike[passage.chain, passage.target].append(passage)
-        self.passages, self.exact = passages, passages[0].exact
-        self._groups = [Propagator(group) for group in alike.values()]
-        self.horizon = min(group.horizon for group in self._groups)  # the last round to ask for
-        self._size = min(8, self.horizon + 1) if self.exact else 128
-        self._start_afresh()
+        for seat in dict.fromkeys(seats):
+            alike[seat.transitions, seat.target].append(seat)
+        self.seats, self.exact = seats, seats[0].exact
+        self._propagators = [Propagator(group) for group in alike.values()]
+        self.horizon = min(each.horizon for each in self._propagators)  # the last round to ask for
+        self._size = min(EXACT_BLOCK, self.horizon + 1) if self.exact else FLOAT_BLOCK
+        # These change together, in one assignment, so that an interrupt cannot part them.
+        self._blocks: list[Table] = []
+        self._chances = [each.outset for each in self._propagators]
+        self._table: Table | None = None
 
     @cached_property
     def exactly(self) -> "Rounds":
         """The same rounds in fractions."""
-        return Rounds([replace(passage, exact=True) for passage in self.passages])
+        return Rounds([replace(seat, exact=True) for seat in self.seats])
 
-    def __getitem__(self, n: int) -> Round:
+    def up_to(self, n: int) -> Table:
+        """Give the table for the rounds from 0 to n."""
         if n > self.horizon:
             raise self.too_long()
-        block, row = divmod(n, self._size)
-        if block >= len(self._known):
-            list(self._blocks_up_to(n, "Followed {} turns"))
-        return Round(*[field[row] for field in self._known[block]])
+        if self._table is None or n >= len(self._table.pmf):
+            with with_progress(None, "Followed {} turns", n + 1) as progress:
+                while (known := len(self._blocks) * self._size) <= n:
+                    self._add_a_block()
+                    progress.update(min(known + self._size, n + 1) - progress.n)
+            self._table = Table(*map(np.concatenate, zip(*self._blocks, strict=True)))
+        return Table(*[column[: n + 1] for column in self._table])
 
-    def walk(self, *, to_the_end: bool = False) -> Iterator[Round]:
-        """Every block in turn. A walk `to_the_end` gives up if the end comes too slowly for it."""
-        must_end = to_the_end and not all(passage.traps for passage in self.passages)
-        for block in self._blocks_up_to(self.horizon + self._size, "Followed {} turns at most"):
-            yield block
-            if must_end and block.ceiling[-1] * self.horizon < 10 * block.going[-1]:
-                break
+    def growing(self, *, to_the_end: bool = False) -> Iterator[Table]:
+        """Give ever longer tables, until the caller has seen enough. Past the horizon, refuse.
+
+        A caller that must go `to_the_end` is refused as soon as the end is seen to be too far off.
+        """
+        must_end = to_the_end and not all(seat.traps for seat in self.seats)
+        n = -1
+        with with_progress(None, "Followed {} turns at most", self.horizon) as progress:
+            while n < self.horizon:
+                n = min(self.horizon, n + self._size * (1 + n // (8 * self._size)))
+                yield (table := self.up_to(n))
+                progress.update(n - progress.n)
+                if must_end and table.pmf_bound[-1] * self.horizon < 10 * table.survival[-1]:
+                    break
         raise self.too_long()
 
     def too_long(self) -> ValueError:
-        """The refusal for a question that lies beyond the horizon."""
+        """Make the refusal for a question that lies beyond the horizon."""
         kind = "exact fractions (which also settle near ties)" if self.exact else "floats"
         return ValueError(
             f"This needs the chain followed past {self.horizon:,} turns, the limit for one of its "
@@ -70,47 +106,118 @@ class Rounds:
             "which has no such limit (with exact=True for a fraction)."
         )
 
-    def _start_afresh(self) -> None:
-        self._known: list[Round] = []
-        self._coming = [group.blocks(self._size) for group in self._groups]
+    def _add_a_block(self) -> None:
+        first, own, peaks, later = len(self._blocks) * self._size, {}, {}, []
+        for propagator, chances in zip(self._propagators, self._chances, strict=True):
+            by_start, chances_after = propagator.advance(chances, first, self._size)
+            later.append(chances_after)
+            for i, seat in enumerate(propagator.seats):
+                own[seat], peaks[seat] = by_start[:, i].T, propagator.peaks(chances, first)
+        block = _race([own[seat] for seat in self.seats], [peaks[seat] for seat in self.seats])
+        if self._blocks:
+            block = block._replace(cdf=block.cdf + self._blocks[-1].cdf[-1])
+        self._blocks, self._chances = [*self._blocks, block], later
 
-    def _blocks_up_to(self, n: int, words: str) -> Iterator[Round]:
-        with Progress(words, n + 1) as progress:
-            for block in range(n // self._size + 1):
-                try:
-                    if block == len(self._known):
-                        self._known.append(self._next_block())
-                except KeyboardInterrupt:  # an interrupted generator is dead
-                    self._start_afresh()
-                    raise
-                progress.show(min(n + 1, (block + 1) * self._size))
-                yield self._known[block]
 
-    def _next_block(self) -> Round:
-        found = {}
-        for group, coming in zip(self._groups, self._coming, strict=True):
-            chances, peaks = next(coming)
-            for i, passage in enumerate(group.passages):
-                found[passage] = *chances[:, i].T, peaks
-        arrives, alive, stuck, seat_peaks = zip(*[found[j] for j in self.passages], strict=True)
-        after = [a + s for a, s in zip(alive, stuck, strict=True)]
-        before = [a + e for a, e in zip(after, arrives, strict=True)]
-        wins, hopes, ceiling, lingering = [], [], 0, 1
-        for i, (most_arriving, most_alive, most_stuck) in enumerate(seat_peaks):
-            # A seat wins if it arrives now, no earlier seat has, and no later one had before.
-            earlier = math.prod(after[:i])
-            wins.append(earlier * arrives[i] * math.prod(before[i + 1 :]))
-            others = earlier * math.prod(after[i + 1 :])
-            hopes.append(alive[i] * others)
-            ceiling += most_arriving * others
-            lingering *= min(1, most_alive + most_stuck)
-        ends = sum(wins)
-        return Round(
-            wins=np.transpose(wins),
-            ends=ends,
-            over=np.cumsum(ends) + (self._known[-1].over[-1] if self._known else 0),
-            going=math.prod(after),
-            hopes=np.transpose(hopes),
-            ceiling=np.minimum(sum(hopes), ceiling),
-            lingering=[lingering] * self._size,
-        )
+def _race(own: list[Chances], peaks: list[Chances]) -> Table:
+    """Combine each seat's three chances, for one block of rounds, into those of the race."""
+    going_after = [seat[ON_THE_WAY] + seat[TRAPPED] for seat in own]
+    going_before = [after + seat[ARRIVES] for after, seat in zip(going_after, own, strict=True)]
+    wins, wins_bound, pmf_bound, survival_bound = [], [], 0, 1
+    for i, (seat, peak) in enumerate(zip(own, peaks, strict=True)):
+        # A seat wins if it arrives now, no earlier seat has, and no later one had before.
+        earlier = math.prod(going_after[:i])
+        wins.append(earlier * seat[ARRIVES] * math.prod(going_before[i + 1 :]))
+        # To win later, it must still be on the way, and the others must not have arrived.
+        others = earlier * math.prod(going_after[i + 1 :])
+        wins_bound.append(seat[ON_THE_WAY] * others)
+        pmf_bound += peak[ARRIVES] * others
+        survival_bound *= min(1, peak[ON_THE_WAY] + peak[TRAPPED])
+    pmf = np.sum(wins, axis=0)
+    return Table(
+        wins=np.transpose(wins),
+        pmf=pmf,
+        cdf=np.cumsum(pmf),
+        survival=np.prod(going_after, axis=0),
+        wins_bound=np.transpose(wins_bound),
+        pmf_bound=np.minimum(sum(wins_bound), pmf_bound),
+        survival_bound=np.full(len(pmf), survival_bound),
+    )
+
+
+class Propagator:
+    """Multiplication by P, for seats that differ only in their starts.
+
+    `chances[state]` holds the three chances after n turns from that state. An exact question keeps
+    them as whole numbers, which are the fractions times `denominator` ** n.
+    """
+
+    def __init__(self, seats: list[Question]) -> None:
+        seat, transitions = seats[0], seats[0].transitions
+        self.seats, self.exact, self.P = seats, seat.exact, transitions.P
+        starts = [each.start for each in seats]
+        self.starts, self.target = transitions.positions(starts), transitions.positions(seat.target)
+        self.reachable = transitions.positions(transitions.graph.reachable(starts, seat.target))
+        # P without its zeros: `weights[k]` is the entry in `rows[k]` and `columns[k]`.
+        if self.exact:
+            steps = [(a, b, p) for a in transitions.states for b, p in transitions.row(a).items()]
+            sources, ends, chances = zip(*steps, strict=True)
+            rows, columns = np.array([transitions.positions(sources), transitions.positions(ends)])
+            self.weights, self.denominator = over_one_denominator(chances)
+            printable = int(MOST_EXACT_DIGITS / math.log10(max(2, self.denominator)))
+            self.horizon = min(printable, MOST_EXACT_PRODUCTS // len(rows))
+        else:
+            rows, columns = np.nonzero(self.P)
+            self.weights = self.P[rows, columns]
+            self.horizon = min(MOST_TURNS, MOST_PRODUCTS // len(rows))
+        self.columns, self.row_starts = columns, np.searchsorted(rows, range(len(self.P)))
+        kinds = np.full(len(self.P), TRAPPED)
+        kinds[transitions.positions(seat.can_reach_target)] = ON_THE_WAY
+        kinds[self.target] = ARRIVES
+        self.outset = np.identity(3, dtype=self.weights.dtype)[kinds]  # the chances after no turns
+
+    def peaks(self, chances: Chances, n: int) -> Chances:
+        """Find the greatest chances from any reachable state. Later turns only average these."""
+        return self._divided(chances[self.reachable].max(axis=0), n)
+
+    def advance(self, chances: Chances, first: int, size: int) -> tuple[Chances, Chances]:
+        """From the chances after turn `first`, give a block by turn and start, and the next ones."""
+        if not self.exact and len(self.P) <= MOST_SQUARED:
+            rows, leap = self._powers
+            return _product(rows, chances).reshape(size, -1, 3), _flushed(leap @ chances)
+        block = []
+        for n in range(first, first + size):
+            block.append(self._divided(chances[self.starts], n))
+            chances = self._P_times(chances)
+            chances[self.target] = 0  # a player who has arrived does not arrive again
+        return np.array(block), chances if self.exact else _flushed(chances)
+
+    @cached_property
+    def _powers(self) -> tuple[Chances, Chances]:
+        """The starts' rows of I, P, P², … for one block, and the power that leaps a whole block."""
+        power = self.P.copy()
+        power[self.target] = 0
+        rows = np.identity(len(power))[self.starts]
+        while len(rows) < FLOAT_BLOCK * len(self.starts):
+            rows, power = np.vstack([rows, _product(rows, power)]), _product(power, power)
+        return rows, power
+
+    def _P_times(self, chances: Chances) -> Chances:
+        if not self.exact and self.P.size < 40 * len(self.weights):  # too few zeros to skip
+            return self.P @ chances
+        products = chances.T.take(self.columns, axis=1) * self.weights
+        return np.add.reduceat(products, self.row_starts, axis=1).T
+
+    def _divided(self, chances: Chances, n: int) -> Chances:
+        return chances * np.array(Fraction(1, self.denominator**n)) if self.exact else chances
+
+
+def _product(A: Chances, B: Chances) -> Chances:
+    """Find A @ B a few rows at a time. On a busy machine, waiting for threads takes much longer."""
+    step = ONE_THREAD // B.size
+    return np.concatenate([A[i : i + step] @ B for i in range(0, len(A), step)])
+
+
+def _flushed(chances: Chances) -> Chances:
+    """Set the smallest floats to 0. Down there, rounding would stop a chance from shrinking."""
+    return np.where(chances < 1e-312, 0, chances)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..display import unlisted
 from ..numbers import LARGEST_DENOMINATOR
 from .linear import among_themselves, eliminate, exact_rows, solve_exactly
-from .questions import FirstPassage
+from .questions import Question
 from .transitions import Row, State
 
 MOST_UNKNOWNS = 40
@@ -20,18 +21,24 @@ class Equation:
     terms: Row
 
 
+@unlisted("question", "counts_turns", "known", "equations", "substitutions", "steps")
 @dataclass(frozen=True, repr=False)
 class Working:
     """A worked solution, which a notebook shows typeset.
 
-    The unknowns are the expected turns from each state, or else the chances of arriving.
+    Attributes
+    ----------
+    values : dict
+        Each unknown's value, by state: the expected turns from there, or the chance of a visit.
 
+    Examples
+    --------
     >>> working = sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4)).working(visit=3, start=6)
     >>> working.values
     {4: Fraction(1, 2), 6: Fraction(1, 4), 7: Fraction(1, 4)}
     """
 
-    passage: FirstPassage
+    question: Question
     counts_turns: bool
     known: dict[State, int]  # the states that need no equation, with their values
     equations: list[Equation]
@@ -42,7 +49,7 @@ class Working:
     @property
     def answer(self) -> Fraction:
         """The value at the start."""
-        return Fraction((self.known | self.values)[self.passage.start])
+        return Fraction((self.known | self.values)[self.question.start])
 
     def __repr__(self) -> str:
         is_short = self.answer.denominator <= LARGEST_DENOMINATOR
@@ -58,36 +65,36 @@ class Working:
         return working_markdown(self)
 
 
-def work_out(passage: FirstPassage, *, counts_turns: bool) -> Working:
+def work_out(question: Question, *, counts_turns: bool) -> Working:
     """Write the equations down and solve them, keeping every step."""
-    chain, unknowns = passage.chain, passage.unknowns
+    transitions, unknowns = question.transitions, question.unknowns
     if len(unknowns) > MOST_UNKNOWNS:
         raise ValueError(
             f"This question has {len(unknowns)} unknowns, and working is written out for at most "
             f"{MOST_UNKNOWNS}. For the answer alone, use expected_turns or visit_probability."
         )
-    rows = exact_rows(chain, unknowns)
-    mentioned = {passage.start, *(other for row in rows.values() for other in row)}
-    settled = chain.in_order(mentioned - set(unknowns))
-    known = {state: int(state in passage.target and not counts_turns) for state in settled}
+    rows = exact_rows(transitions, unknowns)
+    mentioned = {question.start, *(other for row in rows.values() for other in row)}
+    settled = transitions.in_order(mentioned - set(unknowns))
+    known = {state: int(state in question.target and not counts_turns) for state in settled}
     turn = Fraction(counts_turns)
 
-    R = among_themselves(rows)
+    Q = among_themselves(rows)
     b = {s: turn + sum(p * known.get(t, 0) for t, p in row.items()) for s, row in rows.items()}
-    values = solve_exactly(R, b)
+    values = solve_exactly(Q, b)
 
     def snapshot(state: State) -> Equation:
-        return Equation(state, b[state], {t: R[state][t] for t in chain.in_order(R[state])})
+        return Equation(state, b[state], {t: Q[state][t] for t in transitions.in_order(Q[state])})
 
     steps = []
     substitutions: dict[State, list[tuple[Equation, Equation]]] = {s: [] for s in unknowns}
     for i, state in reversed(list(enumerate(unknowns))):
         before = snapshot(state)
-        users = [snapshot(s) for s in unknowns[:i] if state in R[s]]
-        eliminate(state, R, b)
+        users = [snapshot(s) for s in unknowns[:i] if state in Q[s]]
+        eliminate(state, Q, b)
         after = snapshot(state)
         steps.append((before, after))
         for user in users:
             substitutions[user.state].append((user, after))
     equations = [Equation(state, turn, row) for state, row in rows.items()]
-    return Working(passage, counts_turns, known, equations, substitutions, steps, values)
+    return Working(question, counts_turns, known, equations, substitutions, steps, values)

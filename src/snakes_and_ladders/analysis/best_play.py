@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.accurate import gth_inverse
-from ..display import with_progress
+from .._engine.linear import gth_inverse
+from ..display import short_repr, unlisted, with_progress
 from ..game import Game, require_game
-from ..inputs import require_int, short_repr
+from ..inputs import require_int
 from ..numbers import Floats
+from ..solver import Chain
 
 MOST_CARDS = 4
 MOST_CHOICES = 200_000  # squares × hands × cards
@@ -23,6 +24,7 @@ LARGEST_MEAN = 100_000  # past this, floats cannot see a gain that would add up 
 Hand = tuple[int, ...]
 
 
+@unlisted("game", "cards")
 @dataclass(frozen=True, eq=False, repr=False)
 class BestPlay:
     """The quickest way to play `game` from a hand of `cards`."""
@@ -32,11 +34,11 @@ class BestPlay:
     _left: dict[Hand, list[float]]  # turns left from each square, with these cards and one to draw
 
     def expected_turns(self) -> float:
-        """The mean length of a game, before any card is dealt."""
+        """Give the mean length of a game, before any card is dealt."""
         return self.turns_left()[self.game.board.start]
 
     def turns_left(self) -> dict[int, float]:
-        """The expected turns from each square where a piece can rest, with a fresh hand."""
+        """Give the expected turns from each square where a piece can rest, with a fresh hand."""
         chances = [float(chance) for chance in self.game.chances]
         left = sum(
             math.prod(chances[card - 1] for card in kept)
@@ -46,7 +48,20 @@ class BestPlay:
         return {square: float(np.take(left, square)) for square in self.game.fewest_turns()}
 
     def options(self, square: int, hand: Sequence[int]) -> dict[int, float]:
-        """For each card in the hand, the expected turns if it is played now, this turn included."""
+        """Give the expected turns, this one included, for each card that could be played now.
+
+        Parameters
+        ----------
+        square : int
+            Where the piece is.
+        hand : list of int
+            The cards held.
+
+        Returns
+        -------
+        dict
+            From card to turns, if every later card is played as well as it can be.
+        """
         turns_left = next(iter(self._left.values()))[self.game.board.square(square)]
         if not turns_left > 0:  # 0 on the last square, and NaN where no piece rests
             raise ValueError(f"No piece takes a turn from square {square}. Choose another square.")
@@ -59,7 +74,7 @@ class BestPlay:
         }
 
     def best_card(self, square: int, hand: Sequence[int]) -> int:
-        """The card to play, and the lowest of them in a tie."""
+        """Give the card to play on `square` from a `hand`, and the lowest of them in a tie."""
         options = self.options(square, hand)
         return next(card for card, turns in options.items() if turns < min(options.values()) + 1e-9)
 
@@ -70,14 +85,26 @@ class BestPlay:
 def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     """Solve the game in which each turn one card must be played, and another is then drawn.
 
-    Cards are drawn with replacement, with the chances of the die's faces.
+    Parameters
+    ----------
+    game : Game
+        Cards are drawn with replacement, with the chances of its die's faces.
+    cards : int, default 2
+        How many are held.
 
-    >>> round(best_play(sl.Game(sl.boards.CLASSIC), cards=2).expected_turns(), 6)
+    Returns
+    -------
+    BestPlay
+        It has `expected_turns`, `turns_left`, `options` and `best_card`.
+
+    Examples
+    --------
+    >>> round(sl.best_play(sl.Game(sl.boards.CLASSIC), cards=2).expected_turns(), 6)
     15.683831
     """
     if rules := sorted(require_game(game).house_rules.keys() - {"enter"}):
         raise ValueError(f"A hand of cards replaces the die, so it cannot go with {rules[0]}=.")
-    game.require_an_end(None, "best play is not worked out for it")
+    Chain(game).first_passage().require_an_end("best play is not worked out for it")
     cards, values = require_int(cards, "The number of cards", 1, MOST_CARDS), game.rolls
     squares = list(game.fewest_turns())[:-1]
     if len(squares) * math.comb(len(values) + cards - 1, cards) * cards > MOST_CHOICES:
@@ -117,9 +144,9 @@ def _improve_policies(
     following = (after * left.shape[1] + rest).reshape(len(states), len(draw), -1)
     policy = np.full(following.shape, 1 / following.shape[2])
     while len(states) <= MOST_PAIRS:
-        T = np.zeros((len(states), left.size))
-        np.add.at(T, (np.arange(len(states))[:, None, None], following), policy * draw[:, None])
-        N = gth_inverse(T[:, states], np.delete(T, states, axis=1).sum(axis=1))
+        P = np.zeros((len(states), left.size))
+        np.add.at(P, (np.arange(len(states))[:, None, None], following), policy * draw[:, None])
+        N = gth_inverse(P[:, states], np.delete(P, states, axis=1).sum(axis=1))
         left.flat[states] = N.sum(axis=1)
         options = left.flat[following]
         better = options.min(axis=2) < (options * policy).sum(axis=2) * (1 - 1e-14)

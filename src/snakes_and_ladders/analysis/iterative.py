@@ -5,13 +5,12 @@ still playing, in the game with the jump to b. Conditioning on the first turn ta
 to n + 1. A race is still going if every piece is, and its mean is the sum of those chances.
 """
 
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .._engine.accurate import gth_inverse
-from .._engine.turns import chance_matrix
+from .._engine.turns import Averaging, chance_matrix, extra_rolls, whole_turn
 from ..display import with_progress
 from ..game import WASTED, Game
 from ..numbers import EPSILON, Floats
@@ -21,8 +20,6 @@ MOST_ROUNDS = 20_000
 MOST_AGAIN = 0.999  # mending an inverse loses as many digits as this has nines
 SETTLED = 1e-13  # of the mean
 NOISE = 1e-12  # a change smaller than this share of the mean is taken to be none
-
-Operator = Callable[[Any], Any]  # from a value on each square, in each game, to their averages
 
 
 class Iterative:
@@ -49,14 +46,14 @@ class Iterative:
         game, start = self.game, self.game.board.start
         # Extra rolls change how the rolls are counted, but not where they can lead.
         any_turn = self._turn(a) if game.three_in_a_row else self._roll(a, list(game.rolls))
-        hopeful = _closure(1 - self.unfinished, any_turn)
-        risky = _closure(1 - hopeful, any_turn) + (self.squares < start)[:, None]
+        can_finish = _closure(1 - self.unfinished, any_turn)
+        risky = _closure(1 - can_finish, any_turn) + (self.squares < start)[:, None]
         safe, turn = self.unfinished * (risky == 0), self._turn(a)
         means = self._means(safe, lambda going: safe * turn(going))
         changes = np.where(risky[:, start], np.inf, means - means[a])  # a→a is no jump at all
         return np.where(abs(changes) < NOISE * means[a], 0, changes)
 
-    def _means(self, going: Floats, turn: Operator) -> Any:
+    def _means(self, going: Floats, turn: Averaging) -> Any:
         start, players, total = self.game.board.start, self.players, np.zeros(len(going))
         for n in with_progress(range(MOST_ROUNDS), "Followed {} rounds at most"):
             before, going = going, turn(going)
@@ -81,7 +78,7 @@ class Iterative:
             "Compare the ones that interest you, with Chain(game) or Race(game)."
         )
 
-    def _roll(self, a: int, rolls: list[int]) -> Operator:
+    def _roll(self, a: int, rolls: list[int]) -> Averaging:
         """Averaging over some of the rolls."""
         game, squares = self.game, self.squares
         lands = chance_matrix(game, game.landings, rolls).T.copy()
@@ -95,36 +92,30 @@ class Iterative:
 
         return average
 
-    def _turn(self, a: int) -> Operator:
-        """Averaging over a whole turn, as in rules/matrices.py."""
-        game, squares, E = self.game, self.squares, self._roll(a, self.ordinary)
+    def _turn(self, a: int) -> Averaging:
+        """Average over a whole turn."""
+        game, squares, ordinary = self.game, self.squares, self._roll(a, self.ordinary)
         if not game.again:
-            return E
-        A, home = self._roll(a, list(game.again)), 1 - self.unfinished
-        if game.three_in_a_row:
-            third = A(self.unfinished * A(self.unfinished)) * float(game.chance_of_again)
-            back = [game.board.start] if game.three_in_a_row == "restart" else squares
+            return ordinary
 
-            def turn(values: Floats) -> Any:
-                won, last_roll = home * values, E(values) * self.unfinished
-                second = (last_roll + A(last_roll + won)) * self.unfinished
-                return last_roll + A(second + won) * self.unfinished + third * values[:, back] + won
-
-            return turn
-        # The new jump changes A by rank one, so Sherman and Morrison's formula mends its inverse.
-        old = chance_matrix(game, game.moves, game.again)
-        K = gth_inverse(old, np.full(len(old), float(1 - game.chance_of_again)))
-        M = K @ chance_matrix(game, game.landings, game.again)[:, a]
-
-        def long_turn(values: Floats) -> Any:
-            rough = E(values) @ K.T
+        # The new jump changes the extra rolls' matrix by rank one, so Sherman and Morrison's
+        # formula mends its inverse.
+        def any_extras(values: Floats) -> Any:
+            K, landings = self._extra_rolls
+            M, rough = landings[:, a], values @ K.T
             gain = (rough[squares, squares] - rough[:, a]) / (1 + M[a] - M)
             return np.maximum(0, rough + gain[:, None] * M)
 
-        return long_turn
+        return whole_turn(game, ordinary, self._roll(a, list(game.again)), any_extras, len(squares))
+
+    @cached_property
+    def _extra_rolls(self) -> tuple[Floats, Floats]:
+        """In one turn of the old game, the expected visits to each square, and extra landings."""
+        K = extra_rolls(self.game)
+        return K, K @ chance_matrix(self.game, self.game.landings, self.game.again)
 
 
-def _closure(marked: Any, turn: Operator) -> Any:
+def _closure(marked: Any, turn: Averaging) -> Any:
     """Ones on the squares that can lead to a marked one."""
     while not np.array_equal(marked, more := (marked + turn(marked) > 0) * 1.0):
         marked = more

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.seats import MOST_PLAYERS
-from ..display import with_progress
-from ..game import Game, require_game
-from ..inputs import require_int, short_repr
+from ..display import short_repr, unlisted, with_progress
+from ..game import Game
+from ..inputs import MOST_PLAYERS, require_int
 from ..numbers import Floats
 from ..solver import Chain
 from .iterative import Iterative
@@ -28,11 +27,12 @@ def ranking(effects: Floats) -> Any:
     return order[np.lexsort((order, place))]
 
 
+@unlisted("game", "players", "arrays")
 class JumpEffects(Mapping[Jump, float]):
     """`effects[a, b]` is the change in the mean length if the jump a→b is added to `game`."""
 
     def __init__(self, game: Game, players: int = 1) -> None:
-        require_game(game).require_an_end(None, "its mean is infinite and cannot be compared")
+        Chain(game).first_passage().require_an_end("its mean is infinite and cannot be compared")
         self.game, self.players = (
             game,
             require_int(players, "The number of players", 1, MOST_PLAYERS),
@@ -47,11 +47,11 @@ class JumpEffects(Mapping[Jump, float]):
         return self._rows[a]
 
     def best(self, count: int = 5) -> list[tuple[Jump, float]]:
-        """The jumps that shorten the game most, with their effects. Ties go by their squares."""
+        """List the `count` jumps that shorten the game most, with their effects."""
         return self._ranked(count, 1)
 
     def worst(self, count: int = 5) -> list[tuple[Jump, float]]:
-        """The jumps that lengthen the game most, with their effects. Ties go by their squares."""
+        """List the `count` jumps that lengthen the game most, with their effects."""
         return self._ranked(count, -1)
 
     def _ranked(self, count: int, sign: int) -> list[tuple[Jump, float]]:
@@ -79,7 +79,7 @@ class JumpEffects(Mapping[Jump, float]):
         return float(self._row(jump[0])[jump[1]])
 
     def get(self, jump: Any, default: Any = None) -> Any:
-        """The effect, or `default` if there can be no such jump."""
+        """Give the effect of a `jump`, or `default` if there can be no such jump."""
         return self[jump] if jump in self else default  # noqa: SIM401
 
     def __contains__(self, jump: object) -> bool:
@@ -115,11 +115,25 @@ def means_without(game: Game, mean: float) -> dict[int, float]:
 
 
 def jump_effects(game: Game, *, players: int = 1) -> JumpEffects:
-    """The change in the mean turns, or rounds of a race, for every jump that could be added.
+    """Find what each jump that could be added would do to the mean length.
 
-    It is infinite if the jump lets the game go on for ever, and zero if no roll lands on it.
+    Parameters
+    ----------
+    game : Game
+        It must be sure to end.
+    players : int, default 1
+        With several, the length is the rounds of a race.
 
-    >>> effects = jump_effects(sl.Game(sl.boards.MATHS_MASTERS))
+    Returns
+    -------
+    JumpEffects
+        A mapping from `(a, b)` to the change in the mean if a→b is added. That is infinite if the
+        jump lets the game go on for ever, and zero if no roll lands on a. Its `best` and `worst`
+        list the extremes.
+
+    Examples
+    --------
+    >>> effects = sl.jump_effects(sl.Game(sl.boards.MATHS_MASTERS))
     >>> effects[2, 7], round(effects[2, 3], 4)
     (0.0, 0.1667)
     """

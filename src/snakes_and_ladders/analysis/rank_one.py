@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.accurate import gth_inverse, over_one_denominator
-from .._engine.linear import MOST_EXACT_STATES, solve
+from .._engine.linear import MOST_EXACT_STATES, gth_inverse, over_one_denominator, solve
 from .._engine.turns import chance_matrix
 from ..game import Game
 from ..numbers import Floats
@@ -30,13 +29,13 @@ class RankOne:
         risky = game.leading_to(dead)
         self._safe = safe = [s for s in board.squares[:-1] if s not in risky]
 
-        T = chance_matrix(game, game.moves)
-        self._lands = chance_matrix(game, game.landings)
-        N = gth_inverse(T[np.ix_(safe, safe)], T[safe, -1])
-        M = np.zeros_like(T)
+        P = chance_matrix(game, game.moves, game.rolls)
+        self._lands = chance_matrix(game, game.landings, game.rolls)
+        N = gth_inverse(P[np.ix_(safe, safe)], P[safe, -1])
+        M = np.zeros_like(P)
         M[safe] = N @ self._lands[safe]
 
-        self._T, self._M, self._landed, self._returns = T, M, M[board.start], 1 + np.diag(M)
+        self._P, self._M, self._landed, self._returns = P, M, M[board.start], 1 + np.diag(M)
         self._change = turn_differences(game, safe, N)
         self._change[:, list(risky)] = np.inf
         self._escape = 1 - M.T / self._returns[:, None]  # the chance, from b, of never landing on a
@@ -44,7 +43,7 @@ class RankOne:
     def __call__(self, a: int) -> Floats:
         """The effects of all the jumps from `a`."""
         if not self._landed[a]:
-            return np.zeros(len(self._T))
+            return np.zeros(len(self._P))
         escape = self._escape[a] if self._escape[a].min() > DOUBTFUL else self._escape_again(a)
         with np.errstate(all="ignore"):
             taken = self._landed[a] / self._returns[a] / escape
@@ -68,13 +67,13 @@ class RankOne:
         # Usually the small chances are exact zeros, at squares with no way round `a`.
         otherwise = ((game.moves == a) & (game.landings != a)) @ np.array(game.chances, float)
         ways_round = self._leading_home_without(a, np.flatnonzero(otherwise).tolist())
-        escape = np.zeros(len(self._T))
+        escape = np.zeros(len(self._P))
         escape[ways_round] = self._escape[a, ways_round]
         if escape[ways_round].min() <= DOUBTFUL:  # otherwise solve again, ending the game on `a`
-            T = self._T[safe]
-            T[:, a] = otherwise[safe]
-            N = gth_inverse(T[:, safe], T[:, last] + self._lands[safe, a])
-            escape[safe] = N @ T[:, last]
+            P = self._P[safe]
+            P[:, a] = otherwise[safe]
+            N = gth_inverse(P[:, safe], P[:, last] + self._lands[safe, a])
+            escape[safe] = N @ P[:, last]
         return escape
 
     def _leading_home_without(self, a: int, arrivals: list[int]) -> list[int]:
@@ -86,6 +85,13 @@ class RankOne:
         return [*graph.leading_to({last, *arrivals} - {a}, stop={a}), a]
 
 
+# The change in t is a difference of two means, which may be tiny or exactly zero. So the means are
+# found as long whole numbers of some small unit. Each is then out by about `slowest` units, where
+# `slowest` is the greatest mean, because the solve magnifies one unit of remainder that much.
+TRUSTED_BITS = 44  # of a float's 53, in a product with N; the rest allow for its rounding
+WANTED_BITS = 45  # to which the smallest gap between two means should be known
+NOISE_BITS = 22  # a gap of under this many bits more than `slowest` is that error, and is zero
+SPARE_BITS = 64  # which put the smallest possible true gap far above that noise
 MOST_BITS = 1200  # a difference that is smaller still is zero to a float
 
 
@@ -108,14 +114,14 @@ def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]
     """
     turns = np.zeros(game.board.last + 1, dtype=object)
     slowest = int(N.sum(axis=1).max()) + 1
-    step = 44 - slowest.bit_length()  # the bits that one guess can be trusted for
+    step = TRUSTED_BITS - slowest.bit_length()  # the bits that one guess can be trusted for
     if step < 3:
         if len(squares) > MOST_EXACT_STATES:
             raise ValueError(
                 f"Games on this board last about {slowest:.0e} turns, too many to price its jumps "
                 "in floats. Compare one jump at a time, with Chain(game, exact=True)."
             )
-        exact = solve(Chain(game), dict.fromkeys(squares, 1), exact=True)
+        exact = solve(Chain(game).transitions, dict.fromkeys(squares, 1), exact=True)
         turns[squares] = [exact[square] for square in squares]
         return turns, 1
 
@@ -125,15 +131,15 @@ def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]
     unit = 1
     # The turns are fractions with one denominator, of at most total ** len(squares). So by this
     # many bits, two squares that still look alike are exactly equal.
-    enough = min(MOST_BITS, (total ** len(squares) * slowest).bit_length() + 64)
+    enough = min(MOST_BITS, (total ** len(squares) * slowest).bit_length() + SPARE_BITS)
     while unit.bit_length() < enough:
         digits = N @ (remainder / total).astype(float) * 2**step
         guess[squares] = [round(x) for x in digits.tolist()]
         remainder = (remainder << step) - total * guess[squares] + guess[moves] @ weights
         turns, unit = (turns << step) + guess, unit << step
-        if np.diff(np.sort(turns[squares]), prepend=0).min() > slowest << 45:
+        if np.diff(np.sort(turns[squares]), prepend=0).min() > slowest << WANTED_BITS:
             break
     order = np.argsort(turns)
     gaps = np.diff(turns[order], prepend=0)
-    turns[order] = np.where(gaps > slowest << 22, gaps, 0).cumsum()  # a smaller gap is rounding
+    turns[order] = np.where(gaps > slowest << NOISE_BITS, gaps, 0).cumsum()
     return turns, unit

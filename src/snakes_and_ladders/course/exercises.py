@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 
 from .. import boards
-from .._engine.race import Race
-from .._engine.run import Share
 from ..analysis.best_play import best_play
 from ..analysis.jump_effects import jump_effects
 from ..board import Board
+from ..display import short_repr
 from ..game import Game
-from ..inputs import short_repr
 from ..markov import MarkovChain
-from ..simulator import simulate
-from ..solver import Chain
+from ..simulator import Share, simulate
+from ..solver import Chain, Race
 from .checks.functions import TURNS, check_game
 from .checks.mistakes import HOMEWORK
 from .checks.numbers import Key
@@ -364,12 +362,12 @@ def waiting_for_two_heads() -> Judge:
     def judge_chain(chain: Any) -> Verdict:
         if not isinstance(chain, MarkovChain):
             return wrong("Give a whole chain, made with sl.MarkovChain.")
-        length = chain.game_length()
+        start, length = chain.first_passage().start, chain.game_length()
         # Two chains that agree for as many turns as they have states agree for ever.
         for n in range(len(chain.states) + len(coin.states)):
             if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
                 return wrong(
-                    f"From {short_repr(chain.starting(None))}, it is absorbed on turn {n} with chance "
+                    f"From {short_repr(start)}, it is absorbed on turn {n} with chance "
                     f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
                 )
         return right("It is absorbed just when HH would first appear.")

@@ -1,6 +1,6 @@
 """Starting JupyterLab for the course, with the settings in `jupyter/` laid over the reader's own.
 
-They mend the HTML export (see `clean_html`), and load ipywidgets as a kernel starts. JupyterLab asks
+They mend the HTML export (`clean_html`), and load ipywidgets as a kernel starts. JupyterLab asks
 every new kernel for its widgets, and one without ipywidgets replies "No such comm" on stderr.
 """
 

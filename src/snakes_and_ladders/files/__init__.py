@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..board import Board
+from ..display import short_repr
 from ..game import RULES, Game, require_game
-from ..inputs import short_repr
 from .parsed import FORMAT_VERSION, ParsedGame
 from .table import COMMENTED_HEADER, find_header, read_table
 from .title import without_title

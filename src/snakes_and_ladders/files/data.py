@@ -12,8 +12,8 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any
 
+from ..display import short_repr
 from ..game import RULES
-from ..inputs import short_repr
 from .parsed import PAIR_THEM, SETTING, ParsedGame, kind_of, meanings, only, refuse
 from .table import end_columns, read_record
 

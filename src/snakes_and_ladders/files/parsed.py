@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any, NoReturn
 
 from ..board import MOST_SQUARES, Board
+from ..display import short_repr
 from ..game import RULES, Game
-from ..inputs import short_repr
 
 FORMAT_VERSION = 2
 VOCABULARY = {
@@ -142,8 +142,8 @@ class ParsedGame:
         for name, end in ends.items():
             if self.settings.get(name, end) != end:
                 raise ValueError(
-                    f"It gives {name} as {self.settings[name]}, but you asked for {short_repr(end)}. "
-                    f"Leave out {name}=, or change the file."
+                    f"It gives {name} as {self.settings[name]}, but you asked for "
+                    f"{short_repr(end)}. Leave out {name}=, or change the file."
                 )
         ends = self.settings | ends
         if "last" not in ends:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from ..inputs import short_repr
+from ..display import short_repr
 from .parsed import ParsedGame, any_word, kind_of, meanings, only, refuse
 from .title import COMMENT
 

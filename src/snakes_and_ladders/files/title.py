@@ -2,8 +2,8 @@
 
 import re
 
+from ..display import short_repr
 from ..game import RULES
-from ..inputs import short_repr
 from .parsed import kind_of, meanings, refuse
 
 COMMENT = r"(?:^#|#(?!\d))(?!(?-i:[A-Z]+[!?/])|#*[,;\t]|¡).*|//.*"  # but not #N/A or #REF!

@@ -2,7 +2,7 @@
 
 import re
 
-from ..inputs import short_repr
+from ..display import short_repr
 from .data import SEPARATE_LISTS, read_brackets
 from .parsed import PAIR_THEM, SETTING, ParsedGame, any_word, kind_of, meanings, only, refuse
 from .table import end_columns, read_record

@@ -11,10 +11,10 @@ from typing import Any, SupportsFloat
 
 import numpy as np
 
-from .._engine.play import Playthrough
 from ..board import Board
-from ..game import Game
-from ..inputs import comma_list, short_repr
+from ..display import comma_list, short_repr
+from ..game import WASTED, Game, RollResult
+from ..simulator import Playthrough
 from . import svg
 from .inputs import as_dict
 from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point, disc, line, tag, tint, xy
@@ -329,3 +329,18 @@ def snake(head: Point, tail: Point, colour: str) -> str:
     )
     facing = math.degrees(cmath.phase(head - spine[1]))
     return body + spots + tag("g", face, transform=f"translate({xy(head)}) rotate({facing:.0f})")
+
+
+def narrated(game: Game, step: RollResult, roll: str = "a roll of") -> str:
+    """What one roll did, as a sentence."""
+    square, landed, rests = step.before.square, step.landed, step.after.square
+    what = f"stays on {square}" if landed == WASTED else f"lands on {landed}"
+    if step.before.streak == 2 and step.roll in game.again:
+        what = f"is the third in a row, so the piece goes back to {rests}"
+    elif square == game.board.start and game.enter and step.roll not in game.enter:
+        what = f"may not enter, so the piece {what}"
+    elif square + step.roll > game.board.last:
+        what = f"overshoots, so the piece {what}"
+    if landed not in (WASTED, rests):
+        what += f" and takes the {'ladder' if rests > landed else 'snake'} to {rests}"
+    return f"From {square}, {roll} {step.roll} {what}.{'' if step.ends_turn else ' Roll again.'}"

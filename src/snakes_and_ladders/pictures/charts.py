@@ -16,13 +16,13 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from .._engine.length import GameLength
 from .._engine.matrix import Matrix
-from .._engine.run import Run
 from ..analysis.jump_effects import JumpEffects
+from ..display import short_repr
 from ..game import Game
-from ..inputs import require_int, short_repr
-from ..markov import MarkovChain
+from ..inputs import require_int
+from ..markov import GameLength, MarkovChain
+from ..simulator import Run
 from ..solver import Chain
 from .inputs import (
     MOST_LENGTH,
@@ -164,8 +164,7 @@ def histogram(
     for i, (name, length) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
         turns = np.arange(min(top, length.rounds.horizon) + 1)
-        length.pmf(turns[-1])  # in one go, which shows its progress
-        chances = np.array([float(length.rounds[n].ends) for n in range(len(turns))])
+        chances = length.rounds.up_to(turns[-1]).pmf.astype(float)
         shown = chances > 0 if log else turns >= length.shortest
         marker = marker if top < 60 else ""
         axes.plot(

@@ -9,7 +9,6 @@ from itertools import takewhile
 from .._engine.transitions import State
 from .._engine.working import Equation, Working
 from ..numbers import LARGEST_DENOMINATOR
-from ..solver import Chain
 from .inputs import names
 
 MOST_IN_FULL = 10  # unknowns; with more, each substitution is done without being shown
@@ -41,13 +40,13 @@ class _Page:
     """A working, with the words and symbols that suit its chain."""
 
     def __init__(self, working: Working) -> None:
-        self.working, self.passage = working, working.passage
-        chain = self.passage.chain
-        self.game = chain.game if isinstance(chain, Chain) else None
-        self.noun, self.step = chain.noun, "turn" if self.game else "step"
+        self.working, self.question = working, working.question
+        transitions = self.question.transitions
+        self.game = transitions.game
+        self.noun, self.step = transitions.noun, "turn" if self.game else "step"
         self.letter = "t" if working.counts_turns else "p"
-        mentioned = {*working.known, *working.values, *self.passage.target, *self.passage.avoid}
-        self.names = names(chain.in_order(mentioned))
+        mentioned = {*working.known, *working.values, *self.question.target, *self.question.avoid}
+        self.names = names(transitions.in_order(mentioned))
         # A name that is long, or that LaTeX would act on, is replaced by a number.
         simple = all(re.fullmatch(r"([^\W_]|[ ,.()+/-]){1,14}", n) for n in self.names.values())
         self.numbers = {} if simple else {state: i for i, state in enumerate(self.names, 1)}
@@ -86,12 +85,11 @@ class _Page:
         yield self._answer()
 
     def _unknowns(self) -> str:
-        working, passage, noun = self.working, self.passage, self.noun
+        working, question, noun = self.working, self.question, self.noun
         known = [f"${self._unknown(s)} = {value}$" for s, value in working.known.items()]
         subject, is_in, A = ("piece", "rests on", "A") if self.game else ("chain", "reaches", "V")
-        goal = (
-            f"the {subject} {'first ' * working.counts_turns}{is_in} {self._any_of(passage.target)}"
-        )
+        target = self._any_of(question.target)
+        goal = f"the {subject} {'first ' * working.counts_turns}{is_in} {target}"
         opening = f"**Unknowns.** Write $X_n$ for the {noun} after $n$ {self.step}s. Let"
         if working.counts_turns:
             return (
@@ -100,7 +98,9 @@ class _Page:
                 f"come up on the way need an unknown, and {', '.join(known)}."
             )
         when = (
-            f"before it {is_in} {self._any_of(passage.avoid)}" if passage.avoid else "at some time"
+            f"before it {is_in} {self._any_of(question.avoid)}"
+            if question.avoid
+            else "at some time"
         )
         return (
             rf"{opening} ${A}$ be the event that {goal} {when}, and $p_s = P({A} \mid X_0 = s)$ "
@@ -109,14 +109,14 @@ class _Page:
         )
 
     def _cautions(self) -> Iterator[str]:
-        start, goal = self.passage.start, self.passage.target
+        start, goal = self.question.start, self.question.target
         jumps = self.game.board.jumps if self.game else {}
         if start in jumps:
             yield (
                 f"**Check the question:** the jump {start}→{jumps[start]} begins on square {start}."
                 " This working has the piece rest there and roll, without taking the jump."
             )
-        if start not in self.passage.can_reach_target:
+        if start not in self.question.can_reach_target:
             why = [
                 f" A piece that lands on {a} jumps on to {jumps[a]}." for a in jumps if a in goal
             ]
@@ -151,7 +151,7 @@ class _Page:
         return f"{self._unknown(line.state)} &= {' = '.join(sums)}"
 
     def _answer(self) -> str:
-        answer, start = self.working.answer, self.passage.start
+        answer, start = self.working.answer, self.question.start
         written = self._unknown(start)
         if answer.denominator <= LARGEST_DENOMINATOR:
             written += f" = {latex(answer)}"
@@ -170,7 +170,9 @@ class _Page:
         return name if re.fullmatch(r"[-\d ,.()]+", name) else rf"\text{{{name}}}"
 
     def _any_of(self, states: Iterable[State]) -> str:
-        symbols = [f"${self._symbol(state)}$" for state in self.passage.chain.in_order(states)]
+        symbols = [
+            f"${self._symbol(state)}$" for state in self.question.transitions.in_order(states)
+        ]
         return f"{self.noun} {' or '.join(symbols)}"
 
     def _unknown(self, state: State) -> str:

@@ -16,7 +16,11 @@ GAP, RADIUS, RISE = 122, 23, 38
 def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lead") -> Picture:
     """A chain's states, or the squares where a piece can rest. Arrows back go below the row."""
     chain = game if isinstance(game, MarkovChain) else Chain(game)
-    states, ends, note = chain.in_play, chain.absorbing, "Each arrow carries its probability."
+    states, ends, note = (
+        chain.transitions.in_play,
+        chain.absorbing,
+        "Each arrow carries its probability.",
+    )
     if isinstance(chain, Chain):
         ends = (chain.game.board.last,)
         note += f" Rules: {chain.game}."
@@ -24,15 +28,15 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
         note += " An absorbing state has a thick rim."
     if len(states) > MOST_NODES:
         raise ValueError(
-            f"There are {len(states)} {chain.noun}s to draw, and a graph of more than {MOST_NODES} "
-            "is a tangle. Use pictures.heat_map(chain.matrix) instead."
+            f"There are {len(states)} {chain.transitions.noun}s to draw, and a graph of more "
+            f"than {MOST_NODES} is a tangle. Use pictures.heat_map(chain.matrix) instead."
         )
     label, place = names(states), {state: i for i, state in enumerate(states)}
     size = 21 if max(map(len, label.values())) < 4 else 17
     # A long name stretches its circle sideways, by this much each way.
     stretch = {s: max(0, 0.3 * size * len(label[s]) - 15) for s in states}
     gap = GAP + 1.5 * max(stretch.values())
-    links = [(a, b, chance) for a in states for b, chance in chain.row(a).items()]
+    links = [(a, b, chance) for a in states for b, chance in chain.transitions.row(a).items()]
     spans = [place[b] - place[a] for a, b, _ in links]
     baseline = RISE * max(0, *spans) + 36
     margin = 50 + max(stretch.values())

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .._engine.length import GameLength
-from ..inputs import short_repr
+from ..display import short_repr
+from ..markov import GameLength
 
 MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
 MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
@@ -79,7 +79,7 @@ def in_form(number: object, form: str) -> str:
         return format(number, form)
     except (TypeError, ValueError):
         raise ValueError(
-            f"{short_repr(form)} is no format for {short_repr(number)}. Try form='.2f' or form='.0%'."
+            f"{short_repr(form)} is no format for {short_repr(number)}. Try form='.2f' or '.0%'."
         ) from None
 
 
@@ -114,6 +114,9 @@ def _name(state: Any) -> str:
 def worth_drawing(length: GameLength) -> int:
     """The length by which all but a hundredth of the games that end have ended, up to 600."""
     rounds, most = length.rounds, min(600, length.rounds.horizon // 10)
-    hopes = (hope for block in rounds.walk() for hope in block.hopes.sum(axis=1).tolist())
-    few = 0.01 * len(rounds.passages)
-    return next(n for n, hope in enumerate(hopes) if n == most or (n >= 10 and hope < few))
+    for table in rounds.growing():
+        may_yet_end = table.wins_bound.sum(axis=1)[:most]
+        few_left = np.flatnonzero(may_yet_end[10:] < 0.01 * len(rounds.seats))
+        if len(few_left) or len(table.pmf) > most:
+            break
+    return 10 + int(few_left[0]) if len(few_left) else most

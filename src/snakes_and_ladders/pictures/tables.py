@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .._engine.matrix import Matrix
-from .._engine.run import Run, Share, with_error
+from ..display import with_error
+from ..simulator import Run, Share
 from .inputs import as_list, as_numbers, html_text, names
 
 MOST_SHOWN = 16

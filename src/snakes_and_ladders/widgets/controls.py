@@ -8,8 +8,8 @@ from typing import Any
 
 import ipywidgets as w
 
+from ..display import short_repr
 from ..game import OVERSHOOTS, Game
-from ..inputs import short_repr
 from .panel import Panel
 
 

@@ -8,8 +8,8 @@ from functools import partial
 import ipywidgets as w
 import numpy as np
 
+from ..display import comma_list, pluralise
 from ..game import HOUSE_RULES, Game, require_game
-from ..inputs import comma_list, pluralise
 from ..pictures.board import seat_letter
 from ..pictures.inputs import worth_drawing
 from ..solver import Chain
@@ -128,7 +128,7 @@ def length_view(game: Game, players: int) -> View:
 
 def spread_view(game: Game, turns: int) -> View:
     """Where a piece may be after some turns: a row of Tⁿ, painted on the board."""
-    T, where = Chain(game).floats, np.zeros(len(game.board.squares))
+    T, where = Chain(game).transitions.P, np.zeros(len(game.board.squares))
     where[0] = 1
     for _ in range(turns):
         where = where @ T

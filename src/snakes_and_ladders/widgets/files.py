@@ -13,14 +13,14 @@ from typing import Any
 import ipywidgets as w
 
 from .. import boards
-from .._engine.die import chances_of, whole_weights
+from .._engine.linear import over_one_denominator
 from ..board import Board
 from ..boards import scattered
+from ..display import comma_list, pluralise, short_repr
 from ..files import game_file, read_bytes, read_file, read_game, read_text, write_game
 from ..files.parsed import ParsedGame
 from ..files.writing import download_link, is_temporary, write_whole
 from ..game import Game
-from ..inputs import comma_list, pluralise, short_repr
 from .controls import button, reveal, row
 from .dragging import typed_jump
 from .panel import Panel
@@ -253,6 +253,10 @@ def as_python(game: Game) -> str:
     >>> as_python(sl.Game(sl.Board(9), die=[0.5, 1]))
     "game = sl.Game(sl.Board(9, jumps={}), die=[1, 2], overshoot='stay')"
     """
-    die = game.die if isinstance(game.die, int) else whole_weights(chances_of(game.die, 1))
+    die = (
+        game.die
+        if isinstance(game.die, int)
+        else list(over_one_denominator([w / sum(game.weights) for w in game.weights])[0])
+    )
     rules = {"die": die, "overshoot": game.overshoot} | game.house_rules
     return f"game = sl.Game(sl.{game.board!r}, {', '.join(f'{n}={v!r}' for n, v in rules.items())})"

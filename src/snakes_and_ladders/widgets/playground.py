@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from .._engine.seats import MOST_PLAYERS
 from ..game import Game, require_game
+from ..inputs import MOST_PLAYERS
 from .controls import (
     button,
     faces,

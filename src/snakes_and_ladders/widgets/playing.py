@@ -8,13 +8,13 @@ from typing import Any
 
 import ipywidgets as w
 
-from .._engine.play import Playthrough, narrated, played, random_rolls
-from .._engine.race import Race
-from .._engine.seats import parse_seats
 from ..analysis.best_play import BestPlay, best_play
+from ..display import comma_list, pluralise
 from ..game import WASTED, Game, require_game
-from ..inputs import comma_list, pluralise
-from ..pictures.board import board_alone, counters, layout_for, path_overlay, seat_letter
+from ..inputs import parse_seats
+from ..pictures.board import board_alone, counters, layout_for, narrated, path_overlay, seat_letter
+from ..simulator import Playthrough, played, random_rolls
+from ..solver import Race
 from .controls import (
     button,
     faces,
@@ -72,7 +72,7 @@ class Match:
         >>> Match((0, 0)).after_a_turn(sl.Game(sl.boards.HOMEWORK, die=[0, 1])).pieces
         (7, 0)
         """
-        turn = played(game, self.pieces[self.mover], random_rolls(game, None), most_turns=1)
+        turn = played(game, self.pieces[self.mover], random_rolls(game, None), turns=1)
         return Match(self.placing(self.mover, turn.squares[-1]).pieces, self.turns + 1, turn)
 
 

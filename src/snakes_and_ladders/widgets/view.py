@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from .._engine.length import GameLength
-from .._engine.race import Race
 from ..analysis.jump_effects import JumpEffects
+from ..display import comma_list
 from ..game import Game
-from ..inputs import comma_list
+from ..markov import GameLength
 from ..pictures import svg
 from ..pictures.board import board_alone, seat_letter, signed_shade
 from ..pictures.inputs import worth_drawing
 from ..pictures.svg import BLUE, GREY, INK, PALE, SKY, Picture, Point
+from ..solver import Race
 
 WIDTH, HEIGHT = 440, 400  # of each half of a still
 
@@ -192,12 +192,6 @@ class Axes:
         return Picture("".join(parts) + body, WIDTH, BOTTOM + 50, alt)
 
 
-def _chances(length: GameLength, top: int) -> dict[int, float]:
-    """The chance of each length up to `top`. Whole blocks are far quicker to read than `pmf`."""
-    ends = (float(chance) for block in length.rounds.walk() for chance in block.ends)
-    return dict(zip(range(top + 1), ends, strict=False))
-
-
 def distribution(
     now: GameLength,
     before: GameLength | None = None,
@@ -209,7 +203,7 @@ def distribution(
     """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
     lengths = [now] if before is None else [now, before]
     top = max(map(worth_drawing, lengths))
-    series = [_chances(length, top) for length in lengths]
+    series = [dict(enumerate(length.rounds.up_to(top).pmf.tolist())) for length in lengths]
     axes = Axes(top, ticks(max(1e-6, *(max(chances.values()) for chances in series)), 4))
     body = [
         axes.bars(series[0], SKY),

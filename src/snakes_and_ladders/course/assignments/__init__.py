@@ -14,8 +14,8 @@ from numbers import Real
 from textwrap import fill
 from typing import Any
 
-from ..._engine.play import Playthrough, played
 from ...game import Game
+from ...simulator import Playthrough, played
 from ..checks.run_student_code import call, misfit
 from ..checks.verdict import UNANSWERED, Verdict, right, wrong
 

@@ -11,10 +11,9 @@ from typing import Any
 
 import nbformat
 
-from ..._engine.die import chances_of
 from ..._engine.working import MOST_UNKNOWNS
+from ...display import short_repr
 from ...game import Game
-from ...inputs import short_repr
 from ...numbers import Number
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
@@ -39,7 +38,7 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     unusual = [f"{name}={short_repr(value)}" for name, value in game.house_rules.items()]
     if game.overshoot != "stay":
         unusual.append(f"overshoot={game.overshoot!r}")
-    if len(set(chances_of(game.die, 1))) > 1:
+    if len(set(game.weights)) > 1:
         unusual.append(f"die={short_repr(game.die)}")
     if unusual:
         raise ValueError(
@@ -62,7 +61,10 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
         raise ValueError("On this board every visit is certain or impossible. Add a snake.")
     loki, visit = part_b
     chain = Chain(game, exact=True)
-    if loki not in chain.in_play or not 0 < chain.first_passage(visit=visit, start=loki).chance < 1:
+    if (
+        loki not in chain.transitions.in_play
+        or not 0 < chain.first_passage(visit=visit, start=loki).probability < 1
+    ):
         raise ValueError(
             f"Part (b) needs Loki on a square where pieces rest, with a chance between 0 and 1 of "
             f"a visit. From {loki} to {visit} is not such a question. Choose other squares."
@@ -166,7 +168,9 @@ def _values(version: Version, title: str) -> dict[str, Any]:
         "working_a": working_markdown(a),
         "working_b": working_markdown(b),
         "mistakes_a": _rows(mean_mistakes(chain.first_passage(), typos=False)),
-        "mistakes_b": _rows(visit_mistakes(b.passage, typos=False)),
+        "mistakes_b": _rows(
+            visit_mistakes(chain.first_passage(visit=visit, start=loki), typos=False)
+        ),
         "visits_remark": f"Here the probability is {b.answer}, and the expected number of visits "
         f"is {chain.fundamental.at(loki, visit)}.",
         "stages": f"{stages:.2f}",

@@ -44,7 +44,7 @@ def versions(count: int, seed: int) -> Iterator[Version]:
 def questions_b(game: Game) -> Iterator[Version]:
     """Every part (b) whose answer is neither 0 nor 1, with those that need a snake first."""
     chain = Chain(game, exact=True)
-    pairs = list(permutations(chain.in_play[:-1], 2))
+    pairs = list(permutations(chain.transitions.in_play[:-1], 2))
     pairs.sort(key=lambda pair: (pair[0] < pair[1], -pair[0], pair[1]))
     for loki, visit in pairs:
         if 0 < chain.visit_probability(visit, start=loki) < 1:

@@ -15,12 +15,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..._engine.length import GameLength
-from ..._engine.questions import FirstPassage
 from ..._engine.transitions import OUTSET
+from ...display import comma_list, short_repr
 from ...game import Game, require_game
-from ...inputs import comma_list, require_int, short_repr
-from ...markov import MarkovChain
+from ...inputs import require_int
+from ...markov import FirstPassage, GameLength, MarkovChain
 from ...solver import Chain
 from ..exercises import EXERCISES
 from .algebra import check_matrix, check_turns_left
@@ -81,12 +80,12 @@ def visit_probability(
     passage = _chain(game).first_passage(start=start, visit=visit, avoid=avoid)
     if passage.start in passage.target | passage.avoid:
         back = _chance_key(_setting_out_again(passage), games, diagnose=False)
-        return _either_reading(answer, passage.chance, back, "chance once it has left")
+        return _either_reading(answer, passage.probability, back, "chance once it has left")
     return judge(answer, _chance_key(passage, games, diagnose=True))
 
 
 def _chance_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> Key:
-    chance = passage.chance
+    chance = passage.probability
     key = Key(chance, partial(visit_mistakes, passage) if diagnose else {}, probability=True)
     if games is None:
         return key
@@ -97,8 +96,8 @@ def _chance_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> 
 
 def _setting_out_again(passage: FirstPassage) -> FirstPassage:
     """The same question, if being at the start does not count until a turn has been taken."""
-    chain = passage.chain.after_one_step(passage.start)
-    return replace(passage, chain=chain, start=OUTSET, exact=False)
+    transitions = passage.transitions.with_outset(passage.transitions.row(passage.start))
+    return replace(passage, transitions=transitions, start=OUTSET, exact=False)
 
 
 def _either_reading(answer: Any, at_once: Any, later: Key, name: str) -> Verdict:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..._engine.parse_transitions import lined_up, order_of
-from ..._engine.transitions import State, quoted
-from ...inputs import comma_list, short_repr
+from ..._engine.questions import parse_until
+from ..._engine.transitions import State
+from ...display import comma_list, quoted, short_repr
 from ...markov import MarkovChain
 from ...solver import Chain
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
@@ -49,18 +50,19 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
         return dict(zip(states, rows, strict=True))
 
     states = min(fitting, key=lambda states: len(_wrong_rows(labelled(states, cells), chain)))
-    T = labelled(states, cells)
-    seen = f"Your matrix was read as the {chain.noun}s {quoted(states)}."
-    if not (faulty := _wrong_rows(T, chain)):
+    P = labelled(states, cells)
+    seen = f"Your matrix was read as the {chain.transitions.noun}s {quoted(states)}."
+    if not (faulty := _wrong_rows(P, chain)):
         return right(seen, "Every row that can come into play is as it should be.")
     if not _wrong_rows(labelled(states, cells.T), chain):
         return wrong(
-            seen, f"It is right, but transposed. A row is the {chain.noun} that you leave."
+            seen,
+            f"It is right, but transposed. A row is the {chain.transitions.noun} that you leave.",
         )
     later = f"Other rows to look at: {quoted(faulty[1:])}." if faulty[1:] else ""
     rivals = _wrong_chains(chain)
-    notes = [note for note, other in rivals.items() if not _wrong_rows(T, other, chain)]
-    return wrong(seen, _about_a_row(faulty[0], T[faulty[0]], chain), later, causes(notes))
+    notes = [note for note, other in rivals.items() if not _wrong_rows(P, other, chain)]
+    return wrong(seen, _about_a_row(faulty[0], P[faulty[0]], chain), later, causes(notes))
 
 
 def _by_its_labels(table: Any, layouts: list[list[State]]) -> tuple[Any, list[list[State]]]:
@@ -78,25 +80,28 @@ def _by_its_labels(table: Any, layouts: list[list[State]]) -> tuple[Any, list[li
 
 def _layouts(chain: MarkovChain) -> list[list[State]]:
     """The states that a matrix may sensibly cover."""
-    whole = [chain.states, chain.in_play]
-    reduced = [tuple(s for s in states if s not in chain.ends(None)) for states in whole]
+    ends = parse_until(chain.transitions, None, chain.states[0])
+    whole = [chain.states, chain.transitions.in_play]
+    reduced = [tuple(s for s in states if s not in ends) for states in whole]
     choices = [*whole, *reduced, chain.reduced.states, chain.transient]
     return [list(states) for states in dict.fromkeys(choices) if states]
 
 
-def _wrong_rows(T: Entries, chain: MarkovChain, true: MarkovChain | None = None) -> list[State]:
-    """Where T differs from the chain. A row that never comes into play may hold anything."""
-    return [s for s in (true or chain).in_play if s in T and _wrong_columns(s, T[s], chain)]
+def _wrong_rows(P: Entries, chain: MarkovChain, true: MarkovChain | None = None) -> list[State]:
+    """Where P differs from the chain. A row that never comes into play may hold anything."""
+    return [
+        s for s in (true or chain).transitions.in_play if s in P and _wrong_columns(s, P[s], chain)
+    ]
 
 
 def _wrong_columns(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> list[State]:
-    chances = chain.row(state)
+    chances = chain.transitions.row(state)
     return [other for other, entry in row.items() if not entry.agrees(chances.get(other, 0))]
 
 
 def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> str:
-    chances, columns = chain.row(state), _wrong_columns(state, row, chain)
-    words = f"The first wrong row is that of {chain.noun} {short_repr(state)}"
+    chances, columns = chain.transitions.row(state), _wrong_columns(state, row, chain)
+    words = f"The first wrong row is that of {chain.transitions.noun} {short_repr(state)}"
     if all(0 < abs(row[s].value - chances.get(s, 0)) <= row[s].rounding < 0.01 for s in columns):
         return f"{words}: it is too rounded. Give fractions, or {LEAST_DIGITS} significant digits."
     total = sum(entry.value for entry in row.values())
@@ -105,8 +110,8 @@ def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) 
     if extra := [other for other in columns if other not in chances]:
         jumps = chain.game.board.jumps if isinstance(chain, Chain) else {}
         why = ", since a jump begins there" if extra[0] in jumps else ""
-        return f"{words}. It gives a chance to {short_repr(extra[0])}, where that turn cannot end{why}."
-    return f"{words}. Go through every outcome again, and look at the column of {short_repr(columns[0])}."
+        return f"{words}. It gives a chance to {quoted(extra[:1])}, where it cannot end{why}."
+    return f"{words}. Go through every outcome again, and look at column {quoted(columns[:1])}."
 
 
 def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
@@ -118,7 +123,11 @@ def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
 
 def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     """Judge the expected turns from each state, by putting them into the first-step equations."""
-    exact, ends, noun = chain.turns_left(until=until), chain.ends(until), chain.noun
+    exact, ends, noun = (
+        chain.turns_left(until=until),
+        parse_until(chain.transitions, until, chain.states[0]),
+        chain.transitions.noun,
+    )
     if not hasattr(given, "items"):
         example = f"{{{short_repr(next(iter(exact)))}: 2.5, …}}"
         return wrong(
@@ -130,7 +139,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     t = {state: answer for state, value in values.items() if (answer := read(value))}
     if unread := [state for state in values if state not in t]:
         return wrong(f"Your value for {short_repr(unread[0])} cannot be read as a number.")
-    if strange := [state for state in t if state not in chain.position]:
+    if strange := [state for state in t if state not in chain.transitions.position]:
         return wrong(f"There is no {noun} {short_repr(strange[0])}. Give {quoted(list(exact))}.")
     t = dict.fromkeys(ends, Answer(0, 0, "0")) | t
     if missing := [state for state in exact if state not in t]:
@@ -140,8 +149,8 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
             return wrong(
                 seen,
-                f"Your value for {short_repr(odd[0])} is wrong. No piece rests there, so it needs no "
-                "equation, and you can leave it out. The values that are needed are right.",
+                f"Your value for {short_repr(odd[0])} is wrong. No piece rests there, so it needs "
+                "no equation, and you can leave it out. The values that are needed are right.",
             )
         return right(seen, "Those satisfy every first-step equation.")
     if all(t[s].agrees(x) or abs(t[s].value - x) <= t[s].rounding < 0.5 for s, x in exact.items()):
@@ -156,7 +165,10 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         )
 
     def breaks(state: State, other: MarkovChain) -> bool:
-        terms = [(float(p), t.get(s, Answer(math.nan, 0, ""))) for s, p in other.row(state).items()]
+        terms = [
+            (float(p), t.get(s, Answer(math.nan, 0, "")))
+            for s, p in other.transitions.row(state).items()
+        ]
         slack = _slack(t[state]) + sum(p * _slack(left) for p, left in terms)
         right_side = 1 + sum(p * left.value for p, left in terms)
         return not math.isclose(t[state].value, right_side, abs_tol=slack)

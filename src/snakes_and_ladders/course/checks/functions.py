@@ -11,11 +11,12 @@ from itertools import groupby, takewhile
 from numbers import Real
 from typing import Any
 
-from ..._engine.play import Playthrough, narrated, played
-from ..._engine.turn import TurnState, situations
-from ...game import Game
+from ...display import comma_list, pluralise
+from ...game import Game, TurnState
 from ...graph import Graph
-from ...inputs import comma_list, pluralise
+from ...pictures.board import narrated
+from ...simulator import Playthrough, played
+from ...solver import Chain
 from .mistakes import misplayed, wrong_games, wrong_starts
 from .run_student_code import Outcome, Stopped, call, excerpt, misfit
 from .verdict import UNANSWERED, Verdict, causes, right, wrong
@@ -43,7 +44,7 @@ def check_move(function: Any, game: Game) -> Verdict:
     """Try `function(square, roll)` on every square where a piece rests, with every roll."""
     if why := misfit(function, 2, "(square, roll), in that order"):
         return wrong(why)
-    squares = {now.square for now in situations(game.steps_from, [game.board.start])}
+    squares = {now.square for now in game.every_result([game.board.start])}
     cases = [(s, roll) for s in sorted(squares - {game.board.last}) for roll in game.rolls]
     got: dict[tuple[int, int], Outcome] = {}
     for case in cases:
@@ -95,7 +96,9 @@ def check_game(
     function: Any, game: Game, start: int, wanted: str = "", given: Sequence[Any] = ()
 ) -> Verdict:
     """Try `function(roll_die, *given)`, which returns what is `wanted`, or any of the `REPORTS`."""
-    game.require_an_end(start, "a function that plays it cannot be checked")
+    Chain(game).first_passage(start=start).require_an_end(
+        "a function that plays it cannot be checked"
+    )
     takes = "the die" + (f" and then {len(given)} more, as the question says" if given else "")
     if why := misfit(function, 1 + len(given), f"{takes}. Call it as roll_die() for each roll"):
         return wrong(why)
@@ -178,7 +181,7 @@ class _LoadedDie:
 
 def _scripts(game: Game, start: int) -> Iterator[Script]:
     """For every situation and roll, a short game that includes them. Then one very long game."""
-    steps, end = situations(game.steps_from, [start]), TurnState(game.board.last)
+    steps, end = game.every_result([start]), TurnState(game.board.last)
     to_go = Graph({now: [s.after for s in row] for now, row in steps.items()}).leading_to([end])
 
     def steered(now: TurnState, script: Script, dawdle: int = 0) -> Script:

@@ -13,13 +13,11 @@ from fractions import Fraction
 from typing import Any
 
 from ... import boards
-from ..._engine.length import GameLength
 from ..._engine.linear import solve, solve_exactly, transposed
-from ..._engine.questions import FirstPassage
-from ..._engine.transitions import Row, State, Table, Transitions
-from ...display import with_progress
+from ..._engine.transitions import Row, State, Transitions
+from ...display import short_repr, with_progress
 from ...game import HOUSE_RULES, WASTED, Game
-from ...inputs import short_repr
+from ...markov import FirstPassage, GameLength
 from ...numbers import Number
 from ...solver import Chain
 from .verdict import LongShot
@@ -156,10 +154,10 @@ NO_SOLUTION = ValueError, ZeroDivisionError  # a mistake may leave equations tha
 
 def mean_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Number]:
     """Wrong values for the mean. `typos` adds the long shots."""
-    chain = passage.chain
-    if len(chain.states) > MOST_DIAGNOSED:
+    transitions = passage.transitions
+    if len(transitions.states) > MOST_DIAGNOSED:
         return {}
-    to_the_end = isinstance(chain, Chain) and passage.target == chain.ends(None)
+    to_the_end = bool(transitions.game and passage.target == {transitions.game.board.last})
     found = _answers(_wrong_passages(passage, typos, to_the_end), lambda other: other.mean)
     if 0 < passage.mean < math.inf:
         found |= _miscounted_turns(passage) | _wrong_equations(passage)
@@ -168,17 +166,17 @@ def mean_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Num
 
 def visit_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Number]:
     """Wrong values for the chance of arriving."""
-    if len(passage.chain.states) > MOST_DIAGNOSED:
+    if len(passage.transitions.states) > MOST_DIAGNOSED:
         return {}
     others = _wrong_passages(passage, typos, to_the_end=False)
     if passage.avoid:
         others["what was to be avoided is ignored"] = replace(passage, avoid=frozenset())
     for state in _mixed_up(passage) if typos else ():
-        noun = passage.chain.noun
+        noun = passage.transitions.noun
         note = f"you watch for {short_repr(state)}, which is not the {noun} in the question"
         others[LongShot(note)] = replace(passage, target=frozenset([state]))
-    found = _miscounted_visits(passage) | _answers(others, lambda other: other.chance)
-    return {note: v for note, v in found.items() if not math.isclose(v, passage.chance)}
+    found = _miscounted_visits(passage) | _answers(others, lambda other: other.probability)
+    return {note: v for note, v in found.items() if not math.isclose(v, passage.probability)}
 
 
 def _answers(
@@ -206,38 +204,42 @@ def _miscounted_turns(passage: FirstPassage) -> dict[str, Number]:
 
 
 def _wrong_equations(passage: FirstPassage) -> dict[str, Number]:
-    chain, start = passage.chain, passage.start
+    transitions, start = passage.transitions, passage.start
     found: dict[str, Number] = {}
     found['the "1 +" for the turn itself is missing from each equation'] = Fraction(0)
-    states = chain.in_order({*passage.unknowns, *_mixed_up(passage)})
+    states = transitions.in_order({*passage.unknowns, *_mixed_up(passage)})
     if len(states) <= MOST_MIXED_UP:
-        swapped = transposed({state: chain.row(state) for state in states})
-        note = f"rows and columns are swapped (a row is the {chain.noun} that you leave)"
+        swapped = transposed({state: transitions.row(state) for state in states})
+        note = f"rows and columns are swapped (a row is the {transitions.noun} that you leave)"
         with suppress(*NO_SOLUTION):
             found[note] = solve_exactly(swapped, dict.fromkeys(states, 1))[start]
-    if isinstance(chain, Chain):
-        mean_roll = sum(roll * chance for roll, chance in enumerate(chain.game.chances, 1))
+    if transitions.game:
+        mean_roll = sum(roll * chance for roll, chance in enumerate(transitions.game.chances, 1))
         note = "the distance is divided by the average roll, which ignores jumps and wasted rolls"
-        found[note] = Fraction(chain.game.board.last - start) / mean_roll
+        found[note] = Fraction(transitions.game.board.last - start) / mean_roll
     return found
 
 
 def _miscounted_visits(passage: FirstPassage) -> dict[str, Number]:
-    chain, start, target, found = passage.chain, passage.start, passage.target, {}
-    ahead = chain.graph.reachable([start]).keys() & chain.graph.leading_to(target).keys()
-    b = {state: int(state in target) for state in chain.in_order(ahead)}
+    transitions, start, target, found = passage.transitions, passage.start, passage.target, {}
+    ahead = (
+        transitions.graph.reachable([start]).keys() & transitions.graph.leading_to(target).keys()
+    )
+    b = {state: int(state in target) for state in transitions.in_order(ahead)}
     note = (
         "visits are counted instead of games, as an entry of the fundamental matrix does "
         "(a game that comes back still counts only once)"
     )
     with suppress(*NO_SOLUTION):
-        found[note] = passage.number(solve(chain, b, exact=passage.exact).get(start, 0))
-    found["you find the chance that it does not happen"] = 1 - passage.chance
-    if isinstance(chain, Chain) and len(target) == 1 and not passage.avoid:
+        found[note] = passage.number(solve(transitions, b, exact=passage.exact).get(start, 0))
+    found["you find the chance that it does not happen"] = 1 - passage.probability
+    if transitions.game and len(target) == 1 and not passage.avoid:
         note = f"you test for square {min(target)} before taking the jump"
         with suppress(*NO_SOLUTION):
-            found[note] = chain.landing_probability(min(target), start=start)
-    first = sum(chance for state, chance in chain.row(start).items() if state in target)
+            found[note] = Chain(transitions.game, exact=passage.exact).landing_probability(
+                min(target), start=start
+            )
+    first = sum(chance for state, chance in transitions.row(start).items() if state in target)
     found["only the first turn is looked at"] = Fraction(first)
     return found
 
@@ -246,19 +248,21 @@ def _wrong_passages(
     passage: FirstPassage, typos: bool, to_the_end: bool
 ) -> dict[str, FirstPassage]:
     """The same question, asked of the wrong chain or from the wrong start."""
-    chain, start, found = passage.chain, passage.start, {}
+    transitions, start, found = passage.transitions, passage.start, {}
     begins = "you start from {}, not from {}"
-    if isinstance(chain, Chain):
-        game, begins = chain.game, "the piece starts on {}, not on {}"
+    if transitions.game:
+        game, begins = transitions.game, "the piece starts on {}, not on {}"
         games = wrong_games(game, typos=typos) | wrong_dice(game)
         if game != HOMEWORK and game.board.squares == HOMEWORK.board.squares:
             games["you solve the homework's game, unchanged"] = HOMEWORK
         starts = wrong_starts(game, start) | {note: (g, start) for note, g in games.items()}
         for note, (other, first) in starts.items():
             target = frozenset([other.board.last]) if to_the_end else passage.target
-            found[note] = replace(passage, chain=Chain(other), start=first, target=target)
+            found[note] = replace(
+                passage, transitions=Chain(other).transitions, start=first, target=target
+            )
         for note, rows in _wrong_overshoots(game).items():
-            found[note] = replace(passage, chain=Transitions(Table.of(rows)))
+            found[note] = replace(passage, transitions=Transitions.of(rows))
     for state in _mixed_up(passage) if typos else ():
         note = LongShot(begins.format(short_repr(state), short_repr(start)))
         found.setdefault(note, replace(passage, start=state))
@@ -267,7 +271,7 @@ def _wrong_passages(
 
 def _mixed_up(passage: FirstPassage) -> list[State]:
     """The other states in the question, whose row or column may be read by mistake."""
-    states = passage.chain.in_play
+    states = passage.transitions.in_play
     others = [s for s in states if s != passage.start and s not in passage.target | passage.avoid]
     return others if len(states) <= MOST_MIXED_UP else []
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.questions import FirstPassage
-from ...inputs import short_repr
+from ...display import short_repr
+from ...markov import FirstPassage
 from ...numbers import parse_number
 from .verdict import UNANSWERED, LongShot, Verdict, causes, right, wrong
 
@@ -200,12 +200,8 @@ def mean_could_be_luck(mean: float, passage: FirstPassage, variance: float, game
     """For a mean length, try values of θ around the one that a bell curve would call for."""
     if not variance or mean < passage.shortest:
         return False
-    chain = passage.chain
-    rows = chain.floats[chain.positions(passage.unknowns)]
-    Q, arrives = (
-        rows[:, chain.positions(passage.unknowns)],
-        rows[:, chain.positions(passage.target)],
-    )
+    Q = passage.transitions.part(passage.unknowns, passage.unknowns)
+    arrives = passage.transitions.part(passage.unknowns, passage.target)
     usual = math.copysign(math.sqrt(-2 * LOG_RAREST / variance / games), mean - passage.mean)
     for power in sorted(range(-24, 8), key=abs):
         theta = float(np.clip(usual * 1.25**power, -20, 20))

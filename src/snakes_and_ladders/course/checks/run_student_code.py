@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from ...inputs import short_repr
+from ...display import short_repr
 
 MOST_PYTHON_STEPS = 3_000_000  # of Python's own, in one call; a long game takes a few thousand
 LIBRARIES = (sysconfig.get_path("stdlib"), "<frozen")
