@@ -12,11 +12,11 @@ from unittest.mock import patch
 import nbformat
 import pytest
 from examples import CLASSIC, HOMEWORK
-from snakes_and_ladders.files import writing
 
 import snakes_and_ladders as sl
 from snakes_and_ladders import cli
 from snakes_and_ladders.course.assignments import marking
+from snakes_and_ladders.files import writing
 from snakes_and_ladders.files.writing import write_new, write_whole
 from snakes_and_ladders.widgets import files
 from tools import save_notebooks

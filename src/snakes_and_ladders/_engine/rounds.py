@@ -87,10 +87,11 @@ class Rounds:
         A caller that must go `to_the_end` is refused as soon as the end is seen to be too far off.
         """
         must_end = to_the_end and not all(seat.traps for seat in self.seats)
-        n = -1
+        n = blocks = 0
         with with_progress(None, "Followed {} turns at most", self.horizon) as progress:
-            while n < self.horizon:
-                n = min(self.horizon, n + self._size * (1 + n // (8 * self._size)))
+            while not blocks or n < self.horizon:
+                blocks += 1 + blocks // 8
+                n = min(self.horizon, blocks * self._size - 1)
                 yield (table := self.up_to(n))
                 progress.update(n - progress.n)
                 if must_end and table.pmf_bound[-1] * self.horizon < 10 * table.survival[-1]:
@@ -181,7 +182,7 @@ class Propagator:
         return self._divided(chances[self.reachable].max(axis=0), n)
 
     def advance(self, chances: Chances, first: int, size: int) -> tuple[Chances, Chances]:
-        """From the chances after turn `first`, give a block by turn and start, and the next ones."""
+        """From the chances at turn `first`, give a block by turn and start, and what follows."""
         if not self.exact and len(self.P) <= MOST_SQUARED:
             rows, leap = self._powers
             return _product(rows, chances).reshape(size, -1, 3), _flushed(leap @ chances)
