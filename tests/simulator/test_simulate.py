@@ -62,11 +62,11 @@ def test_a_trap_out_of_reach_is_no_obstacle():
 @pytest.mark.parametrize(
     ("game", "options", "message"),
     [
-        (TRAPPED, {}, "a piece on 2, 3 can never reach 8"),
+        (TRAPPED, {}, "from 2, 3 it can never reach 8"),
         (cruel(8), {"games": 1}, "too long"),
         (cruel(40), {"games": 1}, "too long"),
         (CLASSIC, {"games": 10**400}, "at most"),
-        (CLASSIC, {"until": 50}, "without resting on 50.* Add the last square"),
+        (CLASSIC, {"until": 50}, "100 it can never reach 50.* until="),
         (HOMEWORK, {"games": 0}, "number of games"),
         (HOMEWORK, {"seed": -1}, "seed"),
         (HOMEWORK, {"start": 10}, "start square"),

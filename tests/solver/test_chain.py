@@ -40,8 +40,8 @@ def test_turns_left_covers_every_square_where_a_piece_rests(game):
 @given(games())
 def test_the_matrix_matches_the_naive_rules(game):
     T = sl.Chain(game, exact=True).matrix
-    assert T.squares == tuple(game.board.squares)
-    for square in T.squares:
+    assert T.states == tuple(game.board.squares)
+    for square in T.states:
         assert {s: p for s, p in T.row(square).items() if p} == naive.step(game, {square: 1})
     assert np.allclose(sl.Chain(game).matrix, np.asarray(T, dtype=float))
 
@@ -60,13 +60,13 @@ def test_an_endless_game_is_legal_and_names_its_traps():
     chain = sl.Chain(TRAPPED)
     assert (chain.expected_turns(), chain.expected_turns(start=7)) == (math.inf, 2)
     assert chain.visit_probability(8) == 0.5
-    with pytest.raises(ValueError, match="a piece on 2, 3 can never reach 8"):
+    with pytest.raises(ValueError, match="from 2, 3 it can never reach 8"):
         _ = chain.fundamental
 
 
 def test_a_trap_that_nobody_reaches_changes_nothing():
     assert sl.Chain(BYPASSED).expected_turns() == 3
-    assert sl.Chain(BYPASSED).fundamental.squares == (0, 7, 8)
+    assert sl.Chain(BYPASSED).fundamental.states == (0, 7, 8)
 
 
 @pytest.mark.parametrize("hurdles", [8, 15, 40])
