@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from lab import chromium
+from support.lab import chromium
 
 
 @pytest.fixture(scope="session")

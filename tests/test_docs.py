@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import nbformat
-import prose
 import pytest
-from examples import CLASSIC, HOMEWORK, MASTERS
+from support import prose
+from support.examples import CLASSIC, HOMEWORK, MASTERS
 
 import snakes_and_ladders as sl
 

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 sys.path.append(str(Path(__file__).parents[1]))
 
-from lab import chromium  # noqa: E402
-from website import SUB_PATH, Lite, serving  # noqa: E402
+from support.lab import chromium  # noqa: E402
+from support.website import SUB_PATH, Lite, serving  # noqa: E402
 
 SIMULATE = """import time; began = time.perf_counter()
 sl.simulate(sl.Game(sl.boards.CLASSIC), games=10_000_000, players=2)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from lab import COURSE_LAB, PLAIN_LAB, Lab, jupyter_server
+from support.lab import COURSE_LAB, PLAIN_LAB, Lab, jupyter_server
 
 ROOT = Path(__file__).parents[2]
 LAUNCHERS = {

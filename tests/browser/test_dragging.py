@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from examples import CLASSIC
-from lab import NOTEBOOK, write_notebook
 from playwright.sync_api import expect
+from support.examples import CLASSIC
+from support.lab import NOTEBOOK, write_notebook
 
 import snakes_and_ladders as sl
 

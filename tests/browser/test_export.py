@@ -5,8 +5,8 @@ import shutil
 import subprocess
 
 import pytest
-from lab import saved_pictures, shows_pictures, write_notebook
 from playwright.sync_api import expect
+from support.lab import saved_pictures, shows_pictures, write_notebook
 
 COMMENT = (
     "# A roll that would pass the last square is wasted, but it still counts as one of the turns"

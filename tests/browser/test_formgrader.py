@@ -3,11 +3,11 @@
 import csv
 import re
 
-import manual
 import nbformat
 import pytest
-from lab import NOTEBOOK, Lab, jupyter_server
 from playwright.sync_api import expect
+from support import manual
+from support.lab import NOTEBOOK, Lab, jupyter_server
 
 WORK = "submitted/ada/version_001/assignment"
 

@@ -1,7 +1,7 @@
 """JupyterLab asks each new kernel for its widgets. The kernel must not answer on stderr."""
 
 import pytest
-from lab import KERNEL, write_notebook
+from support.lab import KERNEL, write_notebook
 
 
 @pytest.mark.parametrize("launcher", ["course", "binder"])

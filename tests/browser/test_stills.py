@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import playwright.sync_api
 import pytest
-from lab import saved_pictures, shows_pictures, write_notebook
 from playwright.sync_api import expect
+from support.lab import saved_pictures, shows_pictures, write_notebook
 
 MAKE = "import snakes_and_ladders as sl; panel = sl.explore(sl.Game(sl.boards.HOMEWORK, die=4))"
 

@@ -1,8 +1,8 @@
 import os
 import re
 
-from lab import bring_into_view, write_notebook
 from playwright.sync_api import expect
+from support.lab import bring_into_view, write_notebook
 
 import snakes_and_ladders as sl
 

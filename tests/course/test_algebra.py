@@ -1,14 +1,14 @@
 import re
 from fractions import Fraction
 
-import naive
 import numpy as np
 import pandas as pd
 import pytest
-from examples import HOMEWORK, games
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from said import named
+from support import naive
+from support.examples import HOMEWORK, games
+from support.verdicts import named
 
 import snakes_and_ladders as sl
 

@@ -5,9 +5,9 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-import naive
 import nbformat
 import pytest
+from support import naive
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.course.assignments.papers import (

@@ -4,12 +4,12 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
-import naive
 import numpy as np
 import pytest
-from examples import CLASSIC, HOMEWORK, games_with_squares
 from hypothesis import assume, given, settings
-from said import listed, named
+from support import naive
+from support.examples import CLASSIC, HOMEWORK, games_with_squares
+from support.verdicts import listed, named
 
 import snakes_and_ladders as sl
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
-from said import listed, named
+from support.verdicts import listed, named
 
 import snakes_and_ladders as sl
 

@@ -1,14 +1,13 @@
 import re
 import sys
 
-import naive
 import nbformat
-import programs
 import pytest
-from examples import CLASSIC, HOMEWORK, games
 from hypothesis import assume, given, settings
 from nbclient import NotebookClient
-from said import listed, named
+from support import naive, programs
+from support.examples import CLASSIC, HOMEWORK, games
+from support.verdicts import listed, named
 
 import snakes_and_ladders as sl
 

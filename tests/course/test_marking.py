@@ -11,11 +11,11 @@ import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
-import manual
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
+from support import manual
 
 from snakes_and_ladders.cli import main
 from snakes_and_ladders.course.assignments.marking import restore_cells

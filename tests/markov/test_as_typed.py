@@ -5,13 +5,13 @@ import math
 import random
 from fractions import Fraction as F
 
-import naive_chains as naive
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from support import naive_chains as naive
 
 import snakes_and_ladders as sl
 

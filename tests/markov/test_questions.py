@@ -2,11 +2,11 @@ import math
 import pickle
 from fractions import Fraction
 
-import naive_chains as naive
 import numpy as np
 import pytest
 from hypothesis import Phase, assume, find, given, settings
 from pytest import approx
+from support import naive_chains as naive
 
 import snakes_and_ladders as sl
 

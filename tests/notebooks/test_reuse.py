@@ -5,9 +5,9 @@ from itertools import chain, combinations
 
 import nbformat
 import pytest
-from cells import SERIES
-from examples import MASTERS, games
 from hypothesis import assume, example, given, settings
+from support.cells import SERIES
+from support.examples import MASTERS, games
 
 import snakes_and_ladders as sl
 

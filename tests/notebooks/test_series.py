@@ -9,10 +9,10 @@ from contextlib import redirect_stdout
 from types import SimpleNamespace
 
 import nbformat
-import prose
 import pytest
-from cells import SERIES, render, run, tagged, with_solutions
 from IPython.lib.pretty import pretty
+from support import prose
+from support.cells import SERIES, render, run, tagged, with_solutions
 
 
 def assigned(cell):

@@ -4,7 +4,7 @@ import re
 
 import nbformat
 import pytest
-from cells import SERIES, run, tagged
+from support.cells import SERIES, run, tagged
 
 import snakes_and_ladders as sl
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from examples import CLASSIC, HOMEWORK, TRAPPED, games
 from hypothesis import given, settings
+from support.examples import CLASSIC, HOMEWORK, TRAPPED, games
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout, draw_path

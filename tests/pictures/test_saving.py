@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 import resvg_py
-from examples import HOMEWORK
 from PIL import Image
+from support.examples import HOMEWORK
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures import svg

@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 import pytest
-from cells import render, run
+from support.cells import render, run
 
 RELEASED = {
     f"{file.stem}/{name}": cells

@@ -7,10 +7,10 @@ import threading
 import tracemalloc
 from types import SimpleNamespace
 
-import naive
 import numpy as np
 import pytest
-from examples import CLASSIC, HOMEWORK, RULES, TRAPPED
+from support import naive
+from support.examples import CLASSIC, HOMEWORK, RULES, TRAPPED
 
 import snakes_and_ladders as sl
 from snakes_and_ladders._engine.loops import Sampler

@@ -1,8 +1,8 @@
-import naive
 import numpy as np
 import pytest
-from examples import CLASSIC, games_with_squares
 from hypothesis import assume, given
+from support import naive
+from support.examples import CLASSIC, games_with_squares
 
 import snakes_and_ladders as sl
 from snakes_and_ladders._engine import loops as recorded

@@ -1,11 +1,11 @@
 import math
 import pickle
 
-import naive
 import numpy as np
 import pytest
-from examples import BYPASSED, CLASSIC, HOMEWORK, TRAPPED, cruel, games_with_squares
 from hypothesis import assume, given, settings
+from support import naive
+from support.examples import BYPASSED, CLASSIC, HOMEWORK, TRAPPED, cruel, games_with_squares
 
 import snakes_and_ladders as sl
 

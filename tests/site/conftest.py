@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from website import serving
+from support.website import serving
 
 from tools.website.programs import ROOT
 

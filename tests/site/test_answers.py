@@ -6,7 +6,7 @@ import subprocess
 import nbformat
 import pytest
 from nbformat import v4
-from website import SOURCES, leaks
+from support.website import SOURCES, leaks
 
 from tools.website import course
 from tools.website.answers import without_answers

@@ -6,7 +6,7 @@ import zipfile
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from website import SOURCES, leaks
+from support.website import SOURCES, leaks
 
 from tools.website import course, links
 from tools.website.programs import ROOT, copy

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from website import Lite, serving
+from support.website import Lite, serving
 
 from tools.website import editions
 

@@ -1,8 +1,8 @@
 """What the playground keeps in a browser, with a service worker and without one."""
 
-from lab import Widget
 from playwright.sync_api import expect
-from website import Lite
+from support.lab import Widget
+from support.website import Lite
 
 import snakes_and_ladders as sl
 

@@ -5,8 +5,8 @@ import re
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from cells import tagged, with_solutions
-from website import Lite
+from support.cells import tagged, with_solutions
+from support.website import Lite
 
 import snakes_and_ladders as sl
 from tools.website import course

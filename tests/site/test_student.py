@@ -3,9 +3,9 @@
 import re
 
 import nbformat
-from lab import Widget, bring_into_view
 from playwright.sync_api import expect
-from website import Lite
+from support.lab import Widget, bring_into_view
+from support.website import Lite
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.course.assignments import papers, versions

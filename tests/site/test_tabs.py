@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from website import Lite
+from support.website import Lite
 
 FIRST, OTHER = "00_start_here.ipynb", "assignments/1_another_board.ipynb"
 ANSWER, BETTER = "answer_0_1 = 'first try'", "answer_0_1 = 'second try'"

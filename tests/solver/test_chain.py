@@ -2,13 +2,12 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-import naive
-import naive_chains
 import numpy as np
 import pytest
-from examples import BYPASSED, CLASSIC, HOMEWORK, TRAPPED, cruel, games, games_with_squares
 from hypothesis import assume, given, settings
 from pytest import approx
+from support import naive, naive_chains
+from support.examples import BYPASSED, CLASSIC, HOMEWORK, TRAPPED, cruel, games, games_with_squares
 
 import snakes_and_ladders as sl
 

@@ -1,12 +1,12 @@
 import math
 
-import naive
 import numpy as np
 import pytest
-from examples import CLASSIC, MASTERS, TRAPPED, cruel, games_with_squares
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
+from support import naive
+from support.examples import CLASSIC, MASTERS, TRAPPED, cruel, games_with_squares
 
 import snakes_and_ladders as sl
 

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from itertools import combinations
 
-import naive
 import numpy as np
 import pytest
-from examples import CLASSIC
 from pytest import approx
+from support import naive
+from support.examples import CLASSIC
 
 import snakes_and_ladders as sl
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from examples import CLASSIC, MASTERS
 from pytest import approx
+from support.examples import CLASSIC, MASTERS
 
 import snakes_and_ladders as sl
 

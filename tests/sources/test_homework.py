@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from examples import CLASSIC, HOMEWORK
+from support.examples import CLASSIC, HOMEWORK
 
 import snakes_and_ladders as sl
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
-from cells import NOTEBOOKS, run, with_solutions
-from examples import CLASSIC, HOMEWORK
 from pytest import approx
+from support.cells import NOTEBOOKS, run, with_solutions
+from support.examples import CLASSIC, HOMEWORK
 
 import snakes_and_ladders as sl
 

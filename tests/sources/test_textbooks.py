@@ -5,8 +5,8 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from examples import CLASSIC, HOMEWORK
 from pytest import approx
+from support.examples import CLASSIC, HOMEWORK
 
 import snakes_and_ladders as sl
 

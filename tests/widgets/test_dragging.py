@@ -5,8 +5,8 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from examples import CLASSIC, HOMEWORK, TRAPPED
-from hands_on import Reader
+from support.examples import CLASSIC, HOMEWORK, TRAPPED
+from support.widget_driver import Reader
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import layout_for

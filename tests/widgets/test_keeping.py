@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 import pytest
-from examples import CLASSIC, HOMEWORK, games
-from hands_on import Reader, controls
 from hypothesis import given, settings
+from support.examples import CLASSIC, HOMEWORK, games
+from support.widget_driver import Reader, controls
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.widgets.files import KEPT, kept_games

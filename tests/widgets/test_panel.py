@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from examples import CLASSIC, HOMEWORK, MASTERS, cruel
-from hands_on import Reader, controls
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.examples import CLASSIC, HOMEWORK, MASTERS, cruel
+from support.widget_driver import Reader, controls
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.widgets import panel as panel_module

@@ -7,15 +7,15 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, games
-from hands_on import Reader, controls
 from hypothesis import given, settings
+from support.examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, games
+from support.widget_driver import Reader, controls
 from traitlets import Bunch
 
 import snakes_and_ladders as sl
 
 playground = import_module("snakes_and_ladders.widgets.playground")
-VERSION_1 = Path(__file__).parents[1] / "reading" / "version_1.json"
+VERSION_1 = Path(__file__).parents[1] / "files" / "version_1.json"
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import nbformat
 import pytest
-from examples import CLASSIC, HOMEWORK
+from support.examples import CLASSIC, HOMEWORK
 
 import snakes_and_ladders as sl
 from snakes_and_ladders import cli

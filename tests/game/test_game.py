@@ -1,10 +1,10 @@
 from fractions import Fraction
 
-import naive
 import numpy as np
 import pytest
-from examples import BYPASSED, HOMEWORK, TRAPPED, games, games_with_squares
 from hypothesis import find, given
+from support import naive
+from support.examples import BYPASSED, HOMEWORK, TRAPPED, games, games_with_squares
 
 import snakes_and_ladders as sl
 

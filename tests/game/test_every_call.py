@@ -4,12 +4,11 @@ import inspect
 import tempfile
 from dataclasses import replace
 
-import leaflet
-import naive_chains
 import numpy as np
 import pytest
-from examples import HOMEWORK
 from pytest import approx
+from support import naive_chains, reference_game
+from support.examples import HOMEWORK
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.widgets.files import as_python
@@ -30,7 +29,7 @@ def call(name):
 
 
 def mean(game):
-    return float(leaflet.mean(game))
+    return float(reference_game.mean(game))
 
 
 def going(game, turns=600):
@@ -38,7 +37,9 @@ def going(game, turns=600):
 
 
 def floats(game):
-    return {s: {t: float(p) for t, p in row.items()} for s, row in leaflet.rows(game).items()}
+    return {
+        s: {t: float(p) for t, p in row.items()} for s, row in reference_game.rows(game).items()
+    }
 
 
 def with_ladder(game):
@@ -50,13 +51,17 @@ def shown(widget):
 
 
 def player(game):
-    return lambda die: max(turn for turn, *_ in leaflet.replay(game, 0, iter(die, None)))
+    return lambda die: max(turn for turn, *_ in reference_game.replay(game, 0, iter(die, None)))
 
 
 @call("sl.Chain")
 def _(game):
     chain = sl.Chain(game, exact=True)
-    assert chain.game_length().mean == sum(chain.fundamental.row(0).values()) == leaflet.mean(game)
+    assert (
+        chain.game_length().mean
+        == sum(chain.fundamental.row(0).values())
+        == reference_game.mean(game)
+    )
     assert game.rules in chain.working()._repr_markdown_()
 
 
@@ -109,7 +114,7 @@ def _(game):
 @call("pictures.graph")
 def _(game):
     alt = sl.pictures.graph(game).alt
-    assert all(f"0 to {b} ({p})" in alt for b, p in leaflet.rows(game)[0].items())
+    assert all(f"0 to {b} ({p})" in alt for b, p in reference_game.rows(game)[0].items())
 
 
 for name in "explore", "every_ladder", "playground", "house_rules":
@@ -148,7 +153,7 @@ def _(game):
 
 @call("check.visit_probability")
 def _(game):
-    chance = naive_chains.chance(leaflet.rows(game), 0, {6})
+    chance = naive_chains.chance(reference_game.rows(game), 0, {6})
     assert sl.check.visit_probability(chance, game, visit=6)
     assert not sl.check.visit_probability(chance * 0.99, game, visit=6)
 
@@ -163,13 +168,15 @@ def _(game):
 
 @call("check.turns_left")
 def _(game):
-    assert sl.check.turns_left({s: leaflet.mean(game, s) for s in range(10)}, game)
+    assert sl.check.turns_left({s: reference_game.mean(game, s) for s in range(10)}, game)
     assert not sl.check.turns_left(sl.Chain(HOMEWORK).turns_left(), game)
 
 
 @call("check.move")
 def _(game):
-    assert sl.check.move(lambda square, roll: leaflet.one_roll(game, 0, square, 0, roll)[1], game)
+    assert sl.check.move(
+        lambda square, roll: reference_game.one_roll(game, 0, square, 0, roll)[1], game
+    )
 
 
 @call("check.play")

@@ -1,8 +1,8 @@
-import naive
 import pytest
-from examples import CLASSIC, HOMEWORK, TRAPPED, games_with_squares
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from support import naive
+from support.examples import CLASSIC, HOMEWORK, TRAPPED, games_with_squares
 
 import snakes_and_ladders as sl
 

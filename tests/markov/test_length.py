@@ -2,11 +2,11 @@ import math
 import pickle
 from fractions import Fraction
 
-import naive
 import pytest
-from examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, cruel, games_with_squares
 from hypothesis import given, settings
 from pytest import approx
+from support import naive
+from support.examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, cruel, games_with_squares
 
 import snakes_and_ladders as sl
 

@@ -1,12 +1,12 @@
 from functools import cache
 from itertools import product
 
-import naive
 import pytest
-from examples import CLASSIC, TRAPPED, cruel, games
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
+from support import naive
+from support.examples import CLASSIC, TRAPPED, cruel, games
 
 import snakes_and_ladders as sl
 

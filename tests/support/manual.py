@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "teaching.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 
 
 def commands(heading):

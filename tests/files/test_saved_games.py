@@ -9,9 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from examples import HOMEWORK, games
 from hypothesis import given, reject
 from hypothesis import strategies as st
+from support.examples import HOMEWORK, games
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.files import game_file, read_bytes, read_text

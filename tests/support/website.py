@@ -10,12 +10,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from bs4 import BeautifulSoup
-from lab import KERNEL, NOTEBOOK, Lab
+
+from support.lab import KERNEL, NOTEBOOK, Lab
 
 PATIENCE = 400  # seconds; Python is several times slower in a browser
 SUB_PATH = "/some/class"
 
-PAGES = sorted((Path(__file__).parents[1] / "src").rglob("*.md"))
+PAGES = sorted((Path(__file__).parents[2] / "src").rglob("*.md"))
 SOURCES = [page for page in PAGES if b"### BEGIN SOLUTION" in page.read_bytes()]
 PUNCTUATION = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 

@@ -2,9 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
-from examples import games
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.examples import games
 
 import snakes_and_ladders as sl
 

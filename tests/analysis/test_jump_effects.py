@@ -2,11 +2,11 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-import naive
 import pytest
-from examples import BYPASSED, CLASSIC, MASTERS, TRAPPED, cruel, games
 from hypothesis import assume, given, settings
 from pytest import approx
+from support import naive
+from support.examples import BYPASSED, CLASSIC, MASTERS, TRAPPED, cruel, games
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.analysis.jump_effects import means_without

@@ -8,11 +8,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-import naive
-import naive_chains
-from examples import games
 from hypothesis import assume
 from hypothesis import strategies as st
+
+from support import naive, naive_chains
+from support.examples import games
 
 
 def rolls(game):

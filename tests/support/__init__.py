@@ -1,0 +1,1 @@
+"""What the tests share: second implementations to test against, examples, and drivers."""
