@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import filterfalse
 from typing import Any
 
@@ -80,7 +80,8 @@ class Graph:
                 route.pop()
                 if route:
                     place = pile[height]
-                    lowest[place] = min([height, *map(lowest.__getitem__, self.links[place])])
+                    onward = partial(map, lowest.__getitem__, self.links[place])
+                    lowest[place] = 0 if 0 in onward() else min([height, *onward()])  # 0 is quick
                     while lowest[place] == height:
                         leader[pile[-1]], lowest[pile.pop()] = place, math.inf
         groups: dict[Place, list[Place]] = {}

@@ -152,8 +152,10 @@ class MarkovChain:
 
     @cached_property
     def _closed_classes(self) -> list[tuple[State, ...]]:
+        if len(self.classes) == 1:
+            return list(self.classes)
         links = self.transitions.graph.links
-        return [c for c in self.classes if set(c).issuperset(set().union(*(links[s] for s in c)))]
+        return [c for c in self.classes if set().union(*(links[s] for s in c)) <= set(c)]
 
     @property
     def absorbing(self) -> tuple[State, ...]:

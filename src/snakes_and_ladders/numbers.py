@@ -67,7 +67,7 @@ def require_fraction(value: object, name: str) -> Fraction:
         raise ValueError(f"{name} must be a finite number, zero or more, not {short_repr(value)}.")
     if isinstance(number, float):
         tolerance = max(4 * EPSILON, number * epsilon_of([value]) / 2)
-        number = float(_nearest_simple(np.array([number]), tolerance)[0][0])
+        number = float(_nearest_simple(np.array([number]), np.array(tolerance))[0][0])
     return simplest_fraction(number)
 
 
@@ -151,17 +151,19 @@ def undo_rounding(rows: Floats, epsilon: float) -> tuple[Floats, NDArray[np.bool
     return np.where(is_zero, 0, meant), is_speck & ~is_zero & could_be_either
 
 
-def _nearest_simple(x: Floats, tolerance: Floats | float) -> tuple[Floats, NDArray[np.int64]]:
+def _nearest_simple(x: Floats, tolerance: Floats) -> tuple[Floats, NDArray[np.int64]]:
     """Move each float onto a simple fraction, not 0, if there is one within the tolerance.
 
-    It also gives those fractions' denominators, with 0 where there is none. The candidates are the
-    convergents of each float's continued fraction, whose denominators at least double each time.
+    It also gives those fractions' denominators, with 0 where there is none. So close a fraction is
+    the last convergent of the float's continued fraction before the denominators q grow too large.
     """
-    found, q, q_before, rest = np.zeros_like(x), np.ones_like(x), np.zeros_like(x), x - np.rint(x)
+    q, q_before, rest = np.ones_like(x), np.zeros_like(x), x - np.rint(x)
     with np.errstate(all="ignore"):  # a rest of 0 ends the expansion, with a q that is not finite
-        while (is_open := (found == 0) & (abs(q) <= LARGEST_DENOMINATOR)).any():
-            p = np.rint(x * q)
-            found = np.where(is_open & (p != 0) & (abs(p / q - x) <= tolerance), abs(q), found)
-            term = np.rint(1 / rest)
-            q, q_before, rest = term * q + q_before, q, 1 / rest - term
-        return np.where(found > 0, np.rint(x * found) / found, x), found.astype(np.int64)
+        last, most = q.copy(), np.minimum(LARGEST_DENOMINATOR, np.sqrt(0.5 / tolerance))
+        while (is_simple := abs(q) <= most).any():
+            np.copyto(last, q, where=is_simple)
+            term = np.rint(rest := 1 / rest)
+            q, q_before, rest = term * q + q_before, q, rest - term
+    nearest = np.rint(x * last) / last
+    is_near = (nearest != 0) & (abs(nearest - x) <= tolerance)
+    return np.where(is_near, nearest, x), np.where(is_near, abs(last), 0).astype(np.int64)

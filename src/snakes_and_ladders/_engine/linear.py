@@ -48,6 +48,8 @@ def solve_for_a_row(
 def busiest_state(transitions: Transitions, closed: Sequence[State]) -> State:
     """Guess where a closed class spends most time. Trips from a rare state overflow a float."""
     system = transitions.part(closed, closed)
+    if (least := system.min(axis=0)).max() > 1e-50:  # a state that every turn may reach will do
+        return closed[int(least.argmax())]
     system -= 1 + np.identity(len(closed), dtype=np.int8)  # π(P - I - 1) = -1, as π adds up to 1
     with suppress(np.linalg.LinAlgError):
         return closed[int(np.linalg.solve(system.T, -np.ones(len(closed))).argmax())]
