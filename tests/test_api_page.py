@@ -83,6 +83,7 @@ def test_matrices():
 def test_a_distribution():
     assert (length.mean, length.variance) == (F(69, 8), F(2591, 64))
     assert (length.shortest, length.mode, length.quantile(q=0.5)) == (2, 4, 7)
+    assert length.unit == "turns"
     assert length.pmf(n=2) == length.cdf(n=2) == 1 - length.survival(n=2) == F(1, 16)
 
 

@@ -11,7 +11,7 @@ from support.examples import CLASSIC, HOMEWORK, MASTERS
 import snakes_and_ladders as sl
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("notebooks/slides/*.md")]
+PAGES = [*ROOT.glob("[RC]*.md"), *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("notebooks/slides/*.md")]
 
 
 def first(*starts):
@@ -77,7 +77,7 @@ def test_every_link_leads_somewhere(page):
 def test_the_api_page_lists_every_export():
     text = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     names = [*sl.__all__, *sl.pictures.__all__, *sl.widgets.__all__, *sl.check.__all__]
-    assert [name for name in names if not re.search(rf"[`.]{name}[(.]", text)] == []
+    assert [name for name in names if not re.search(rf"[`.]{name}[(.`]", text)] == []
 
 
 def test_the_saved_game_shown_is_what_is_written(tmp_path):

@@ -25,7 +25,7 @@ OVERSHOOTS = ("stay", "bounce", "win")
 THIRD_ROLLS = {"restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
 HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
 RULES = ("die", "dice", "overshoot", "again", "three_in_a_row", "enter")  # all but the board
-WASTED = -1  # where a roll lands if it does not move the piece
+WASTED = -1  # in place of a square, for a roll that lands on none, and so takes no jump
 MOST_RESULTS = 3_000_000  # turn states × rolls
 
 
@@ -90,7 +90,11 @@ class Game:
     # The rules
 
     def one_roll(self, square: int, roll: int) -> tuple[int, int]:
-        """Say where a roll lands, and where the piece then rests."""
+        """Say where a roll lands, and where the piece then rests.
+
+        A rule that sets `landed` counts as a landing there, and takes any jump. For a rule that
+        puts the piece somewhere without landing, return `WASTED` and that square.
+        """
         first, last = self.board.start, self.board.last
         landed = square + roll
         if not first <= square < last:  # nobody rolls from here

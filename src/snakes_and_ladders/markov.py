@@ -53,8 +53,9 @@ from .numbers import Number, require_fraction
 class FirstPassage(Question):
     """The wait from `start` until the chain is first in `target`. A visit to `avoid` spoils it.
 
-    As a `Question`, it already knows which states matter. Of those that the chain can be in on the
-    way, the `unknowns` can still reach the target, and each gets an equation. The `traps` cannot.
+    `Question` holds those three, with the chain's `transitions` and whether to be `exact`. From the
+    arrows alone, it sorts the states that the chain can be in before it arrives. The `unknowns` can
+    still reach the target, and each gets an equation. The `traps` cannot.
     """
 
     @cached_property
@@ -64,7 +65,7 @@ class FirstPassage(Question):
 
     @property
     def mean(self) -> Number:
-        """E[L], which is infinite if the chain can fall into a trap, and 0 if it starts there."""
+        """E[L]. It is 0 from inside the target, and infinite if the chain can fall into a trap."""
         return math.inf if self.traps else self.turns_left.get(self.start, self.number(0))
 
     @cached_property
@@ -358,7 +359,9 @@ class MarkovChain:
             )
         # π = πP fixes the shares only up to a common factor. So give one state, `home`, the weight
         # 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out, and
-        # v is the expected number of visits to each on a trip from home and back.
+        # v is the expected number of visits to each on a trip from home and back. The row v
+        # stands left of Q, hence `solve_for_a_row`. Any home would do, but in floats a trip from a
+        # rarely visited one could be too long to count.
         home = closed[0] if self.exact else busiest_state(self.transitions, closed)
         away = [state for state in closed if state != home]
         from_home = block(self.transitions, [home], away, exact=self.exact).row(home)

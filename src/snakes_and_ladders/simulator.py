@@ -1,12 +1,14 @@
 """Answers by experiment: roll the die, move the piece, and count.
 
 `play` plays one game, and `played` is its loop. Read that first. `simulate` plays many games by
-the same rules, and counts how many had each length. It is quick because it moves all its pieces at
-once, with NumPy, and looks their moves up in a table that `Game.step` has filled in.
+the same rules, all at once: in each round it draws a roll for every unfinished game, looks the
+move up in a table that `Game.step` has filled in, and counts and drops the games that have ended.
+That loop is `play_many`, in the engine. It is tuned for speed, and adds no rule of its own.
 
 An experiment gives an estimate, and its **standard error** says how far out that typically is: the
 standard deviation of one game's result, divided by the square root of the number of games.
-Nothing here uses the solver, so each can be checked against the other.
+No estimate uses the solver's equations, so each can be checked against the other. They do share
+the rules in game.py, so their agreeing says nothing about whether those are the right rules.
 """
 
 import math
@@ -180,6 +182,7 @@ def simulate(
     """
     if start is not None and starts is not None:
         raise ValueError("Give start (for everyone) or starts (seat by seat), but not both.")
+    # A seat is one player's chain, start and target. The watch notes any visits on the way.
     seats = [
         _seat(own, start if own_start is None else own_start, until)
         for own, own_start in parse_seats(game, players, starts, default=1)
@@ -190,7 +193,7 @@ def simulate(
             f"visit= follows one piece, and this run has {len(seats)}. "
             "Use one player, or keep_moves=True and look at the moves."
         )
-    if watch.visit and until is None:
+    if watch.visit and until is None:  # an endless chain can stop once its visit is settled
         seats = [watch.sure_to_stop(seats[0])]
     games = require_int(games, "The number of games", 1)
 

@@ -2,7 +2,8 @@
 
 A turn from square a ends on square b if the roll is one that takes the piece there. So P[a, b] is
 the total chance of the rolls with `game.move(a, roll) == b`, and `game_transitions` adds those up.
-On the homework's board, with four faces, the rolls from 7 give 4 (by the snake on 8), 9, 7 and 7.
+The homework has the squares 0 to 9, the jumps 2→7, 5→3 and 8→4, and four faces. From 7, a roll of 1
+takes the snake to 4, a 2 finishes, and a 3 or a 4 overshoots and stays.
 So row 7 has 1/4 on square 4, 1/4 on 9 and 1/2 on 7, and its first-step equation is
 
     t[7] = 1 + t[4]/4 + t[7]/2,   as t[9] = 0.
