@@ -11,7 +11,11 @@ from support.examples import CLASSIC, HOMEWORK, MASTERS
 import snakes_and_ladders as sl
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*ROOT.glob("[RC]*.md"), *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("notebooks/slides/*.md")]
+PAGES = [
+    *ROOT.glob("[RC]*.md"),
+    *sorted(ROOT.glob("docs/*.md")),
+    *ROOT.glob("notebooks/slides/*.md"),
+]
 
 
 def first(*starts):
@@ -71,7 +75,7 @@ def test_every_link_leads_somewhere(page):
         assert linked.is_file(), target
         if anchor:
             headings = re.findall("(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
-            assert anchor in [re.sub(r"[^\w ]", "", h).lower().replace(" ", "-") for h in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 def test_the_api_page_lists_every_export():
