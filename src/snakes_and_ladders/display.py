@@ -6,6 +6,7 @@ import reprlib
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
@@ -58,6 +59,33 @@ def quoted(values: Iterable[object]) -> str:
 def pluralise(count: int, noun: str) -> str:
     """Write so many of something: "1 turn", or "2 turns"."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def format_number(value: Any, form: str, *, fractions_below: float = 0, minus: str = "-") -> str:
+    """Write a number in one of Python's formats. Every picture, table and widget comes here.
+
+    A fraction whose denominator is less than `fractions_below` stays a fraction. A small change
+    keeps a digit, since "-0.0" looks like a mistake. `minus` is the sign to use.
+
+    >>> [format_number(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
+    ['+2.7', '-0.02', '≈0', '0', '∞']
+    >>> [format_number(Fraction(1, n), ".2g", fractions_below=100) for n in (36, 216)]
+    ['1/36', '0.0046']
+    """
+    if isinstance(value, Fraction) and value.denominator < fractions_below:
+        return str(value)
+    if abs(value) == math.inf:
+        return "∞" if value > 0 else f"{minus}∞"
+    try:
+        words = format(value if isinstance(value, Integral) else float(value), form)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{short_repr(form)} is no format for {short_repr(value)}. Try form='.2f' or '.0%'."
+        ) from None
+    if words[0] in "+-" and not words.strip("+-0.%"):
+        small = abs(value) >= 0.005 and not form.endswith("%")
+        words = f"{float(value):+.1g}" if small else "≈0" if value else "0"
+    return words.replace("-", minus)
 
 
 def with_error(estimate: float, error: float) -> str:

@@ -9,7 +9,7 @@ from support.examples import CLASSIC, HOMEWORK, TRAPPED, games
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.pictures.board import Layout, draw_path
-from snakes_and_ladders.widgets.explorer import explore_view, spread_view
+from snakes_and_ladders.widgets.explorer import length_view, spread_view
 
 NASTY = '<script>$\\bad{$ & "so on"\x07'
 NAMED = sl.MarkovChain({NASTY: {"$x^$": 1}, "$x^$": {}})
@@ -25,7 +25,7 @@ def words(picture):
 def test_any_game_can_be_drawn_with_every_number_on_top(game):
     numbers = [word for word in words(sl.pictures.board(game)) if word.isdigit()]
     assert numbers == [str(square) for square in game.board.squares]
-    assert any(word.startswith("Mean: ") for word in words(explore_view(game, game).still()))
+    assert any(word.startswith("Mean: ") for word in words(length_view(game, 1).still()))
     assert "After 3 turns" in words(spread_view(game, 3).still())
 
 
@@ -249,3 +249,11 @@ def test_a_huge_picture_is_refused_as_a_png_but_saved_as_an_svg(picture, tmp_pat
         picture.scaled(100).save(tmp_path / "huge.png")
     picture.scaled(100).save(tmp_path / "huge.svg")
     assert [file.name for file in tmp_path.iterdir()] == ["huge.svg"]
+
+
+def test_tab_offers_only_what_the_manual_lists():
+    def offered(shown):
+        return [name for name in dir(shown) if not name.startswith("_")]
+
+    assert offered(draw.board(HOMEWORK)) == offered(draw.bars([1])) == ["save", "scaled"]
+    assert offered(draw.table(["a"], [[1]])) == []

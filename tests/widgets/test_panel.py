@@ -112,15 +112,6 @@ def test_whatever_is_done_can_be_undone_redone_and_reset(name, data):
         assert looks(panel) == last
 
 
-def test_one_more_jump_takes_both_names_for_its_ends():
-    calls = {"a": 1, "b": 6}, {"source": 1, "target": 6}
-    for ends in calls:
-        assert "without 1→6" in Reader(sl.widgets.one_more_jump(game=HOMEWORK, **ends)).words
-    for ends in {"a": 1}, calls[0] | calls[1]:
-        with pytest.raises(ValueError, match="each end of the jump once"):
-            sl.widgets.one_more_jump(HOMEWORK, **ends)
-
-
 def test_a_still_picture_goes_with_the_widget(reader):
     bundle = reader.panel._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in bundle

@@ -70,13 +70,17 @@ class Question:
                 "Say where to stop counting, with until=."
             )
         if self.traps:
-            game, target = self.transitions.game, quoted(self.transitions.in_order(self.target))
-            is_whole_game = game and self.target == {game.board.last}
-            cure = game.cure if game and is_whole_game else "To stop there too, add them to until=."
-            raise ValueError(
-                f"This {'game' if game else 'chain'} may never end, so {consequence}: "
-                f"from {quoted(self.traps)} it can never reach {target}. {cure}"
-            )
+            raise ValueError(self.why_endless(consequence))
+
+    def why_endless(self, consequence: str) -> str:
+        """Say that the chain may never arrive, what follows from that, and what might cure it."""
+        game, target = self.transitions.game, quoted(self.transitions.in_order(self.target))
+        is_whole_game = game and self.target == {game.board.last}
+        cure = game.cure if game and is_whole_game else "To stop there too, add them to until=."
+        return (
+            f"This {'game' if game else 'chain'} may never end, so {consequence}: "
+            f"from {quoted(self.traps)} it can never reach {target}. {cure}"
+        )
 
 
 def parse_start(transitions: Transitions, start: Any) -> State:

@@ -1,4 +1,8 @@
-"""The board: bare, with values painted on its squares, or with a game played across it."""
+"""The board: bare, with values painted on its squares, or with a game played across it.
+
+`Layout` says where each square goes, in units of a hundredth of a square. `board_alone` lays the
+parts over one another: the squares, the jumps, any game in play, and last of all the numbers.
+"""
 
 import cmath
 import math
@@ -6,13 +10,13 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, SupportsFloat
 
 import numpy as np
 
 from ..board import Board
-from ..display import comma_list, short_repr
+from ..display import comma_list, format_number, pluralise, short_repr
 from ..game import WASTED, Game, RollResult
 from ..simulator import Playthrough
 from . import svg
@@ -21,6 +25,9 @@ from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point, disc, lin
 
 SQUARE = 100 + 100j
 MARGIN = 12
+
+# Values that are written as they are. Python would take True for the number 1.
+Words = str | bool | np.bool_
 
 
 class Layout:
@@ -52,6 +59,9 @@ class Layout:
 layout_for = lru_cache(maxsize=8)(Layout)
 
 
+# Whole pictures
+
+
 def draw_board(
     board: Board | Game,
     *,
@@ -61,11 +71,33 @@ def draw_board(
     pieces: int | Sequence[int] = (),
     title: str = "",
 ) -> Picture:
-    """A board, or a game's board with its rules and any traps.
+    """Draw a board, or a game's board with its rules and any traps.
 
-    `values` are painted on their squares, written in the format `form`. The jumps that begin on
-    the `highlight` squares stand out. `pieces` are the players' squares, in seat order. Either
-    may be a single square.
+    Parameters
+    ----------
+    board : Board or Game
+        What to draw. A game's traps, from which a piece can never finish, are crossed out.
+    values : dict, optional
+        A number or some words to paint on each of some squares. Larger numbers get deeper shades.
+        A list, an array or a pandas Series serves too.
+    form : str, default ".3g"
+        The format of those numbers, such as ".0%". A simple `Fraction` stays a fraction.
+    highlight : int or list of int, optional
+        The jumps that begin on these squares stand out in green.
+    pieces : int or list of int, optional
+        The players' squares, in seat order.
+    title : str, optional
+        The words above the picture.
+
+    Returns
+    -------
+    Picture
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> picture = sl.pictures.board(game, values=sl.Chain(game).turns_left(), form=".1f")
     """
     game = board if isinstance(board, Game) else None
     picture = board_alone(board, values=values, form=form, highlight=highlight, pieces=pieces)
@@ -74,6 +106,17 @@ def draw_board(
         note += " A piece on a crossed square can never finish."
         note += f" {game.cure}" * (game.dice > 1)
     return svg.captioned(picture, title, note)
+
+
+def draw_path(played: Playthrough) -> Picture:
+    """A played game: an arrow for each roll, and the turns that ended on each square."""
+    turns = groupby(played.numbered(), key=lambda pair: pair[0])
+    rolls = ["+".join(str(step.roll) for _, step in turn) for _, turn in turns]
+    note = f"Rolls: {comma_list(rolls, 40) or 'none'}. "
+    note += "A gold tag lists the turns that ended on its square."
+    note += f" Rules: {played.game}." if played.game.house_rules else ""
+    picture = board_alone(played.game, overlay=path_overlay(played))
+    return svg.captioned(picture, f"This game took {pluralise(played.turns, 'turn')}", note)
 
 
 def board_alone(
@@ -112,7 +155,7 @@ def board_alone(
     ]
     alt = f"A Snakes and Ladders board. {textwrap.shorten(str(board), 500, placeholder='…')}"
     if values:
-        painted = [f"{svg.formatted(value, form)} on {square}" for square, value in values.items()]
+        painted = [f"{label(value, form)} on {square}" for square, value in values.items()]
         alt += f" Painted on the squares: {comma_list(painted, 12)}."
     if traps:
         alt += f" Traps: {comma_list(traps, 20)}."
@@ -125,19 +168,151 @@ def _several(squares: Any) -> list[int]:
     return list(squares) if isinstance(squares, Iterable) else [squares]
 
 
-def draw_path(played: Playthrough) -> Picture:
-    """A played game: an arrow for each roll, and the turns that ended on each square."""
-    turns = groupby(played.numbered(), key=lambda pair: pair[0])
-    rolls = (
-        comma_list(["+".join(str(step.roll) for _, step in turn) for _, turn in turns], 40)
-        or "none"
+# The squares, and what is written on them
+
+
+@lru_cache(maxsize=8)
+def _plain_squares(start: int, last: int) -> str:
+    fills = {square: "#FBF3DC" if square % 2 else "#FFFDF7" for square in range(start, last + 1)}
+    return _squares(layout_for(start, last), fills | {start: "#E4F1EA", last: "#F9DD8F"})
+
+
+def _squares(layout: Layout, fills: Mapping[int, str]) -> str:
+    boxes = (svg.box(corner, SQUARE, fills.get(s, "white")) for s, corner in layout.corners.items())
+    return svg.tag("g", "".join(boxes), stroke="#A9A28C", stroke_width=1.5)
+
+
+def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
+    """Deeper for larger values: green, or if the signs matter, blue and orange."""
+    numbers = {s: v for s, v in values.items() if not isinstance(v, Words)}
+    if not numbers:
+        return dict.fromkeys(values, svg.tint(GOLD, 0.35))
+    for square, value in numbers.items():
+        if np.ndim(value) or not isinstance(value, SupportsFloat):
+            raise ValueError(
+                f"Paint a number or words on square {square}, not {short_repr(value)}."
+            )
+        numbers[square] = float(value)
+    largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
+    if str(form).startswith("+") or min(numbers.values()) < 0:
+        return {square: signed_shade(value / largest) for square, value in numbers.items()}
+    return {s: svg.tint(GREEN, 0.62 * min(1, value / largest)) for s, value in numbers.items()}
+
+
+def signed_shade(share: float) -> str:
+    """A ladder's blue below zero, and a snake's orange above. The root lets small values show."""
+    return svg.tint(ORANGE if share > 0 else BLUE, 0.62 * math.sqrt(min(1, abs(share))))
+
+
+def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
+    written = {square: label(value, form) for square, value in values.items()}
+    size = min(32, 150 / max(map(len, written.values()), default=1))
+    labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
+    return svg.tag("g", "".join(labels), font_weight="bold")
+
+
+def label(value: Any, form: str) -> str:
+    """What is painted for a value: words as they are, and a number with a true minus sign."""
+    if isinstance(value, Words):
+        return str(value)
+    return format_number(value, form, fractions_below=1000, minus="−")
+
+
+@lru_cache(maxsize=8)
+def _numbers(board: Board, painted: bool) -> str:
+    """Drawn last, each on its own patch, so that nothing ever hides one.
+
+    Only a small board's numbers depend on its jumps, so a large one's are drawn for it bare, once.
+    """
+    layout = layout_for(board.start, board.last)
+    size = 21 if layout.small else 25
+    # On a small board a patch would cut a jump in two, so its number moves to a clear corner.
+    on_jumps = [
+        layout.middle(a) + (layout.middle(b) - layout.middle(a)) * step / 30
+        for a, b in board.jumps.items()
+        for step in range(31 if layout.small and not painted else 0)
+    ]
+    patches, labels = [], []
+    for square, corner in layout.corners.items():
+        patch = complex(0.57 * size * len(str(square)) + 8, size + 3)
+        room = 97 + 97j - patch
+        spots = [corner + 3 + 3j, corner + complex(room.real, 3), corner + complex(3, room.imag)]
+        clear = (s for s in spots if all(abs(s + patch / 2 - point) > 28 for point in on_jumps))
+        spot = next(clear, spots[0])
+        patches.append(svg.box(spot, patch, "white", rx=6))
+        labels.append(svg.text(square, spot + patch / 2, size))
+        word = {board.start: "start", board.last: "finish" if layout.small else ""}.get(square)
+        if word and spot == spots[0] and not painted:
+            labels.append(svg.text(word, corner + 95 + 15j, 0.75 * size, "end", fill=GREY))
+    weight = "normal" if painted else "bold"
+    under = svg.tag("g", "".join(patches), opacity=0.5 if painted else 0.9)
+    return under + svg.tag("g", "".join(labels), font_weight=weight)
+
+
+def _cross(at: Point) -> str:
+    arms = [svg.line(at - arm, at + arm, colour=INK, width=7) for arm in (22 + 22j, 22 - 22j)]
+    return "".join(arms)
+
+
+# The jumps
+
+
+def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
+    shape, usual = (ladder, BLUE) if target > source else (snake, ORANGE)
+    begins, ends = layout.middle(source), layout.middle(target)
+    if begins.imag != ends.imag:
+        return shape(begins, ends, colour or usual)
+    # Along a row, a jump keeps low to clear the squares between, and a ladder needs an arrow.
+    begins, ends, ahead = begins + 22j, ends + 22j, (ends - begins) / abs(ends - begins)
+    tip = svg.xy(ends + 20 * ahead, ends + 15j, ends - 15j)
+    arrow = svg.tag("polygon", points=tip, fill=colour or usual) if target > source else ""
+    return shape(begins, ends, colour or usual) + arrow
+
+
+@lru_cache(maxsize=1024)
+def ladder(foot: Point, top: Point, colour: str) -> str:
+    """Two rails and their rungs."""
+    side = (top - foot) / abs(top - foot) * 11j
+    count = max(3, round(abs(top - foot) / 24))
+    middles = (foot + (top - foot) * (i + 0.5) / count for i in range(count))
+    rungs = "".join(f"M{xy(middle - side, middle + side)}" for middle in middles)
+    rails = f"M{xy(foot - side, top - side)}M{xy(foot + side, top + side)}"
+    wood = tag("path", d=rungs, stroke_width=4) + tag("path", d=rails, stroke_width=5.5)
+    return tag("g", wood, stroke=colour, stroke_linecap="round", fill="none")
+
+
+@lru_cache(maxsize=1024)
+def snake(head: Point, tail: Point, colour: str) -> str:
+    """A body that waves and tapers, with spots, eyes and a tongue."""
+    length = abs(tail - head)
+    across = (tail - head) / length * 1j
+    bends = max(2, round(length / 95))
+    steps = 8 * bends
+    sway = min(17, length / 11)
+    spine = [
+        head + (tail - head) * i / steps + across * sway * math.sin(math.pi * bends * i / steps)
+        for i in range(steps + 1)
+    ]
+    left, right = [], []
+    for i, (here, ahead) in enumerate(pairwise(spine)):
+        half_width = 8.5 * min(1, 0.12 + 2 * (1 - i / steps))
+        side = (ahead - here) / abs(ahead - here) * 1j * half_width
+        left.append(here + side)
+        right.append(here - side)
+    outline = {"stroke": INK, "stroke_width": 1.2}
+    body = tag("polygon", points=xy(*left, tail, *reversed(right)), fill=colour, **outline)
+    dotted = {"stroke_dasharray": "0.1 17", "stroke_linecap": "round"}
+    spots = line(*spine[: -steps // 5], colour=tint(colour, 0.25), width=6, **dotted)
+    face = (
+        tag("path", d="M14,0H25l6,-4M25,0l6,4", fill="none", stroke=INK, stroke_width=2)
+        + tag("ellipse", rx=17, ry=13, fill=colour, **outline)
+        + "".join(disc(eye, 4.4, "white") + disc(eye + 1, 2.3, INK) for eye in (5 + 6j, 5 - 6j))
     )
-    rules = f" Rules: {played.game}." if played.game.house_rules else ""
-    return svg.captioned(
-        board_alone(played.game, overlay=path_overlay(played)),
-        f"This game took {played.turns} turn{'s' * (played.turns != 1)}",
-        f"Rolls: {rolls}. A gold tag lists the turns that ended on its square.{rules}",
-    )
+    facing = math.degrees(cmath.phase(head - spine[1]))
+    return body + spots + tag("g", face, transform=f"translate({xy(head)}) rotate({facing:.0f})")
+
+
+# A game in play
 
 
 def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
@@ -164,108 +339,6 @@ def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
     return "".join([*jumps.values(), *arrows.values(), *badges])
 
 
-def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
-    shape, usual = (ladder, BLUE) if target > source else (snake, ORANGE)
-    begins, ends = layout.middle(source), layout.middle(target)
-    if begins.imag != ends.imag:
-        return shape(begins, ends, colour or usual)
-    # Along a row, a jump keeps low to clear the squares between, and a ladder needs an arrow.
-    begins, ends, ahead = begins + 22j, ends + 22j, (ends - begins) / abs(ends - begins)
-    tip = svg.xy(ends + 20 * ahead, ends + 15j, ends - 15j)
-    arrow = svg.tag("polygon", points=tip, fill=colour or usual) if target > source else ""
-    return shape(begins, ends, colour or usual) + arrow
-
-
-@lru_cache(maxsize=8)
-def _plain_squares(start: int, last: int) -> str:
-    fills = {square: "#FBF3DC" if square % 2 else "#FFFDF7" for square in range(start, last + 1)}
-    return _squares(layout_for(start, last), fills | {start: "#E4F1EA", last: "#F9DD8F"})
-
-
-def _squares(layout: Layout, fills: Mapping[int, str]) -> str:
-    boxes = (svg.box(corner, SQUARE, fills.get(s, "white")) for s, corner in layout.corners.items())
-    return svg.tag("g", "".join(boxes), stroke="#A9A28C", stroke_width=1.5)
-
-
-def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
-    """Deeper for larger values: green, or if the signs matter, blue and orange."""
-    numbers = {s: v for s, v in values.items() if not isinstance(v, svg.Words)}
-    if not numbers:
-        return dict.fromkeys(values, svg.tint(GOLD, 0.35))
-    for square, value in numbers.items():
-        if np.ndim(value) or not isinstance(value, SupportsFloat):
-            raise ValueError(
-                f"Paint a number or words on square {square}, not {short_repr(value)}."
-            )
-        numbers[square] = float(value)
-    largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
-    if str(form).startswith("+") or min(numbers.values()) < 0:
-        return {square: signed_shade(value / largest) for square, value in numbers.items()}
-    return {s: svg.tint(GREEN, 0.62 * min(1, value / largest)) for s, value in numbers.items()}
-
-
-def signed_shade(share: float) -> str:
-    """A ladder's blue below zero, and a snake's orange above. The root lets small values show."""
-    return svg.tint(ORANGE if share > 0 else BLUE, 0.62 * math.sqrt(min(1, abs(share))))
-
-
-def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
-    written = {square: svg.formatted(value, form) for square, value in values.items()}
-    size = min(32, 150 / max(map(len, written.values()), default=1))
-    labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
-    return svg.tag("g", "".join(labels), font_weight="bold")
-
-
-@lru_cache(maxsize=8)
-def _numbers(board: Board, painted: bool) -> str:
-    """Drawn last, each on its own patch, so that nothing ever hides one.
-
-    Only a small board's numbers depend on its jumps, so a large one's are drawn for it bare, once.
-    """
-    layout = layout_for(board.start, board.last)
-    size = 21 if layout.small else 25
-    # On a small board a patch would cut a jump in two, so its number moves to a clear corner.
-    on_jumps = [
-        layout.middle(a) + (layout.middle(b) - layout.middle(a)) * step / 30
-        for a, b in board.jumps.items()
-        for step in range(31 if layout.small and not painted else 0)
-    ]
-    patches, labels = [], []
-    for square, corner in layout.corners.items():
-        patch = complex(0.57 * size * len(str(square)) + 8, size + 3)
-        spots = [
-            corner + 3 + 3j,
-            corner + 97 - patch.real + 3j,
-            corner + 3 + (97 - patch.imag) * 1j,
-        ]
-        clear = (s for s in spots if all(abs(s + patch / 2 - point) > 28 for point in on_jumps))
-        spot = next(clear, spots[0])
-        patches.append(svg.box(spot, patch, "white", rx=6))
-        labels.append(svg.text(square, spot + patch / 2, size))
-        word = {board.start: "start", board.last: "finish" if layout.small else ""}.get(square)
-        if word and spot == spots[0] and not painted:
-            labels.append(svg.text(word, corner + 95 + 15j, 0.75 * size, "end", fill=GREY))
-    weight = "normal" if painted else "bold"
-    under = svg.tag("g", "".join(patches), opacity=0.5 if painted else 0.9)
-    return under + svg.tag("g", "".join(labels), font_weight=weight)
-
-
-def _cross(at: Point) -> str:
-    arms = [svg.line(at - arm, at + arm, colour=INK, width=7) for arm in (22 + 22j, 22 - 22j)]
-    return "".join(arms)
-
-
-def _badge(words: str, at: Point, size: float, fill: str = "#FFD45E", ink: str = INK) -> str:
-    shape = complex(max(1.6, 0.5 * len(words) + 0.9), 1.6) * size
-    patch = svg.box(at - shape / 2, shape, fill, rx=0.8 * size, stroke=INK, stroke_width=1.5)
-    return patch + svg.text(words, at, size, font_weight="bold", fill=ink)
-
-
-def seat_letter(seat: int) -> str:
-    """Players are lettered A, B, …, in seat order."""
-    return chr(ord("A") + seat)
-
-
 def counters(layout: Layout, pieces: Mapping[int, int]) -> str:
     """Some seats' pieces. Players who share a square share a counter."""
     letters: dict[int, str] = defaultdict(str)
@@ -278,57 +351,15 @@ def counters(layout: Layout, pieces: Mapping[int, int]) -> str:
     )
 
 
-@lru_cache(maxsize=1024)
-def ladder(foot: Point, top: Point, colour: str) -> str:
-    """Two rails and their rungs."""
-    side = (top - foot) / abs(top - foot) * 11j
-    count = max(3, round(abs(top - foot) / 24))
-    middles = (foot + (top - foot) * (i + 0.5) / count for i in range(count))
-    rungs = "".join(f"M{xy(middle - side, middle + side)}" for middle in middles)
-    rails = f"M{xy(foot - side, top - side)}M{xy(foot + side, top + side)}"
-    return tag(
-        "g",
-        tag("path", d=rungs, stroke_width=4) + tag("path", d=rails, stroke_width=5.5),
-        stroke=colour,
-        stroke_linecap="round",
-        fill="none",
-    )
+def _badge(words: str, at: Point, size: float, fill: str = "#FFD45E", ink: str = INK) -> str:
+    shape = complex(max(1.6, 0.5 * len(words) + 0.9), 1.6) * size
+    patch = svg.box(at - shape / 2, shape, fill, rx=0.8 * size, stroke=INK, stroke_width=1.5)
+    return patch + svg.text(words, at, size, font_weight="bold", fill=ink)
 
 
-@lru_cache(maxsize=1024)
-def snake(head: Point, tail: Point, colour: str) -> str:
-    """A body that waves and tapers, with spots, eyes and a tongue."""
-    length = abs(tail - head)
-    across = (tail - head) / length * 1j
-    bends = max(2, round(length / 95))
-    steps = 8 * bends
-    sway = min(17, length / 11)
-    spine = [
-        head + (tail - head) * i / steps + across * sway * math.sin(math.pi * bends * i / steps)
-        for i in range(steps + 1)
-    ]
-    left, right = [], []
-    for i, (here, ahead) in enumerate(zip(spine, spine[1:], strict=False)):
-        half_width = 8.5 * min(1, 0.12 + 2 * (1 - i / steps))
-        side = (ahead - here) / abs(ahead - here) * 1j * half_width
-        left.append(here + side)
-        right.append(here - side)
-    outline = {"stroke": INK, "stroke_width": 1.2}
-    body = tag("polygon", points=xy(*left, tail, *reversed(right)), fill=colour, **outline)
-    spots = line(
-        *spine[: -steps // 5],
-        colour=tint(colour, 0.25),
-        width=6,
-        stroke_dasharray="0.1 17",
-        stroke_linecap="round",
-    )
-    face = (
-        tag("path", d="M14,0H25l6,-4M25,0l6,4", fill="none", stroke=INK, stroke_width=2)
-        + tag("ellipse", rx=17, ry=13, fill=colour, **outline)
-        + "".join(disc(eye, 4.4, "white") + disc(eye + 1, 2.3, INK) for eye in (5 + 6j, 5 - 6j))
-    )
-    facing = math.degrees(cmath.phase(head - spine[1]))
-    return body + spots + tag("g", face, transform=f"translate({xy(head)}) rotate({facing:.0f})")
+def seat_letter(seat: int) -> str:
+    """Players are lettered A, B, …, in seat order."""
+    return chr(ord("A") + seat)
 
 
 def narrated(game: Game, step: RollResult, roll: str = "a roll of") -> str:

@@ -1,7 +1,10 @@
-"""Charts of lengths, averages and other numbers, drawn by matplotlib in one house style."""
+"""Charts, drawn by matplotlib in one house style.
+
+Each begins with `new_axes` and ends with `finished`, which makes it a `Chart`. First come the
+charts of a game's length, then plain ones of any numbers, and then the maps of whole matrices.
+"""
 
 import io
-import os
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,112 +21,72 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from .._engine.matrix import Matrix
 from ..analysis.jump_effects import JumpEffects
-from ..display import short_repr
+from ..display import format_number, short_repr, unlisted
 from ..game import Game
 from ..inputs import require_int
 from ..markov import GameLength, MarkovChain
 from ..simulator import Run
 from ..solver import Chain
-from .inputs import (
-    MOST_LENGTH,
-    as_dict,
-    as_factor,
-    as_lengths,
-    as_list,
-    as_numbers,
-    in_form,
-    names,
-    printable,
-    require_drawable,
-    worth_drawing,
-)
-from .svg import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, SKY, image_html, save_picture
+from . import svg
+from .inputs import as_dict, as_factor, as_list, as_numbers, names, printable, worth_drawing
+from .svg import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, SKY
 
 # Every curve has its own colour, dashes and marker, so that colour is never the only signal.
 CURVES = [(INK, "-", "o"), (ORANGE, "--", "s"), (BLUE, "-.", "^"), (GREEN, ":", "D")]
 CURVES += [(PURPLE, "-", "v"), (GREY, "--", "x")]
 SCREEN_DPI, PRINT_DPI = 130, 200
 
-
-@dataclass(frozen=True, repr=False)
-class Chart:
-    """A matplotlib `figure`, with a description for readers who cannot see it."""
-
-    figure: Figure
-    alt: str
-    scale: float = 1
-
-    def scaled(self, factor: float) -> "Chart":
-        """The same chart, `factor` times as wide and as high."""
-        return Chart(self.figure, self.alt, self.scale * as_factor(factor))
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the chart to a file whose name ends in .png or .svg."""
-        dpi = {"png": PRINT_DPI * self.scale, "svg": PRINT_DPI}  # an SVG shows at any size
-        save_picture(path, lambda kind: self._drawn_as(kind, dpi[kind]))
-
-    def _drawn_as(self, kind: str, dpi: float) -> bytes:
-        require_drawable(*self.figure.get_size_inches() * dpi)
-        file = io.BytesIO()
-        self.figure.savefig(file, format=kind, dpi=dpi, facecolor="white")
-        return file.getvalue()
-
-    def __repr__(self) -> str:
-        return f"<Chart: {self.alt}>"
-
-    def _repr_html_(self) -> str:
-        width = 92 * self.scale * self.figure.get_figwidth()
-        return image_html(self._drawn_as("png", SCREEN_DPI), "png", self.alt, width)
-
-
-def keyed(name: object) -> str:
-    """A name for the legend, which would leave out one that begins with an underscore."""
-    return f" {name}" if str(name).startswith("_") else str(name)
-
-
-def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -> Axes:
-    """Axes with type large enough for a projector. They leave pyplot's own state alone."""
-    axes = Figure(size, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1)).add_subplot()
-    heading = textwrap.fill(str(title or ""), int(7.4 * size[0]))
-    axes.figure.suptitle(heading, fontsize=14, fontweight="bold", color=INK)
-    axes.set_xlabel(x, fontsize=13)
-    axes.set_ylabel(y, fontsize=13)
-    axes.tick_params(labelsize=12)
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-def finished(axes: Axes, description: str, legend: bool = True) -> Chart:
-    """Add the legend, keep the reader's words from being read as TeX, and write the alt text."""
-    if legend and axes.get_legend_handles_labels()[0]:
-        axes.legend(fontsize=12, frameon=False)
-    for axis in axes.xaxis, axes.yaxis:
-        if isinstance(spelt := axis.get_major_formatter(), StrCategoryFormatter):
-            places = list(axis.get_majorticklocs())
-            axis.set_ticks(
-                places, list(map(printable, spelt.format_ticks(places))), parse_math=False
-            )
-    for words in axes.figure.findobj(Text):
-        if words.get_text():  # numbers on the axes come later, and a log scale's do need TeX
-            words.set(text=printable(words.get_text()), parse_math=False)
-    title = " ".join(axes.figure.get_suptitle().split()).rstrip(".")
-    return Chart(cast(Figure, axes.figure), f"{title}. {description}" if title else description)
-
-
+MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
 MOST_BARS = 600
 MOST_NAMED_BARS = 300
 MOST_SHADES = 250  # along a heat map's side, so that each has two pixels
 MOST_POINTS = 5_000  # several for each pixel across a chart
 
 
-def _distribution(exact: object) -> GameLength:
-    """A chain is not enough, since the games may have had another start or several players."""
-    if not isinstance(exact, GameLength):
-        raise ValueError(
-            f"`exact` must be a distribution of lengths, not {short_repr(exact)}. "
-            "Give chain.game_length(), with the same start as the simulated games."
-        )
-    return exact
+@unlisted("figure", "alt", "scale")
+@dataclass(frozen=True, repr=False)
+class Chart(svg.Drawing):
+    """A chart, which a notebook shows. It has `scaled` and `save`."""
+
+    figure: Figure
+    alt: str
+    scale: float = 1
+
+    def scaled(self, factor: float) -> "Chart":
+        """Make a larger or a smaller copy of the chart.
+
+        Parameters
+        ----------
+        factor : float
+            How many times as wide and as high it is.
+
+        Returns
+        -------
+        Chart
+
+        Examples
+        --------
+        >>> sl.pictures.bars({"stay": 8.625}).scaled(1.5)
+        <Chart: Values, by name. stay: 8.62.>
+        """
+        return Chart(self.figure, self.alt, self.scale * as_factor(factor))
+
+    def _file(self, kind: str) -> bytes:
+        scale = self.scale if kind == "png" else 1  # an SVG shows at any size
+        return self._drawn_as(kind, PRINT_DPI * scale)
+
+    def _drawn_as(self, kind: str, dpi: float) -> bytes:
+        svg.require_drawable(*self.figure.get_size_inches() * dpi)
+        file = io.BytesIO()
+        self.figure.savefig(file, format=kind, dpi=dpi, facecolor="white")
+        return file.getvalue()
+
+    def _repr_html_(self) -> str:
+        width = 92 * self.scale * self.figure.get_figwidth()
+        return svg.image_html(self._drawn_as("png", SCREEN_DPI), "png", self.alt, width)
+
+
+# The length of a game
 
 
 def histogram(
@@ -134,10 +97,31 @@ def histogram(
     log: bool = False,
     up_to: int | None = None,
 ) -> Chart:
-    """Simulated lengths (a run, a list or None) as bars, under one or several exact curves.
+    """Draw the lengths of simulated games as bars, under the exact distribution.
 
-    The chart ends at the length `up_to`, or else where nearly all games have ended. With `log`,
-    it runs out to the longest game instead, on a scale that shows the rare ones.
+    Parameters
+    ----------
+    simulated : Run, list of int or None
+        A simulation, or the length of each game. With None there are no bars.
+    exact : GameLength or dict
+        What `chain.game_length()` gives, or a dict from names to several of those.
+    title : str, optional
+        The words above the chart.
+    log : bool, default False
+        Whether to use a logarithmic scale, which shows the rare games, out to the longest.
+    up_to : int, optional
+        The length at which the chart ends. By default nearly all games have ended by then.
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> run = sl.simulate(game, games=100, seed=1)
+    >>> chart = sl.pictures.histogram(run, sl.Chain(game).game_length())
     """
     named = exact if isinstance(exact, Mapping) and exact else {"exact": exact}
     curves = {name: _distribution(length) for name, length in named.items()}
@@ -150,7 +134,7 @@ def histogram(
     )
     if simulated is not None:
         counts = (
-            simulated.counts if isinstance(simulated, Run) else np.bincount(as_lengths(simulated))
+            simulated.counts if isinstance(simulated, Run) else np.bincount(_lengths(simulated))
         )
         top = len(counts) if log and not up_to else top
         label = f"{counts.sum():,} simulated games"
@@ -166,10 +150,8 @@ def histogram(
         turns = np.arange(min(top, length.rounds.horizon) + 1)
         chances = length.rounds.up_to(turns[-1]).pmf.astype(float)
         shown = chances > 0 if log else turns >= length.shortest
-        marker = marker if top < 60 else ""
-        axes.plot(
-            turns[shown], chances[shown], dashes + marker, color=colour, ms=4, label=keyed(name)
-        )
+        style = dashes + marker if top < 60 else dashes
+        axes.plot(turns[shown], chances[shown], style, color=colour, ms=4, label=keyed(name))
     axes.set_xlim(0, top + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     if log:
@@ -182,13 +164,34 @@ def histogram(
 def settling(
     lengths: Sequence[int], exact: GameLength, *, title: str = "The average, game by game"
 ) -> Chart:
-    """The average of the first n lengths, inside a band of two standard errors about the truth."""
+    """Draw a running average, inside a band of two standard errors about the exact mean.
+
+    Parameters
+    ----------
+    lengths : list of int
+        The lengths of three or more games, in the order played.
+    exact : GameLength
+        What `chain.game_length()` gives. Its mean must be finite.
+    title : str, optional
+        The words above the chart.
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> sl.pictures.settling([5, 12, 3, 9], sl.Chain(game).game_length(), title="")
+    <Chart: A running average of 4 games closes in on 8.625.>
+    """
     if isinstance(lengths, Run):
         raise ValueError(
             "A running average needs the lengths in the order played, not a run. "
             "Simulate with keep_moves=True, and give run.moves.lengths."
         )
-    lengths, exact = as_lengths(lengths), _distribution(exact)
+    lengths, exact = _lengths(lengths), _distribution(exact)
     count = require_int(len(lengths), "The number of lengths", 3)
     if exact.mean == np.inf:
         raise ValueError(
@@ -207,6 +210,31 @@ def settling(
     return finished(axes, f"A running average of {count:,} games closes in on {mean:.5g}.")
 
 
+def _distribution(exact: object) -> GameLength:
+    """A chain is not enough, since the games may have had another start or several players."""
+    if not isinstance(exact, GameLength):
+        raise ValueError(
+            f"`exact` must be a distribution of lengths, not {short_repr(exact)}. "
+            "Give chain.game_length(), with the same start as the simulated games."
+        )
+    return exact
+
+
+def _lengths(lengths: Any) -> Any:
+    """The lengths of some games, as an array of whole numbers."""
+    array = as_numbers(lengths, "The lengths")
+    odd = array[(array < 0) | (array > MOST_LENGTH) | (array != array.round())]
+    if odd.size:
+        raise ValueError(
+            f"A game's length must be a whole number from 0 to {MOST_LENGTH:,}, not "
+            f"{odd[0]:,.15g}. Give the number of turns that each game took."
+        )
+    return array.astype(int)
+
+
+# Any numbers
+
+
 def lines(
     curves: Mapping[str, Mapping[Any, Any]],
     *,
@@ -215,7 +243,30 @@ def lines(
     y: str = "",
     log: bool = False,
 ) -> Chart:
-    """A named line for each dict of x → y. The least and greatest points go in the alt text."""
+    """Draw one or several named lines.
+
+    Parameters
+    ----------
+    curves : dict
+        From each line's name to its points, which are a dict from x to y. A list, an array or a
+        pandas Series serves for either dict, and a DataFrame for both.
+    title : str, optional
+        The words above the chart.
+    x, y : str, optional
+        The names of the horizontal and the vertical axis.
+    log : bool, default False
+        Whether the vertical scale is logarithmic.
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> sl.pictures.lines({"mean": {4: 8.625, 6: 7.167}}, x="Faces", y="Turns")
+    <Chart: Turns against Faces: mean runs between 7.17 and 8.62.>
+    """
     axes = new_axes(title, x, y)
     curves, described = as_dict(curves, "The curves"), []
     for i, (name, points) in enumerate(curves.items()):
@@ -232,15 +283,37 @@ def lines(
     axes.grid(alpha=0.3)
     if log:
         axes.set_yscale("log")
-    return finished(
-        axes, f"{y or 'y'} against {x or 'x'}: {'; '.join(described)}.", legend=len(curves) > 1
-    )
+    alt = f"{y or 'y'} against {x or 'x'}: {'; '.join(described)}."
+    return finished(axes, alt, legend=len(curves) > 1)
 
 
 def bars(
     values: Mapping[Any, Any], *, title: str = "", x: str = "", y: str = "", form: str = ".3g"
 ) -> Chart:
-    """A bar for each entry of a dict, from the top down, with its value in the format `form`."""
+    """Draw a horizontal bar for each of some named values, from the top down.
+
+    Parameters
+    ----------
+    values : dict
+        From each bar's name to its value, with up to 300 of them. A list, an array or a pandas
+        Series serves too.
+    title : str, optional
+        The words above the chart.
+    x, y : str, optional
+        The names of the horizontal and the vertical axis.
+    form : str, default ".3g"
+        The format of the number beside each bar, such as ".0%".
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> sl.pictures.bars({"A": 0.55, "B": 0.45}, x="Wins", y="Seat", form=".0%")
+    <Chart: Wins, by seat. A: 55%, B: 45%.>
+    """
     values = as_dict(values, "The values")
     numbers = as_numbers(list(values.values()), "The values").tolist()
     if len(values) > MOST_NAMED_BARS or not np.isfinite(numbers).all():
@@ -249,7 +322,7 @@ def bars(
             f"{short_repr(values)}. Use pictures.lines or pictures.table."
         )
     axes = new_axes(title, x, y, size=(8, 1.7 + 0.29 * len(values)))
-    labels = [in_form(number, form).replace("-", "−") for number in numbers]
+    labels = [format_number(number, form, minus="−") for number in numbers]
     colours = [ORANGE if min(numbers) < 0 < number else BLUE for number in numbers]
     drawn = axes.barh(range(len(values)), numbers, color=colours)
     axes.set_yticks(range(len(values)), map(printable, values), parse_math=False)
@@ -269,7 +342,29 @@ def scatter(
     x: str = "",
     y: str = "",
 ) -> Chart:
-    """Named clouds of points, each given as (xs, ys), with `labels` on a few of the points."""
+    """Draw named clouds of points, with labels on a few of them.
+
+    Parameters
+    ----------
+    groups : dict
+        From each cloud's name to a pair `(xs, ys)`, with as many of each.
+    labels : dict, optional
+        From some words to the point `(x, y)` that they mark.
+    title : str, optional
+        The words above the chart.
+    x, y : str, optional
+        The names of the horizontal and the vertical axis.
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> sl.pictures.scatter({"ladders": ([1, 5], [2, 7])}, labels={"best": (5, 7)})
+    <Chart: y against x. Marked: best at (5, 7).>
+    """
     axes = new_axes(title, x, y, size=(8, 5.2))
     groups = as_dict(groups, "The groups")
     labels = {} if labels is None else as_dict(labels, "The labels")
@@ -291,16 +386,38 @@ def scatter(
     return finished(axes, f"{y or 'y'} against {x or 'x'}. Marked: {marked or 'no points'}.")
 
 
+# Maps
+
+
 def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
-    """A matrix too large to read, or a chain's or a game's, with each entry as a shade."""
+    """Draw a matrix that is too large to read, with each entry as a shade.
+
+    Parameters
+    ----------
+    matrix : matrix, chain or Game
+        A chain's matrix, lists, an array or a DataFrame. For a chain or a game, it draws the
+        transition matrix.
+    title : str, optional
+        The words above the chart.
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> sl.pictures.heat_map(sl.Game(sl.boards.CLASSIC), title="")
+    <Chart: A matrix of 101 squares, darker where entries are larger.>
+    """
     matrix = Chain(matrix) if isinstance(matrix, Game) else matrix
     matrix = matrix.matrix if isinstance(matrix, MarkovChain) else matrix
     entries = as_numbers(matrix, "A heat map's matrix", dimensions=2)
     if not isinstance(matrix, Matrix):
-        rows = matrix.index if hasattr(matrix, "columns") else range(len(entries))
-        matrix = Matrix(
-            entries.copy(), tuple(rows), tuple(getattr(matrix, "columns", range(entries.shape[1])))
-        )
+        height, width = entries.shape
+        is_frame = hasattr(matrix, "columns")
+        rows, columns = matrix.axes if is_frame else (range(height), range(width))
+        matrix = Matrix(entries.copy(), tuple(rows), tuple(columns))
     axes = new_axes(title, f"To {matrix.noun}", f"From {matrix.noun}", size=(6.8, 6))
     places = []
     for axis, states in (axes.xaxis, matrix.columns), (axes.yaxis, matrix.states):
@@ -308,9 +425,8 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
         places.append(states if numbered else range(len(states)))
         if not numbered:
             every = -(-len(states) // 20)
-            axis.set_ticks(
-                places[-1][::every], list(names(states).values())[::every], parse_math=False
-            )
+            labels = list(names(states).values())
+            axis.set_ticks(places[-1][::every], labels[::every], parse_math=False)
             axes.tick_params("x", labelrotation=90)
     ceiling = np.quantile(entries[entries > 0], 0.99) if (entries > 0).any() else 1
     # A thin band must not fall between the pixels, so a block of entries shows its largest.
@@ -324,13 +440,29 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
     axes.invert_yaxis()
     scale = axes.figure.colorbar(mesh, ax=axes, extend="max", shrink=0.8)
     scale.set_label("Entry" if block == 1 else f"Largest entry of {block} by {block}", fontsize=13)
-    return finished(
-        axes, f"A matrix of {len(entries)} {matrix.noun}s, darker where entries are larger."
-    )
+    alt = f"A matrix of {len(entries)} {matrix.noun}s, darker where entries are larger."
+    return finished(axes, alt)
 
 
 def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be added") -> Chart:
-    """Each possible jump as a shade, with a marker on those that work the wrong way."""
+    """Draw what every possible jump does to the mean, and mark those that work the wrong way.
+
+    Parameters
+    ----------
+    effects : JumpEffects
+        What `sl.jump_effects(game)` gives.
+    title : str, optional
+        The words above the chart.
+
+    Returns
+    -------
+    Chart
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> chart = sl.pictures.jump_map(sl.jump_effects(sl.Game(sl.boards.MATHS_MASTERS)))
+    """
     if not isinstance(effects, JumpEffects):
         raise ValueError(f"A jump map draws sl.jump_effects(game), not {short_repr(effects)}.")
     board = effects.game.board
@@ -346,9 +478,8 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     shades = axes.pcolormesh(drawn, drawn, grid[np.ix_(drawn, drawn)], rasterized=True)
     shades.set(cmap="PRGn_r", clim=(-reach, reach))
     scale = axes.figure.colorbar(shades, ax=axes, shrink=0.7)
-    scale.set_label(
-        f"Change in the mean ({'rounds' if effects.players > 1 else 'turns'})", fontsize=13
-    )
+    unit = "rounds" if effects.players > 1 else "turns"
+    scale.set_label(f"Change in the mean ({unit})", fontsize=13)
     scale.ax.tick_params(labelsize=12)
     ends = board.start - 0.5, board.last + 0.5
     axes.plot(ends, ends, color=GREY, linewidth=1)
@@ -365,3 +496,38 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     )
     described = f"Ladders lie above the diagonal and snakes below. Marked: {' and '.join(labels)}."
     return finished(axes, described, legend=False)
+
+
+# The house style
+
+
+def new_axes(title: str, x: str, y: str, size: tuple[float, float] = (8, 4.2)) -> Axes:
+    """Axes with type large enough for a projector. They leave pyplot's own state alone."""
+    axes = Figure(size, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1)).add_subplot()
+    heading = textwrap.fill(str(title or ""), int(7.4 * size[0]))
+    axes.figure.suptitle(heading, fontsize=14, fontweight="bold", color=INK)
+    axes.set_xlabel(x, fontsize=13)
+    axes.set_ylabel(y, fontsize=13)
+    axes.tick_params(labelsize=12)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def finished(axes: Axes, description: str, legend: bool = True) -> Chart:
+    """Add the legend, keep the reader's words from being read as TeX, and write the alt text."""
+    if legend and axes.get_legend_handles_labels()[0]:
+        axes.legend(fontsize=12, frameon=False)
+    for axis in axes.xaxis, axes.yaxis:
+        if isinstance(spelt := axis.get_major_formatter(), StrCategoryFormatter):
+            places = list(axis.get_majorticklocs())
+            axis.set_ticks(places, map(printable, spelt.format_ticks(places)), parse_math=False)
+    for words in axes.figure.findobj(Text):
+        if words.get_text():  # numbers on the axes come later, and a log scale's do need TeX
+            words.set(text=printable(words.get_text()), parse_math=False)
+    title = " ".join(axes.figure.get_suptitle().split()).rstrip(".")
+    return Chart(cast(Figure, axes.figure), f"{title}. {description}" if title else description)
+
+
+def keyed(name: object) -> str:
+    """A name for the legend, which would leave out one that begins with an underscore."""
+    return f" {name}" if str(name).startswith("_") else str(name)

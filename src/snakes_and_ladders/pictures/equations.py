@@ -1,4 +1,8 @@
-"""A worked solution, typeset as Markdown with LaTeX."""
+"""A worked solution, typeset as Markdown with LaTeX.
+
+The engine's `Working` holds the equations and each step of their elimination. `_Page` only puts
+them into words and symbols, one paragraph at a time.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,27 +12,12 @@ from itertools import takewhile
 
 from .._engine.transitions import State
 from .._engine.working import Equation, Working
+from ..display import format_number
 from ..numbers import LARGEST_DENOMINATOR
 from .inputs import names
 
 MOST_IN_FULL = 10  # unknowns; with more, each substitution is done without being shown
 TERMS_A_LINE = 7  # a longer sum is broken, so that it fits the page
-
-
-def latex(value: Fraction | int) -> str:
-    r"""A number, with a fraction stacked. One too long to read is written as a decimal.
-
-    >>> print(latex(Fraction(69, 8)), latex(Fraction(1, 3**20)))
-    \frac{69}{8} 2.86797 \times 10^{-10}
-    """
-    top, bottom = value.numerator, value.denominator
-    if bottom > LARGEST_DENOMINATOR:
-        return _decimal(value)
-    return str(top) if bottom == 1 else rf"\frac{{{top}}}{{{bottom}}}"
-
-
-def _decimal(value: Fraction | int) -> str:
-    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", f"{float(value):.6g}")
 
 
 def working_markdown(working: Working) -> str:
@@ -117,13 +106,11 @@ class _Page:
                 " This working has the piece rest there and roll, without taking the jump."
             )
         if start not in self.question.can_reach_target:
-            why = [
+            why = (
                 f" A piece that lands on {a} jumps on to {jumps[a]}." for a in jumps if a in goal
-            ]
-            yield (
-                f"**No sequence of {self.step}s** from {self._any_of([start])} does it."
-                + "".join(why)
             )
+            origin = self._any_of([start])
+            yield f"**No sequence of {self.step}s** from {origin} does it.{''.join(why)}"
 
     def _elimination(self, before: Equation, after: Equation) -> str:
         unknown, brief = self._unknown(before.state), len(self.working.equations) > MOST_IN_FULL
@@ -156,8 +143,9 @@ class _Page:
         if answer.denominator <= LARGEST_DENOMINATOR:
             written += f" = {latex(answer)}"
         if answer.denominator > 1:
-            sign = "=" if Fraction(f"{float(answer):.6g}") == answer else r"\approx"
-            written += f" {sign} {_decimal(answer)}"
+            decimal = format_number(answer, ".6g")
+            sign = "=" if Fraction(decimal) == answer else r"\approx"
+            written += f" {sign} {_typeset(decimal)}"
         rules = f", {self.game.rules}" if self.game else ""
         return f"**Answer** (from {self._any_of([start])}{rules}): ${written}$."
 
@@ -170,9 +158,7 @@ class _Page:
         return name if re.fullmatch(r"[-\d ,.()]+", name) else rf"\text{{{name}}}"
 
     def _any_of(self, states: Iterable[State]) -> str:
-        symbols = [
-            f"${self._symbol(state)}$" for state in self.question.transitions.in_order(states)
-        ]
+        symbols = [f"${self._symbol(s)}$" for s in self.question.transitions.in_order(states)]
         return f"{self.noun} {' or '.join(symbols)}"
 
     def _unknown(self, state: State) -> str:
@@ -189,6 +175,21 @@ class _Page:
             terms.append(factor if weight == 1 else latex(weight) + times + factor)
         rows = [terms[i : i + TERMS_A_LINE] for i in range(0, len(terms), TERMS_A_LINE)]
         return r" \\ &\quad + ".join(" + ".join(row) for row in rows)
+
+
+def latex(value: Fraction | int) -> str:
+    r"""A number, with a fraction stacked. One too long to read is written as a decimal.
+
+    >>> print(latex(Fraction(69, 8)), latex(Fraction(1, 3**20)))
+    \frac{69}{8} 2.86797 \times 10^{-10}
+    """
+    return _typeset(format_number(Fraction(value), ".6g", fractions_below=LARGEST_DENOMINATOR + 1))
+
+
+def _typeset(number: str) -> str:
+    """A written number in LaTeX, which stacks a fraction and spells out a power of ten."""
+    number = re.sub(r"(.+)/(.+)", r"\\frac{\1}{\2}", number)
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number)
 
 
 def _literal(text: str) -> str:

@@ -1,26 +1,39 @@
 """A chain as a graph: a circle for each state, and an arrow for each possible turn."""
 
-from fractions import Fraction
-
+from ..display import format_number
 from ..game import Game
 from ..markov import MarkovChain
 from ..solver import Chain
 from . import svg
 from .inputs import names
-from .svg import BLUE, GREY, ORANGE, Picture
+from .svg import BLUE, GREY, INK, ORANGE, Picture
 
 MOST_NODES = 12
 GAP, RADIUS, RISE = 122, 23, 38
 
 
 def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lead") -> Picture:
-    """A chain's states, or the squares where a piece can rest. Arrows back go below the row."""
+    """Draw a small chain, with a circle for each state and an arrow for each possible turn.
+
+    Parameters
+    ----------
+    game : Game or MarkovChain
+        It may have up to 12 states. A game's are the squares where a piece can rest.
+    title : str, optional
+        The words above the picture.
+
+    Returns
+    -------
+    Picture
+        Leave it on a cell's last line, or use its `scaled` and `save`.
+
+    Examples
+    --------
+    >>> picture = sl.pictures.graph(sl.Game(sl.boards.HOMEWORK, die=4))
+    """
     chain = game if isinstance(game, MarkovChain) else Chain(game)
-    states, ends, note = (
-        chain.transitions.in_play,
-        chain.absorbing,
-        "Each arrow carries its probability.",
-    )
+    states, ends = chain.transitions.in_play, chain.absorbing
+    note = "Each arrow carries its probability."
     if isinstance(chain, Chain):
         ends = (chain.game.board.last,)
         note += f" Rules: {chain.game}."
@@ -42,7 +55,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     margin = 50 + max(stretch.values())
     centre = {state: complex(margin + gap * i, baseline) for state, i in place.items()}
 
-    arrows, labels = [], []
+    arrows, labels, described = [], [], []
     for (a, b, chance), span in zip(links, spans, strict=True):
         if span:
             # The further an arrow goes, the higher it arches and the steeper it leaves.
@@ -60,7 +73,9 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
             tail, tip = centre[a] + (-7 + 22j), centre[a] + (7 + 22j)
             pulls, label_at, colour = [tail + (-22 + 48j), tip + (22 + 48j)], tail + 7 + 46j, GREY
         arrows.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(chance)))
-        words = _written(chance)
+        form = ".2g" if chance < 0.995 else ".6g"  # two digits would pass it off as certain
+        words = format_number(chance, form, fractions_below=100)
+        described.append(f"{label[a]} to {label[b]} ({words})")
         patch = complex(9 * len(words) + 6, 19)
         labels.append(svg.box(label_at - patch / 2, patch, "white", rx=4))
         labels.append(svg.text(words, label_at, 16, fill=colour, font_weight="bold"))
@@ -68,21 +83,9 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     for state, at in centre.items():
         half = complex(RADIUS + stretch[state], RADIUS)
         fill, rim = ("#F9DD8F", 3) if state in ends else ("#FBF3DC", 1)
-        labels.append(
-            svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=svg.INK, stroke_width=rim)
-        )
+        labels.append(svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=INK, stroke_width=rim))
         labels.append(svg.text(label[state], at, size, font_weight="bold"))
-    described = ", ".join(f"{label[a]} to {label[b]} ({_written(p)})" for a, b, p in links)
     width = 2 * margin + gap * (len(states) - 1)
     height = baseline + max(84, 62 - RISE * min(spans))
-    drawing = Picture(
-        "".join(arrows + labels), width, height, f"A graph with these arrows: {described}"
-    )
-    return svg.captioned(drawing, title, note)
-
-
-def _written(chance: Fraction) -> str:
-    """A small fraction, or else two digits, and more if those would pass it off as certain."""
-    if chance.denominator < 100:
-        return str(chance)
-    return f"{float(chance):.{2 if chance < 0.995 else 6}g}"
+    alt = f"A graph with these arrows: {', '.join(described)}"
+    return svg.captioned(Picture("".join(arrows + labels), width, height, alt), title, note)

@@ -1,4 +1,8 @@
-"""What readers hand to a picture: their own collections, and their own names for states."""
+"""What readers hand to a picture, made fit to draw.
+
+First come their collections of values, and then their words and their names for states, which
+must stay text wherever they are shown. Last is how much of a distribution is worth drawing.
+"""
 
 import math
 import re
@@ -12,9 +16,6 @@ import numpy as np
 
 from ..display import short_repr
 from ..markov import GameLength
-
-MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
-MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
 
 
 def as_dict(values: Any, name: str) -> dict[Any, Any]:
@@ -45,42 +46,11 @@ def as_numbers(values: Any, name: str, dimensions: int = 1) -> Any:
     raise ValueError(f"{name} must be {wanted}, not {short_repr(values)}.")
 
 
-def as_lengths(lengths: Any) -> Any:
-    """The lengths of some games, as an array of whole numbers."""
-    array = as_numbers(lengths, "The lengths")
-    odd = array[(array < 0) | (array > MOST_LENGTH) | (array != array.round())]
-    if odd.size:
-        raise ValueError(
-            f"A game's length must be a whole number from 0 to {MOST_LENGTH:,}, not "
-            f"{odd[0]:,.15g}. Give the number of turns that each game took."
-        )
-    return array.astype(int)
-
-
 def as_factor(factor: Any) -> float:
     """The number by which a picture is scaled."""
     if not (isinstance(factor, Real) and 0 < float(factor) < math.inf):
         raise ValueError(f"A picture's scale must be a number above 0, not {short_repr(factor)}.")
     return float(factor)
-
-
-def require_drawable(width: float, height: float) -> None:
-    """Refuse a PNG that has too many pixels to be drawn in a small kernel."""
-    if width * height > MOST_PIXELS:
-        raise ValueError(
-            f"A PNG of {width:,.0f} by {height:,.0f} pixels cannot be drawn: the most is "
-            f"{MOST_PIXELS:,} in all. Scale the picture less, or save it as .svg."
-        )
-
-
-def in_form(number: object, form: str) -> str:
-    """A number in the format that a reader gave as `form`."""
-    try:
-        return format(number, form)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"{short_repr(form)} is no format for {short_repr(number)}. Try form='.2f' or '.0%'."
-        ) from None
 
 
 def printable(words: object) -> str:

@@ -1,41 +1,39 @@
-"""Drawings in SVG, and saving them. By hand one takes a millisecond, as a slider needs."""
+"""Drawing in SVG: the elements, a whole `Picture`, and pictures arranged together.
+
+A drawing is a string of elements. Made by hand like this, one takes a millisecond, as a slider
+needs. `Drawing` holds what a picture shares with a matplotlib chart, which is mainly saving.
+"""
 
 import base64
 import math
 import os
 import re
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from html import escape
 from importlib.util import find_spec
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from ..display import unlisted
 from ..files.writing import offer_if_temporary, write_whole
-from .inputs import as_factor, in_form, printable, require_drawable
+from .inputs import as_factor, printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, PURPLE, GOLD, SKY = (
-    "#0072B2",
-    "#D55E00",
-    "#007A5A",
-    "#A8467F",
-    "#E69F00",
-    "#8EC9EA",
-)
+BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#007A5A"
+PURPLE, GOLD, SKY = "#A8467F", "#E69F00", "#8EC9EA"
 INK, GREY, PALE = "#1F2430", "#5F6673", "#D9DCE1"
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
 PRINT_ZOOM = 2  # a saved PNG has this many pixels for each one on the screen
+MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
+#: How each kind of file begins. An SVG may have a declaration or comments first.
+OPENINGS = {"png": rb"\x89PNG\r\n", "svg": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b"}
 
 # A point is a complex number x + iy, so that adding moves it and multiplying by 1j turns it.
 Point = complex
-# Values that are written as they are. Python would take True for the number 1.
-Words = str | bool | np.bool_
+
+
+# Elements
 
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:
@@ -56,23 +54,6 @@ def text(words: object, at: Point, size: float, anchor: str = "middle", **style:
     """Text, centred vertically on `at`. It is escaped, so it is never read as markup."""
     style = {"fill": INK, "font_size": size, "text_anchor": anchor, **style}
     return tag("text", escape(printable(words)), x=at.real, y=at.imag + 0.35 * size, **style)
-
-
-def formatted(value: Any, form: str) -> str:
-    """A value in a format. A small change keeps a digit, since "−0.0" looks like a mistake.
-
-    >>> [formatted(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
-    ['+2.7', '−0.02', '≈0', '0', '∞']
-    """
-    if isinstance(value, Words) or (isinstance(value, Fraction) and value.denominator < 1000):
-        return str(value)
-    if value in (math.inf, -math.inf):
-        return "∞" if value > 0 else "−∞"
-    words = in_form(value if isinstance(value, Integral) else float(value), form)
-    if words[0] in "+-" and not words.strip("+-0.%"):
-        small = abs(value) >= 0.005 and not form.endswith("%")
-        words = f"{float(value):+.1g}" if small else "≈0" if value else "0"
-    return words.replace("-", "−")
 
 
 def line(*points: Point, colour: str, width: float, **style: Any) -> str:
@@ -108,16 +89,60 @@ def tint(colour: str, strength: float) -> str:
     return "#" + bytes(map(round, channels)).hex()
 
 
-def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
-    """An <img>: the one form that keeps its alt text and shows in a notebook not yet trusted."""
-    source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-    alt = escape(printable(alt))
-    return f'<img alt="{alt}" width="{width:.0f}" style="max-width:100%" src="{source}">'
+# Showing and saving
 
 
+class Drawing:
+    """A picture or a chart. Its `alt` describes it for readers who cannot see it."""
+
+    alt: str
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a file. It replaces only a picture of the same kind.
+
+        Parameters
+        ----------
+        path : str or Path
+            A name that ends in .png or .svg, in a folder that exists. It may begin with `~`.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     sl.pictures.board(sl.boards.HOMEWORK).save(f"{folder}/homework.svg")
+        """
+        if not isinstance(path, str | os.PathLike):
+            raise ValueError(f"{path!r} is not a file name. Give one such as 'board.png'.")
+        file = Path(os.path.expanduser(path))
+        kind = file.suffix[1:].lower()
+        if kind not in OPENINGS:
+            raise ValueError(f"Cannot save '{path}'. End the name with .png or .svg.")
+        try:
+            if not file.parent.is_dir():
+                raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
+            if file.exists() and not (
+                file.is_file() and re.match(OPENINGS[kind], file.read_bytes())
+            ):
+                raise ValueError(
+                    f"'{file}' exists, and is no {kind.upper()} picture. Use another name."
+                )
+            write_whole(file, self._file(kind))
+            offer_if_temporary(file)
+        except OSError as problem:
+            raise ValueError(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
+
+    def _file(self, kind: str) -> bytes:
+        """The contents of a "png" or an "svg" file."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.alt}>"
+
+
+@unlisted("body", "width", "height", "alt", "svg", "placed")
 @dataclass(frozen=True, repr=False)
-class Picture:
-    """A drawing, with a description for readers who cannot see it. Sizes are in pixels."""
+class Picture(Drawing):
+    """A drawing of a board or a graph, which a notebook shows. It has `scaled` and `save`."""
 
     body: str
     width: float
@@ -146,25 +171,70 @@ class Picture:
         return tag("g", self.body, transform=f"translate({xy(corner)}) scale({scale:.4f})")
 
     def scaled(self, factor: float) -> "Picture":
-        """The same drawing, `factor` times as wide and as high."""
+        """Make a larger or a smaller copy of the picture.
+
+        Parameters
+        ----------
+        factor : float
+            How many times as wide and as high it is.
+
+        Returns
+        -------
+        Picture
+
+        Examples
+        --------
+        >>> small = sl.pictures.board(sl.boards.CLASSIC).scaled(0.5)
+        """
         scale = as_factor(factor)
         return Picture(self.placed(0j, scale), self.width * scale, self.height * scale, self.alt)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture to a file whose name ends in .png or .svg."""
-        save_picture(path, self._drawn_as)
-
-    def _drawn_as(self, kind: str) -> bytes:
+    def _file(self, kind: str) -> bytes:
         if kind == "svg":
             return self.svg.encode()
         require_drawable(PRINT_ZOOM * self.width, PRINT_ZOOM * self.height)
         return png_from(self.svg, PRINT_ZOOM)
 
-    def __repr__(self) -> str:
-        return f"<Picture: {self.alt}>"
-
     def _repr_html_(self) -> str:
         return image_html(self.svg.encode(), "svg+xml", self.alt, self.width)
+
+
+def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
+    """An <img>: the one form that keeps its alt text and shows in a notebook not yet trusted."""
+    source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    alt = escape(printable(alt))
+    return f'<img alt="{alt}" width="{width:.0f}" style="max-width:100%" src="{source}">'
+
+
+def require_drawable(width: float, height: float) -> None:
+    """Refuse a PNG that has too many pixels to be drawn in a small kernel."""
+    if width * height > MOST_PIXELS:
+        raise ValueError(
+            f"A PNG of {width:,.0f} by {height:,.0f} pixels cannot be drawn: the most is "
+            f"{MOST_PIXELS:,} in all. Scale the picture less, or save it as .svg."
+        )
+
+
+def png_from(svg: str, zoom: float = 2) -> bytes:
+    """An SVG drawing as a PNG, by default with enough pixels for print."""
+    if not find_spec("resvg_py"):  # it has no build for Python in a browser
+        raise ValueError("Only resvg_py can make this a PNG, and it is not here. Save it as .svg.")
+    from resvg_py import svg_to_bytes
+
+    # With no font, words are silently left out. Where Arial is missing, borrow matplotlib's.
+    found = find_spec("matplotlib")
+    fonts = [str(Path(found.origin).parent / "mpl-data/fonts")] if found and found.origin else []
+    return svg_to_bytes(svg, zoom=zoom, font_dirs=fonts, sans_serif_family="DejaVu Sans")
+
+
+# Arranging pictures
+
+
+def captioned(picture: Picture, title: str, note: str = "") -> Picture:
+    """A picture with its point above it and its small print below."""
+    width = max(picture.width, 440)
+    heading = paragraph(str(title or ""), width, 18, font_weight="bold")
+    return stack(heading, picture, paragraph(note, width, 14, fill=GREY))
 
 
 def paragraph(words: str, width: float, size: float, **style: Any) -> Picture:
@@ -195,50 +265,6 @@ def beside(*pictures: Picture) -> Picture:
     return Picture(body, left, height, _joined_alts(pictures))
 
 
-def captioned(picture: Picture, title: str, note: str = "") -> Picture:
-    """A picture with its point above it and its small print below."""
-    width = max(picture.width, 440)
-    heading = paragraph(str(title or ""), width, 18, font_weight="bold")
-    return stack(heading, picture, paragraph(note, width, 14, fill=GREY))
-
-
 def _joined_alts(pictures: tuple[Picture, ...]) -> str:
     alts = [picture.alt for picture in pictures if picture.alt]
     return " ".join(alt if alt[-1] in ".?!" else alt + "." for alt in alts)
-
-
-#: How each kind of file begins. An SVG may have a declaration or comments first.
-OPENINGS = {"png": rb"\x89PNG\r\n", "svg": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b"}
-
-
-def save_picture(path: str | os.PathLike[str], drawn_as: Callable[[str], bytes]) -> None:
-    """Write `drawn_as("png")` or `drawn_as("svg")`. Only a picture of that kind is replaced."""
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(f"{path!r} is not a file name. Give one such as 'board.png'.")
-    file = Path(os.path.expanduser(path))
-    kind = file.suffix[1:].lower()
-    if kind not in OPENINGS:
-        raise ValueError(f"Cannot save '{path}'. End the name with .png or .svg.")
-    try:
-        if not file.parent.is_dir():
-            raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
-        if file.exists() and not (file.is_file() and re.match(OPENINGS[kind], file.read_bytes())):
-            raise ValueError(
-                f"'{file}' exists, and is no {kind.upper()} picture. Use another name."
-            )
-        write_whole(file, drawn_as(kind))
-        offer_if_temporary(file)
-    except OSError as problem:
-        raise ValueError(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
-
-
-def png_from(svg: str, zoom: float = 2) -> bytes:
-    """An SVG drawing as a PNG, by default with enough pixels for print."""
-    if not find_spec("resvg_py"):  # it has no build for Python in a browser
-        raise ValueError("Only resvg_py can make this a PNG, and it is not here. Save it as .svg.")
-    from resvg_py import svg_to_bytes
-
-    # With no font, words are silently left out. Where Arial is missing, borrow matplotlib's.
-    found = find_spec("matplotlib")
-    fonts = [str(Path(found.origin).parent / "mpl-data/fonts")] if found and found.origin else []
-    return svg_to_bytes(svg, zoom=zoom, font_dirs=fonts, sans_serif_family="DejaVu Sans")

@@ -1,4 +1,4 @@
-"""Matrices and results as HTML tables."""
+"""Tables in HTML: results side by side, and a matrix with its states as labels."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,33 +9,14 @@ from typing import Any
 import numpy as np
 
 from .._engine.matrix import Matrix
-from ..display import with_error
+from ..display import format_number, unlisted, with_error
 from ..simulator import Run, Share
 from .inputs import as_list, as_numbers, html_text, names
 
-MOST_SHOWN = 16
+MOST_SHOWN = 16  # rows or columns of a matrix
 
 
-def written(value: Any) -> str:
-    """A value as a reader wants it: an estimate with its standard error, a fraction in both forms.
-
-    >>> written(Fraction(69, 8)), written(0.507802773), written(12345)
-    ('69/8 = 8.625', '0.5078', '12,345')
-    """
-    if isinstance(value, Run | Share):
-        return with_error(value.mean if isinstance(value, Run) else value, value.standard_error)
-    if isinstance(value, Fraction) and 1 < value.denominator < 10**6:
-        decimal = written(float(value))
-        return f"{value} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
-    if isinstance(value, int | np.integer) and not isinstance(value, bool):
-        return f"{value:,}"
-    if isinstance(value, float | Fraction):
-        return (
-            "∞" if value == math.inf else f"{float(value):.{5 if abs(float(value)) >= 1 else 4}g}"
-        )
-    return str(value)
-
-
+@unlisted("rows")
 @dataclass(frozen=True, repr=False)
 class Table:
     """Rows of text under headings."""
@@ -46,34 +27,81 @@ class Table:
         return "\n".join(" | ".join(row) for row in self.rows)
 
     def _repr_html_(self) -> str:
-        head, *body = (
-            "".join(f'<{cell} style="text-align:left">{html_text(words)}</{cell}>' for words in row)
-            for i, row in enumerate(self.rows)
-            for cell in ["td" if i else "th"]
-        )
-        rows = "".join(f"<tr>{row}</tr>" for row in body)
-        return _table_html(head, rows)
+        def cells(row: list[str], tag: str) -> str:
+            return "".join(f'<{tag} style="text-align:left">{html_text(s)}</{tag}>' for s in row)
+
+        return _table_html(cells(self.rows[0], "th"), [cells(row, "td") for row in self.rows[1:]])
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
-    """Results side by side. A simulation's run or share comes with its standard error.
+    """Set results side by side in a table.
 
-    >>> table(["overshoot", "mean"], [("stay", Fraction(69, 8))])
+    Parameters
+    ----------
+    headings : list of str
+        The name of each column.
+    rows : list of lists, array or DataFrame
+        Each row has a value for each heading. A fraction is shown with its decimal, and a
+        simulation's run or share with its standard error.
+
+    Returns
+    -------
+    Table
+        Leave it on a cell's last line.
+
+    Examples
+    --------
+    >>> sl.pictures.table(["overshoot", "mean"], [("stay", Fraction(69, 8))])
     overshoot | mean
     stay | 69/8 = 8.625
     """
     rows = rows.itertuples(index=False) if hasattr(rows, "itertuples") else rows  # a DataFrame
     headings = as_list(headings, "The headings")
     rows = [as_list(row, "Each row") for row in as_list(rows, "The rows")]
-    cells = [[written(value) for value in row] for row in (headings, *rows)]
+    cells = [[cell_text(value) for value in row] for row in (headings, *rows)]
     for row in cells:
         if len(row) != len(headings):
             raise ValueError(f"The row {row} needs one value for each of {len(headings)} headings.")
     return Table(cells)
 
 
+def cell_text(value: Any) -> str:
+    """A value for a table: an estimate with its standard error, or a fraction in both forms.
+
+    >>> cell_text(Fraction(69, 8)), cell_text(0.507802773), cell_text(12345)
+    ('69/8 = 8.625', '0.5078', '12,345')
+    """
+    if isinstance(value, Run | Share):
+        return with_error(value.mean if isinstance(value, Run) else value, value.standard_error)
+    if isinstance(value, Fraction) and 1 < value.denominator < 10**6:
+        decimal = cell_text(float(value))
+        return f"{value} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
+    if isinstance(value, float | Fraction):
+        return format_number(value, ".5g" if abs(float(value)) >= 1 else ".4g")
+    is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    return format_number(value, ",") if is_whole else str(value)
+
+
 def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
-    """A square array of your own, with `squares` as the labels of its rows and columns."""
+    """Label the rows and columns of a square array of your own.
+
+    Parameters
+    ----------
+    entries : lists or array
+        The rows of numbers. Fractions stay fractions.
+    squares : list
+        The label of each row, which is also that of each column.
+
+    Returns
+    -------
+    Matrix
+        It shows as a table, as a chain's matrix does, and `at` finds an entry by its labels.
+
+    Examples
+    --------
+    >>> print(sl.pictures.matrix([[0.5, 0.5], [0, 1]], [7, 9]).at(7, 9))
+    0.5
+    """
     as_numbers(entries, "A matrix", dimensions=2)  # only to check them: fractions stay fractions
     entries, squares = np.array(entries), as_list(squares, "The squares")
     labels = tuple(s.item() if isinstance(s, np.generic) else s for s in squares)
@@ -94,27 +122,24 @@ def matrix_html(matrix: Matrix) -> str:
         [*states[:8], ..., *states[-4:]] if len(states) > MOST_SHOWN else states
         for states in (matrix.states, matrix.columns)
     )
-    head = "<th>from ↓ to →</th>" + "".join(
-        f'<th style="min-width:2.4em">{html_text(labels[b])}</th>' for b in targets
-    )
-    rows = "".join(
-        f"<tr><th>{html_text(labels[a])}</th>{''.join(_entry(matrix, a, b) for b in targets)}</tr>"
+    head = "".join(f'<th style="min-width:2.4em">{html_text(labels[b])}</th>' for b in targets)
+    rows = [
+        f"<th>{html_text(labels[a])}</th>" + "".join(_matrix_cell(matrix, a, b) for b in targets)
         for a in sources
-    )
-    return _table_html(head, rows)
+    ]
+    return _table_html(f"<th>from ↓ to →</th>{head}", rows)
 
 
-def _entry(matrix: Matrix, row: Any, column: Any) -> str:
+def _matrix_cell(matrix: Matrix, row: Any, column: Any) -> str:
     if row is ... or column is ...:
         return "<td>…</td>"
     value = matrix.at(row, column)
     if not value:
         return '<td style="color:#8A8F98">0</td>'
-    return (
-        f"<td><b>{value if isinstance(value, Fraction) else format(float(value), '.4g')}</b></td>"
-    )
+    return f"<td><b>{format_number(value, '.4g', fractions_below=math.inf)}</b></td>"
 
 
-def _table_html(head: str, rows: str) -> str:
+def _table_html(head: str, rows: list[str]) -> str:
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
     style = "font-size:15px;margin-left:0"
-    return f'<table style="{style}"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+    return f'<table style="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -1,4 +1,7 @@
-"""Controls wired to a panel: plain ones, and a game's rules. Their sizes are in stage.css."""
+"""The controls that several widgets share: their arrangement, Undo and Play, and a game's rules.
+
+Each shows part of a panel's state, and changes it. Their sizes are in stage.css.
+"""
 
 import re
 from collections.abc import Callable
@@ -12,6 +15,11 @@ from ..display import short_repr
 from ..game import OVERSHOOTS, Game
 from .panel import Panel
 
+THIRD_OPTIONS = {"are fine": "", "restart": "restart", "cancel the turn": "cancel"}
+
+
+# Arranging controls
+
 
 def row(*controls: w.Widget) -> w.HBox:
     """Controls side by side, wrapping on a narrow screen."""
@@ -22,66 +30,6 @@ def reveal(wanted: bool, *controls: w.Widget) -> None:
     """Show or hide some controls."""
     for control in controls:
         control.layout.display = "" if wanted else "none"  # Pyodide would not send a None
-
-
-def slider(panel: Panel, label: str, key: str, least: int, most: int) -> w.IntSlider:
-    """A slider for a whole number in the state."""
-    control = w.IntSlider(least, min=least, max=most, description=label)
-    return panel.bind(
-        control, lambda: panel.state[key], lambda new: panel.change(gesture=key, **{key: new})
-    )
-
-
-def menu(panel: Panel, label: str, key: str, options: Any) -> w.Dropdown:
-    """A menu for one thing in the state."""
-    control = w.Dropdown(options=options, description=label)
-    return panel.bind(control, lambda: panel.state[key], lambda new: panel.change(**{key: new}))
-
-
-def field(label: str, example: str) -> w.Text:
-    """A box that reports what was typed when Enter is pressed or the box is left."""
-    return w.Text(description=label, placeholder=example, continuous_update=False)
-
-
-def button(panel: Panel, label: str, action: Callable[[], None]) -> w.Button:
-    """A button that calls `action`, and explains any refusal."""
-    control = w.Button(description=label)
-    control.on_click(panel.explaining()(lambda _: action()))
-    return control
-
-
-def undoing(panel: Panel) -> w.HBox:
-    """Undo, Redo and Reset."""
-    undo = button(panel, "Undo", lambda: panel.step(-1))
-    redo = button(panel, "Redo", lambda: panel.step(+1))
-
-    def enable() -> None:
-        undo.disabled, redo.disabled = (not panel.history.can_step(way) for way in (-1, +1))
-
-    panel.follow(enable)
-    return row(undo, redo, button(panel, "Reset", panel.reset))
-
-
-def play_button(panel: Panel, begin: Callable[[], None], advance: Callable[[], bool]) -> w.Button:
-    """Play and Pause. Each tick calls `advance`, which says whether there is more to come."""
-    stage = panel.stage
-
-    def toggle() -> None:
-        stage.running = not stage.running
-        if stage.running:
-            stage.actions["tick"] = tick
-            begin()
-
-    def tick(count: int) -> None:
-        if stage.running and count == stage.note["count"]:  # each copy on the page sends its own
-            stage.running = advance()
-
-    control = button(panel, "Play", toggle)
-    control.add_class("sl-steady")
-    stage.observe(
-        lambda now: setattr(control, "description", "Pause" if now.new else "Play"), "running"
-    )
-    return control
 
 
 def folds(groups: dict[str, list[w.Widget]]) -> tuple[w.HBox, w.VBox]:
@@ -100,18 +48,49 @@ def folds(groups: dict[str, list[w.Widget]]) -> tuple[w.HBox, w.VBox]:
     return row(*buttons.values()), w.VBox(list(boxes.values()))
 
 
-THIRD_OPTIONS = {"are fine": "", "restart": "restart", "cancel the turn": "cancel"}
+def field(label: str, example: str) -> w.Text:
+    """A box that reports what was typed when Enter is pressed or the box is left."""
+    return w.Text(description=label, placeholder=example, continuous_update=False)
 
 
-def with_die(game: Game, die: Any) -> Game:
-    """A game with another die. A rule about the highest roll stays about the highest roll.
+# Moving through time
 
-    >>> with_die(sl.Game(sl.Board(9), again=6, enter=[1, 6]), 4).rules
-    '4-faced die, overshoot: stay, 4 rolls again, 1 or 4 to enter'
-    """
-    old, new = len(game.chances), game.dice * (die if isinstance(die, int) else len(die))
-    again, enter = ({new if r == old else r for r in rule} for rule in (game.again, game.enter))
-    return replace(game, die=die, again=sorted(again), enter=sorted(enter))
+
+def undoing(panel: Panel) -> w.HBox:
+    """Undo, Redo and Reset."""
+    undo = panel.button("Undo", lambda: panel.step(-1))
+    redo = panel.button("Redo", lambda: panel.step(+1))
+
+    def enable() -> None:
+        undo.disabled, redo.disabled = (not panel.history.can_step(way) for way in (-1, +1))
+
+    panel.follow(enable)
+    return row(undo, redo, panel.button("Reset", panel.reset))
+
+
+def play_button(panel: Panel, begin: Callable[[], None], advance: Callable[[], bool]) -> w.Button:
+    """Play and Pause. Each tick calls `advance`, which says whether there is more to come."""
+    stage = panel.stage
+
+    def toggle() -> None:
+        stage.running = not stage.running
+        if stage.running:
+            stage.actions["tick"] = tick
+            begin()
+
+    def tick(count: int) -> None:
+        if stage.running and count == stage.note["count"]:  # each copy on the page sends its own
+            stage.running = advance()
+
+    control = panel.button("Play", toggle)
+    control.add_class("sl-steady")
+    stage.observe(
+        lambda now: setattr(control, "description", "Pause" if now.new else "Play"), "running"
+    )
+    return control
+
+
+# The rules of the game
 
 
 def faces(panel: Panel) -> w.IntSlider:
@@ -141,19 +120,15 @@ def weights(panel: Panel) -> w.Text:
     return panel.bind(field("Die weights", "like 1 1 1 1 1 3"), read, weigh)
 
 
-def _rule(panel: Panel, control: w.Dropdown, name: str) -> w.Dropdown:
-    """Wire a menu to a rule. A menu takes None for no choice, so "" stands in for that."""
+def with_die(game: Game, die: Any) -> Game:
+    """A game with another die. A rule about the highest roll stays about the highest roll.
 
-    def read() -> Any:
-        return "" if (value := getattr(panel.game, name)) is None else value
-
-    def write(value: Any) -> None:
-        rules: dict[str, Any] = {name: None if value == "" else value}
-        if name == "again" and not value:
-            rules["three_in_a_row"] = None
-        panel.change(game=replace(panel.game, **rules))
-
-    return panel.bind(control, read, write)
+    >>> with_die(sl.Game(sl.Board(9), again=6, enter=[1, 6]), 4).rules
+    '4-faced die, overshoot: stay, 4 rolls again, 1 or 4 to enter'
+    """
+    old, new = len(game.chances), game.dice * (die if isinstance(die, int) else len(die))
+    again, enter = ({new if r == old else r for r in rule} for rule in (game.again, game.enter))
+    return replace(game, die=die, again=sorted(again), enter=sorted(enter))
 
 
 def overshoot(panel: Panel) -> w.Dropdown:
@@ -178,3 +153,18 @@ def house_menus(panel: Panel) -> list[w.Dropdown]:
     panel.follow(offer)
     menus = {"again": again, "three_in_a_row": third, "enter": enter, "dice": dice}
     return [_rule(panel, control, name) for name, control in menus.items()]
+
+
+def _rule(panel: Panel, control: w.Dropdown, name: str) -> w.Dropdown:
+    """Wire a menu to a rule. A menu takes None for no choice, so "" stands in for that."""
+
+    def read() -> Any:
+        return "" if (value := getattr(panel.game, name)) is None else value
+
+    def write(value: Any) -> None:
+        rules: dict[str, Any] = {name: None if value == "" else value}
+        if name == "again" and not value:
+            rules["three_in_a_row"] = None
+        panel.change(game=replace(panel.game, **rules))
+
+    return panel.bind(control, read, write)

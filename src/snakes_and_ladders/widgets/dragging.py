@@ -1,8 +1,8 @@
 """Dragging on the board: things to take hold of, a drag's prices, and what a drop does.
 
 A *grip* names what is held: "new 5" draws a jump from 5, "start 5" and "end 5" move one end of the
-jump that begins there, and "piece 0" moves the first seat's piece. The script that reads all this
-knows no geometry and does no sums.
+jump that begins there, and "piece 0" moves the first seat's piece. The *pad* is a clear sheet over
+the board that holds the grips, so stage.js, which reads it, knows no geometry and does no sums.
 """
 
 import math
@@ -17,10 +17,12 @@ from ..board import Board, Jumps
 from ..files import parse_jumps
 from ..game import Game
 from ..pictures import svg
-from ..pictures.board import SQUARE, board_alone, layout_for, seat_letter
-from .controls import button, field, row
+from ..pictures.board import SQUARE, board_alone, label, layout_for, seat_letter
+from .controls import faces, field, overshoot, row, undoing
 from .panel import Panel
 from .view import amount, effects_of, length_of, worth
+
+ARROWS = {"left": -100, "right": 100, "up": -100j, "down": 100j}
 
 
 class Dragging:
@@ -103,6 +105,12 @@ class Dragging:
         self.panel.stage.say(f"Removed {jump}→{end}.")
 
 
+def editable(panel: Panel) -> Panel:
+    """Give a panel the usual ways to change its game: the jumps, the die and the overshoot rule."""
+    Dragging(panel)
+    return panel.arrange(row(faces(panel), overshoot(panel), typed_jump(panel), undoing(panel)))
+
+
 def typed_jump(panel: Panel) -> w.HBox:
     """A box for a new jump. Going to its button leaves the box, which may have added it already."""
     box = field("New jump", "like 3->6")
@@ -116,10 +124,22 @@ def typed_jump(panel: Panel) -> w.HBox:
             box.value = ""
 
     box.observe(panel.explaining()(lambda _: add()), "value")
-    return row(box, button(panel, "Add", add))
+    return row(box, panel.button("Add", add))
 
 
-ARROWS = {"left": -100, "right": 100, "up": -100j, "down": 100j}
+def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, Any]:
+    """For a jump with one end unknown: the board painted with its worth, and words for each end."""
+    effects, length = effects_of(game, players), length_of(game, players)
+    jumps = {s: (s if a is None else a, s if b is None else b) for s in game.board.squares}
+    changes = {square: effects[jump] for square, jump in jumps.items() if jump in effects}
+    if not changes:
+        raise ValueError(f"No new jump can begin on square {a}.")
+    words = {}
+    for square, change in changes.items():
+        then = f", so a whole game takes {amount(length.mean + change)}" * (change < math.inf)
+        sentence = f"{worth(*jumps[square], change, length.unit)}{then}."
+        words[square] = [label(change, "+.2f"), sentence]
+    return {"board": board_alone(game, values=changes, form="+.1f").svg, "squares": words}
 
 
 @lru_cache(maxsize=8)
@@ -127,16 +147,14 @@ def pad(board: Board, jumps: Jumps, pieces: tuple[int, ...]) -> str:
     """A clear sheet to lay over the board, with grips on some `jumps` and `pieces`."""
     layout = layout_for(board.start, board.last)
 
-    def grip(name: str, square: int, anchor: int, what: str, **data: int) -> str:
+    def grip(name: str, square: int, anchor: int, what: str, **data: object) -> str:
         at, also = layout.middle(square), ""
         if name.startswith("end"):
             also = " For a new jump, drag from a corner of the square, or press N."
         ring = svg.disc(at, 22, "none", stroke=svg.GREY, stroke_width=2) * (square != anchor)
-        words = {"data_hint": f"Drag {what}.{also}", "data_keys": f"Enter picks up {what}.{also}"}
+        data |= {"data_hint": f"Drag {what}.{also}", "data_keys": f"Enter picks up {what}.{also}"}
         shape = svg.disc(at, 30, "none") + ring
-        return svg.tag(
-            "g", shape, data_grip=name, data_on=square, data_anchor=anchor, **words, **data
-        )
+        return svg.tag("g", shape, data_grip=name, data_on=square, data_anchor=anchor, **data)
 
     # What comes later lies on top, so a piece is taken first, then a jump's start, then an end.
     lines, ends, starts = [], [], []
@@ -163,22 +181,6 @@ def _squares(start: int, last: int) -> str:
         beside |= {key: at[corner + way] for key, way in ARROWS.items() if corner + way in at}
         data = {f"data_{key}": other for key, other in beside.items()}
         middle = svg.xy(layout.middle(square))
-        boxes.append(
-            svg.box(corner, SQUARE, "none", data_square=square, data_middle=middle, **data)
-        )
+        box = svg.box(corner, SQUARE, "none", data_square=square, data_middle=middle, **data)
+        boxes.append(box)
     return "".join(boxes)
-
-
-def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, Any]:
-    """For a jump with one end unknown: the board painted with its worth, and words for each end."""
-    effects, length = effects_of(game, players), length_of(game, players)
-    jumps = {s: (s if a is None else a, s if b is None else b) for s in game.board.squares}
-    changes = {square: effects[jump] for square, jump in jumps.items() if jump in effects}
-    if not changes:
-        raise ValueError(f"No new jump can begin on square {a}.")
-    words = {}
-    for square, change in changes.items():
-        then = f", so a whole game takes {amount(length.mean + change)}" * (change < math.inf)
-        sentence = f"{worth(*jumps[square], change, length.unit)}{then}."
-        words[square] = [svg.formatted(change, "+.2f"), sentence]
-    return {"board": board_alone(game, values=changes, form="+.1f").svg, "squares": words}

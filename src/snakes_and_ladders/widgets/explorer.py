@@ -1,7 +1,6 @@
-"""The widgets that show one player's game."""
+"""The widgets that show how long a game takes, and how its probability spreads over the board."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,47 +12,59 @@ from ..game import HOUSE_RULES, Game, require_game
 from ..pictures.board import seat_letter
 from ..pictures.inputs import worth_drawing
 from ..solver import Chain
-from .controls import faces, house_menus, overshoot, play_button, row, slider, undoing
-from .dragging import Dragging, typed_jump
+from .controls import house_menus, overshoot, play_button, row, undoing
+from .dragging import Dragging, editable
 from .panel import Panel
-from .view import (
-    View,
-    amount,
-    compared,
-    distribution,
-    effects_of,
-    endless,
-    ladder_grid,
-    length_of,
-    mean_of,
-    measured,
-    race_of,
-)
+from .view import View, amount, comparison, distribution, endless, length_of, mean_of, race_of
 
 
 def explore(game: Game) -> Panel:
-    """Drag jumps, change the die and the overshoot rule, and watch the length of the game."""
+    """Drag jumps, change the die and the overshoot rule, and watch the length of the game.
+
+    Parameters
+    ----------
+    game : Game
+        The game to start from. Every change is compared with it.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+        Its `game` is the game as the reader has left it.
+
+    Examples
+    --------
+    >>> sl.explore(sl.Game(sl.boards.HOMEWORK, die=4))
+    <Widget: change the die, the overshoot rule and the jumps>
+    """
     name = "change the die, the overshoot rule and the jumps"
-    return _editable(name, partial(explore_view, original=game), game)
-
-
-def every_ladder(game: Game) -> Panel:
-    """For a small board: what each possible ladder does, as the die, rule and jumps change."""
-    return _editable("try every ladder with other dice and rules", ladder_table_view, game)
-
-
-def _editable(name: str, draw: Callable[..., View], game: Game) -> Panel:
-    panel = Panel(name, draw, game=require_game(game))
-    Dragging(panel)
-    return panel.arrange(row(faces(panel), overshoot(panel), typed_jump(panel), undoing(panel)))
+    draw = partial(comparison, baseline=require_game(game), name="the starting game")
+    return editable(Panel(name, draw, game=game))
 
 
 def house_rules(game: Game) -> Panel:
-    """Switch the house rules on and off, and compare each game with the one that has none."""
+    """Switch the house rules on and off, and compare each game with the one that has none.
+
+    Parameters
+    ----------
+    game : Game
+        The game to start from, with any house rules.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+        Its `game` is the game as the reader has left it.
+
+    Examples
+    --------
+    >>> sl.widgets.house_rules(sl.Game(sl.boards.CLASSIC, again=6))
+    <Widget: change the house rules>
+    """
 
     def draw(game: Game) -> View:
         plain = replace(game, overshoot=first.overshoot, **HOUSE_RULES)  # type: ignore[arg-type]
-        return explore_view(game, plain, "the plain game")
+        return comparison(game, plain, "the plain game")
 
     first = require_game(game)
     panel = Panel("change the house rules", draw, game=game)
@@ -61,8 +72,41 @@ def house_rules(game: Game) -> Panel:
     return panel.arrange(row(*house_menus(panel), overshoot(panel), undoing(panel)))
 
 
+def length_view(game: Game, players: int) -> View:
+    """The mean, the spread and the distribution, and who wins."""
+    length = length_of(game, players)
+    if length.mean == math.inf:
+        remarks = [endless(game)]
+    else:
+        spread = amount(math.sqrt(length.variance))
+        shortest = amount(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
+        remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
+    if players > 1:
+        chances = race_of(game, players).win_probabilities()
+        wins = comma_list([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)
+        stuck = f" Nobody wins the other {max(0, 1 - sum(chances)):.2%}."
+        remarks.append(f"{wins}." + stuck * (length.mean == math.inf))
+    return View(game, mean_of(length), remarks, [distribution(length)])
+
+
 def spread(game: Game) -> Panel:
-    """Watch the probability spread over the board, turn by turn."""
+    """Watch the probability spread over the board, turn by turn.
+
+    Parameters
+    ----------
+    game : Game
+        One piece plays it, from the start.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+
+    Examples
+    --------
+    >>> sl.widgets.spread(sl.Game(sl.boards.HOMEWORK, die=4))
+    <Widget: choose the number of turns>
+    """
     panel = Panel("choose the number of turns", spread_view, game=require_game(game), turns=1)
     return panel.arrange(spreading(panel, worth_drawing(length_of(game))))
 
@@ -77,61 +121,15 @@ def spreading(panel: Panel, most: int) -> w.HBox:
         panel.change(gesture="turns", turns=min(most, panel.state["turns"] + 1))
         return bool(panel.state["turns"] < most)
 
-    return row(play_button(panel, begin, advance), slider(panel, "Turns played", "turns", 0, most))
-
-
-MOST_TABULATED = 13  # squares
-
-
-def ladder_table_view(game: Game) -> View:
-    """A small board beside the effect of every ladder that could be added to it."""
-    if len(game.board.squares) > MOST_TABULATED:
-        raise ValueError(
-            f"The table of ladders fits {MOST_TABULATED} squares, and this board has "
-            f"{len(game.board.squares)}. Use pictures.jump_map or widgets.one_more_jump."
-        )
-    mean = mean_of(length_of(game))
-    if game.traps():
-        return View(game, mean, [endless(game)])
-    ladders = {(a, b): change for (a, b), change in effects_of(game, 1).items() if b > a}
-    signs = [np.sign(change) for change in ladders.values()]
-    remark = (
-        f"Of {len(ladders)} ladders that could be added, {signs.count(-1)} would lower the mean, "
-        f"{signs.count(0)} would leave it and {signs.count(1)} would raise it."
-    )
-    return View(game, mean, [remark], [ladder_grid(ladders)])
-
-
-def explore_view(game: Game, original: Game, name: str = "the starting game") -> View:
-    """A game, compared with the one that the widget started from."""
-    now, before = length_of(game), length_of(original)
-    remark, chart = compared(game, now, before, name), distribution(now, before, name)
-    return View(game, mean_of(now), [remark], [chart])
-
-
-def length_view(game: Game, players: int) -> View:
-    """The mean, the spread and the distribution, and who wins."""
-    length = length_of(game, players)
-    if length.mean == math.inf:
-        remarks = [endless(game)]
-    else:
-        spread = amount(math.sqrt(length.variance))
-        shortest = measured(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
-        remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
-    if players > 1:
-        chances = race_of(game, players).win_probabilities()
-        wins = comma_list([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)
-        stuck = f" Nobody wins the other {max(0, 1 - sum(chances)):.2%}."
-        remarks.append(f"{wins}." + stuck * (length.mean == math.inf))
-    return View(game, mean_of(length), remarks, [distribution(length)])
+    return row(play_button(panel, begin, advance), panel.slider("Turns played", "turns", 0, most))
 
 
 def spread_view(game: Game, turns: int) -> View:
-    """Where a piece may be after some turns: a row of Tⁿ, painted on the board."""
-    T, where = Chain(game).transitions.P, np.zeros(len(game.board.squares))
+    """Where a piece may be after some turns: a row of Pⁿ, painted on the board."""
+    P, where = Chain(game).transitions.P, np.zeros(len(game.board.squares))
     where[0] = 1
     for _ in range(turns):
-        where = where @ T
+        where = where @ P
     chances = dict(enumerate(where.tolist(), game.board.start))
     percents = {square: 100 * chance for square, chance in chances.items() if chance}
     likeliest = max(percents, key=lambda square: round(percents[square], 9))

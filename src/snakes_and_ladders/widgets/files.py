@@ -1,4 +1,8 @@
-"""The playground's ways to replace the whole board, to keep a game, and to get it back."""
+"""Where the playground's games come from, and where they go.
+
+The Board fold replaces the whole board. The fold called Save and open writes and reads files.
+Behind both, each change is kept in a hidden file, so that a restart loses nothing.
+"""
 
 import os
 import random
@@ -21,7 +25,7 @@ from ..files import game_file, read_bytes, read_file, read_game, read_text, writ
 from ..files.parsed import ParsedGame
 from ..files.writing import download_link, is_temporary, write_whole
 from ..game import Game
-from .controls import button, reveal, row
+from .controls import reveal, row
 from .dragging import typed_jump
 from .panel import Panel
 from .playing import Match
@@ -33,6 +37,11 @@ NAMED = {
     "Maths Masters": Game(boards.MATHS_MASTERS),
 }
 EMPTY, OWN = "An empty board", "Your own"
+
+#: The games that a folder's playgrounds have kept: a saved game on each line, the latest last.
+KEPT = ".playground"
+#: The lines of such a file that could not be written, which then last as long as the kernel.
+_unwritten: dict[Path, list[bytes]] = {}
 
 
 def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
@@ -62,13 +71,11 @@ def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
         lay(Board(last, jumps=kept, start=start), words)
 
     def end(label: str, which: str) -> w.IntText:
-        def write(square: int) -> None:
-            resize(
-                **{"last": panel.game.board.last, "start": panel.game.board.start, which: square}
-            )
+        def read() -> dict[str, int]:
+            return {"last": panel.game.board.last, "start": panel.game.board.start}
 
-        control = w.IntText(description=label)
-        return panel.bind(control, lambda: getattr(panel.game.board, which), write)
+        box = w.IntText(description=label)
+        return panel.bind(box, lambda: read()[which], lambda new: resize(**read() | {which: new}))
 
     def scatter() -> None:
         lay(scattered(panel.game.board.last, panel.game.board.start, random.getrandbits(32)))
@@ -85,8 +92,8 @@ def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
     menu = panel.bind(w.Dropdown(options=choices, description="Board"), name, pick)
     ends = end("Last square", "last"), end("Start", "start")
     return [
-        row(menu, *ends, button(panel, "Random jumps", scatter), typed_jump(panel)),
-        row(text, button(panel, "Use these", lambda: use(text.value))),
+        row(menu, *ends, panel.button("Random jumps", scatter), typed_jump(panel)),
+        row(text, panel.button("Use these", lambda: use(text.value))),
     ]
 
 
@@ -103,79 +110,15 @@ def adopt(panel: Panel, found: ParsedGame, source: str) -> None:
     board = found.board(last, given.get("start", 0 if "last" in given else old.board.start))
     game = Game(board, **found.rules) if found.rules else replace(old, board=board)
     ladders = sum(b > a for a, b in board.jumps.items())
-    words = [
-        f"Read {pluralise(ladders, 'ladder')} and {pluralise(len(board.jumps) - ladders, 'snake')}",
-        f"from {source}.",
-        "The last square is"
-        if "last" in given
-        else "It gives no size, so the last square is still",
-        f"{last}.",
-        "The rules are:" if found.rules else "It holds no rules, so they are still:",
-        f"{game.rules}.",
-    ]
-    begin(panel, game, " ".join(words))
+    jumps = f"{pluralise(ladders, 'ladder')} and {pluralise(len(board.jumps) - ladders, 'snake')}"
+    size = (
+        "The last square is" if "last" in given else "It gives no size, so the last square is still"
+    )
+    rules = "The rules are" if found.rules else "It holds no rules, so they are still"
+    begin(panel, game, f"Read {jumps} from {source}. {size} {last}. {rules}: {game.rules}.")
 
 
-#: The games that a folder's playgrounds have kept: a saved game on each line, the latest last.
-KEPT = ".playground"
-#: The lines of such a file that could not be written, which then last as long as the kernel.
-_unwritten: dict[Path, list[bytes]] = {}
-
-
-def kept_games() -> list[Game]:
-    """The games kept in this folder, the latest last. A line that is no game is passed over."""
-    games = []
-    with suppress(OSError):
-        for line in _lines(Path(KEPT).absolute()):
-            with suppress(ValueError):
-                found = read_bytes(line, KEPT)
-                games.append(Game(found.board(None, None), **found.rules))
-    return games
-
-
-def keeping(panel: Panel) -> w.HTML:
-    """Keep the panel's game whenever it changes. The result is a line that shows if that fails.
-
-    An edit takes the place of the game that it was made from, if this panel built that game.
-    Any other game stays: an earlier playground's, or one that another board has replaced.
-    """
-    file, notice = Path(KEPT).absolute(), w.HTML()
-    before, is_draft, given = panel.game, False, [panel.history.first["game"], *NAMED.values()]
-
-    def tell(problem: object) -> None:
-        notice.value = escape(f"{problem} To keep your game, use Download, under Save and open.")
-        reveal(bool(problem), notice)
-        (panel.add_class if problem else panel.remove_class)("sl-unkept")
-
-    def keep() -> None:
-        nonlocal before, is_draft
-        if (game := panel.game) == before:
-            return
-        try:
-            lines = _lines(file)
-            is_new = _line(game) not in lines and game not in given
-            lost = before.board.jumps.items() - game.board.jumps.items()
-            is_edit = game.board == before.board or (is_new and len(lost) <= 1)
-            gone = _line(game), _line(before if is_draft and is_edit else game)
-            lines = _unwritten[file] = [*(line for line in lines if line not in gone), _line(game)]
-            before, is_draft = game, is_new
-            write_whole(file, b"\n".join([*lines, b""]))
-            del _unwritten[file]
-            tell(forgetful)
-        except (OSError, ValueError) as problem:
-            tell(problem)
-
-    tell(forgetful := "This window cannot keep files." if is_temporary(file) else "")
-    panel.follow(keep)
-    return notice
-
-
-def _lines(file: Path) -> list[bytes]:
-    return _unwritten.get(file) or (file.read_bytes().splitlines() if file.exists() else [])
-
-
-def _line(game: Game) -> bytes:
-    return b" ".join(game_file(game).encode().split())
+# Save and open
 
 
 def file_controls(panel: Panel) -> list[w.Widget]:
@@ -227,7 +170,7 @@ def file_controls(panel: Panel) -> list[w.Widget]:
     if is_temporary(Path()):
         return [row(name, mine, row(w.Label("Here, Save downloads too:"), save_link)), code]
     theirs = row(
-        w.Label("In the file list:"), button(panel, "Save", save), button(panel, "Open", load)
+        w.Label("In the file list:"), panel.button("Save", save), panel.button("Open", load)
     )
     return [row(name, mine), row(theirs, saves), code]
 
@@ -253,10 +196,66 @@ def as_python(game: Game) -> str:
     >>> as_python(sl.Game(sl.Board(9), die=[0.5, 1]))
     "game = sl.Game(sl.Board(9, jumps={}), die=[1, 2], overshoot='stay')"
     """
-    die = (
-        game.die
-        if isinstance(game.die, int)
-        else list(over_one_denominator([w / sum(game.weights) for w in game.weights])[0])
-    )
+    weights, _ = over_one_denominator([weight / sum(game.weights) for weight in game.weights])
+    die = game.die if isinstance(game.die, int) else list(weights)
     rules = {"die": die, "overshoot": game.overshoot} | game.house_rules
     return f"game = sl.Game(sl.{game.board!r}, {', '.join(f'{n}={v!r}' for n, v in rules.items())})"
+
+
+# Keeping every change
+
+
+def keeping(panel: Panel) -> w.HTML:
+    """Keep the panel's game whenever it changes. The result is a line that shows if that fails.
+
+    An edit takes the place of the game that it was made from, if this panel built that game.
+    Any other game stays: an earlier playground's, or one that another board has replaced.
+    """
+    file, notice = Path(KEPT).absolute(), w.HTML()
+    before, is_draft, given = panel.game, False, [panel.history.first["game"], *NAMED.values()]
+
+    def tell(problem: object) -> None:
+        notice.value = escape(f"{problem} To keep your game, use Download, under Save and open.")
+        reveal(bool(problem), notice)
+        (panel.add_class if problem else panel.remove_class)("sl-unkept")
+
+    def keep() -> None:
+        nonlocal before, is_draft
+        if (game := panel.game) == before:
+            return
+        try:
+            lines = _lines(file)
+            is_new = _line(game) not in lines and game not in given
+            lost = before.board.jumps.items() - game.board.jumps.items()
+            is_edit = game.board == before.board or (is_new and len(lost) <= 1)
+            gone = _line(game), _line(before if is_draft and is_edit else game)
+            lines = _unwritten[file] = [*(line for line in lines if line not in gone), _line(game)]
+            before, is_draft = game, is_new
+            write_whole(file, b"\n".join([*lines, b""]))
+            del _unwritten[file]
+            tell(forgetful)
+        except (OSError, ValueError) as problem:
+            tell(problem)
+
+    tell(forgetful := "This window cannot keep files." if is_temporary(file) else "")
+    panel.follow(keep)
+    return notice
+
+
+def kept_games() -> list[Game]:
+    """The games kept in this folder, the latest last. A line that is no game is passed over."""
+    games = []
+    with suppress(OSError):
+        for line in _lines(Path(KEPT).absolute()):
+            with suppress(ValueError):
+                found = read_bytes(line, KEPT)
+                games.append(Game(found.board(None, None), **found.rules))
+    return games
+
+
+def _lines(file: Path) -> list[bytes]:
+    return _unwritten.get(file) or (file.read_bytes().splitlines() if file.exists() else [])
+
+
+def _line(game: Game) -> bytes:
+    return b" ".join(game_file(game).encode().split())

@@ -1,29 +1,66 @@
-"""The widget that tries out one more jump, and the views of what jumps do."""
+"""What jumps do to a game: one added jump, every ladder on a small board, and the best ladders.
+
+The last two views, of where to tape a ladder and of the jumps already there, are the playground's.
+"""
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ..analysis.jump_effects import means_without, ranking
 from ..game import Game, require_game
+from ..pictures import svg
+from ..pictures.board import label, signed_shade
+from ..pictures.svg import GREY, INK, PALE, Picture
 from ..solver import Chain
-from .controls import faces, folds, overshoot, row, slider, undoing
-from .dragging import Dragging
+from .controls import faces, folds, overshoot, row, undoing
+from .dragging import Dragging, editable
 from .panel import Panel
-from .view import (
-    View,
-    amount,
-    compared,
-    distribution,
-    effects_of,
-    endless,
-    length_of,
-    mean_of,
-    measured,
-    worth,
-)
+from .view import WIDTH, View, amount, comparison, effects_of, endless, length_of, mean_of, worth
+
+MOST_REMOVED = 30_000  # jumps × squares, since each jump may need a solve of its own
+
+MOST_TABULATED = 13  # squares
+
+
+# One more jump
+
+
+def one_more_jump(game: Game, a: int, b: int, players: int = 1) -> Panel:
+    """Move the ends of one added jump, and compare the game with and without it.
+
+    Parameters
+    ----------
+    game : Game
+        The game without the jump.
+    a : int
+        The square where the jump begins, which has no jump of its own.
+    b : int
+        The square where it ends.
+    players : int, default 1
+        With several, the length is the rounds of a race.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+        Its `game` is the game as the reader has left it, without the added jump.
+
+    Examples
+    --------
+    >>> sl.widgets.one_more_jump(sl.Game(sl.boards.CLASSIC), 29, 27)
+    <Widget: move the ends of the new jump>
+    """
+    board = require_game(game).board
+    a, b = board.square(a, "The start of the jump"), board.square(b, "The end of the jump")
+    name = "move the ends of the new jump"
+    panel = Panel(name, one_jump_view, game=game, source=a, target=b, players=players)
+    DraggingOne(panel)
+    begins = panel.slider("Jump from", "source", board.start + 1, board.last - 1)
+    ends = panel.slider("Jump to", "target", board.start, board.last)
+    buttons, folded = folds({"Rules": [row(faces(panel), overshoot(panel))]})
+    return panel.arrange(row(begins, ends, undoing(panel), buttons), folded)
 
 
 class DraggingOne(Dragging):
@@ -46,36 +83,6 @@ class DraggingOne(Dragging):
         self.panel.change(source=a, target=b)
 
 
-def one_more_jump(
-    game: Game,
-    a: Any = None,
-    b: Any = None,
-    players: int = 1,
-    *,
-    source: Any = None,
-    target: Any = None,
-) -> Panel:
-    """Move the ends of one added jump, a→b, and compare the game with and without it.
-
-    `source` and `target` are other names for `a` and `b`.
-    """
-    if (a is None) == (source is None) or (b is None) == (target is None):
-        raise ValueError("Give each end of the jump once, as in one_more_jump(game, 29, 27).")
-    board = require_game(game).board
-    a = board.square(source if a is None else a, "The start of the jump")
-    b = board.square(target if b is None else b, "The end of the jump")
-    name = "move the ends of the new jump"
-    panel = Panel(name, one_jump_view, game=game, source=a, target=b, players=players)
-    DraggingOne(panel)
-    begins = slider(panel, "Jump from", "source", board.start + 1, board.last - 1)
-    ends = slider(panel, "Jump to", "target", board.start, board.last)
-    buttons, folded = folds({"Rules": [row(faces(panel), overshoot(panel))]})
-    return panel.arrange(row(begins, ends, undoing(panel), buttons), folded)
-
-
-MOST_REMOVED = 30_000  # jumps × squares, since each jump may need a solve of its own
-
-
 def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     """One added jump, on the board and in the length of the game."""
     if (end := game.board.jumps.get(source)) is not None:
@@ -84,27 +91,86 @@ def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     now, before = length_of(changed, players), length_of(game, players)
     if players == 1:
         known = {} if game.traps() else before.passages[0].turns_left  # where pieces already rest
-        left = [
-            amount(known.get(s) or Chain(game).expected_turns(start=s)) for s in (source, target)
-        ]
-        detail = f"Old turns left: {left[0]} on {source}, {left[1]} on {target}."
+        left = [known.get(s) or Chain(game).expected_turns(start=s) for s in (source, target)]
+        detail = f"Old turns left: {amount(left[0])} on {source}, {amount(left[1])} on {target}."
     else:
         spread = [amount(round(math.sqrt(length.variance), 1)) for length in (now, before)]
         detail = (
             f"Shortest game {amount(now.shortest)} (was {amount(before.shortest)}), "
             f"standard deviation {spread[0]} (was {spread[1]})."
         )
-    name = f"without {source}→{target}"
-    remarks, chart = [compared(changed, now, before, name), detail], distribution(now, before, name)
-    return View(changed, mean_of(now), remarks, [chart], {"highlight": [source]})
+    view = comparison(changed, game, f"without {source}→{target}", players)
+    return replace(view, remarks=[*view.remarks, detail], marks={"highlight": [source]})
 
 
-def best_ladders(game: Game, players: int, longest: int) -> list[tuple[int, int, float]]:
-    """The five ladders that save most, of those that climb no more than `longest` squares."""
-    a, b, change = effects_of(game, players).arrays()
-    [helpful] = np.nonzero((a < b) & (b <= a + longest) & (change < 0))
-    best = helpful[ranking(change[helpful])[:5]]
-    return [(a.item(i), b.item(i), change.item(i)) for i in best]
+# Every ladder
+
+
+def every_ladder(game: Game) -> Panel:
+    """Tabulate what each possible ladder does to the mean, as the die, rule and jumps change.
+
+    Parameters
+    ----------
+    game : Game
+        The game to start from, on a board of up to 13 squares.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+        Its `game` is the game as the reader has left it.
+
+    Examples
+    --------
+    >>> sl.widgets.every_ladder(sl.Game(sl.boards.MATHS_MASTERS))
+    <Widget: try every ladder with other dice and rules>
+    """
+    name = "try every ladder with other dice and rules"
+    return editable(Panel(name, ladder_table_view, game=require_game(game)))
+
+
+def ladder_table_view(game: Game) -> View:
+    """A small board beside the effect of every ladder that could be added to it."""
+    if len(game.board.squares) > MOST_TABULATED:
+        raise ValueError(
+            f"The table of ladders fits {MOST_TABULATED} squares, and this board has "
+            f"{len(game.board.squares)}. Use pictures.jump_map or widgets.one_more_jump."
+        )
+    mean = mean_of(length_of(game))
+    if game.traps():
+        return View(game, mean, [endless(game)])
+    ladders = {(a, b): change for (a, b), change in effects_of(game, 1).items() if b > a}
+    signs = [np.sign(change) for change in ladders.values()]
+    remark = (
+        f"Of {len(ladders)} ladders that could be added, {signs.count(-1)} would lower the mean, "
+        f"{signs.count(0)} would leave it and {signs.count(1)} would raise it."
+    )
+    return View(game, mean, [remark], [ladder_grid(ladders)])
+
+
+def ladder_grid(changes: dict[tuple[int, int], float]) -> Picture:
+    """A table with a row for each ladder's start, and a column for each end."""
+    rows, columns = (sorted({jump[i] for jump in changes}) for i in (0, 1))
+    cell = complex(min(56, (WIDTH - 70) / max(len(columns), 1)), 31)
+    largest = max((abs(c) for c in changes.values() if c < math.inf), default=0) or 1
+
+    def middle(row: float, column: float) -> complex:
+        return 60 + 30j + complex(cell.real * (column + 0.5), cell.imag * (row + 0.5))
+
+    parts = [svg.text("to", middle(-1, -0.75), 14, fill=GREY)]
+    parts += [svg.text(b, middle(-1, j), 15, font_weight="bold") for j, b in enumerate(columns)]
+    for i, a in enumerate(rows):
+        parts.append(svg.text(f"from {a}", middle(i, -0.6), 15, "end", font_weight="bold"))
+    for (a, b), change in changes.items():
+        at = middle(rows.index(a), columns.index(b))
+        words = label(change, "+.2f")
+        parts.append(svg.box(at - cell / 2, cell, signed_shade(change / largest), stroke=PALE))
+        parts.append(svg.text(words, at, min(15, cell.real / 3.2), fill=INK if change else GREY))
+    alt = "A table of each ladder's change to the mean"
+    return Picture("".join(parts), WIDTH, 40 + cell.imag * len(rows), alt)
+
+
+# The playground's views
 
 
 def taping_view(game: Game, players: int, longest: int) -> View:
@@ -113,10 +179,18 @@ def taping_view(game: Game, players: int, longest: int) -> View:
     if not ladders:
         return View(game, "No ladder helps", [f"None that climbs {longest} or less, at any rate."])
     a, b, change = ladders[0]
-    after = measured(length.mean + change, length.unit)
+    after = amount(length.mean + change, length.unit)
     remarks = [f"The mean would fall from {amount(length.mean)} to {after}."]
     remarks += [worth(*ladder, length.unit) + "." for ladder in ladders]
     return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
+
+
+def best_ladders(game: Game, players: int, longest: int) -> list[tuple[int, int, float]]:
+    """The five ladders that save most, of those that climb no more than `longest` squares."""
+    a, b, change = effects_of(game, players).arrays()
+    [helpful] = np.nonzero((a < b) & (b <= a + longest) & (change < 0))
+    best = helpful[ranking(change[helpful])[:5]]
+    return [(a.item(i), b.item(i), change.item(i)) for i in best]
 
 
 def contributions_view(game: Game) -> View:

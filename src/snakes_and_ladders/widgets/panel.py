@@ -1,4 +1,9 @@
-"""What every widget shares: a state, controls that show and change it, a stage, and a still."""
+"""What every widget is made of.
+
+A `Panel` keeps a *state*, which is a dict of all that the reader has chosen, in a `History`. After
+each change it draws a `View` of that state, and sets every control from it. The `Stage` shows the
+view in the browser, through stage.js. Where no kernel runs, a *still* picture takes its place.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +19,11 @@ from ..game import Game
 from ..pictures import svg
 from ..pictures.inputs import printable
 from .view import View
+
+HERE = Path(__file__).parent
+VIEW = "application/vnd.jupyter.widget-view+json"
+#: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.
+DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
 
 State = dict[str, Any]
 
@@ -54,9 +64,6 @@ class History:
             self._place, self._gesture = self._place + way, None
 
 
-HERE = Path(__file__).parent
-
-
 class Stage(anywidget.AnyWidget):
     """Shows a view, and passes what the reader does to `actions`, by name."""
 
@@ -64,7 +71,7 @@ class Stage(anywidget.AnyWidget):
     _esm = (HERE / "stage.js").read_text(encoding="utf-8")
     _css = (HERE / "stage.css").read_text(encoding="utf-8")
     scene = traitlets.Dict().tag(sync=True)
-    pad = traitlets.Dict().tag(sync=True)  # see pictures/touch.py
+    pad = traitlets.Dict().tag(sync=True)  # see dragging.py
     note = traitlets.Dict().tag(sync=True)
     running = traitlets.Bool(False).tag(sync=True)  # while it is, the script asks for "tick"s
 
@@ -93,11 +100,6 @@ class Stage(anywidget.AnyWidget):
     def say(self, words: object = "", *, refusal: bool = False) -> None:
         """Show a message, or clear it. The count tells the script that it has had its answer."""
         self.note = {"words": printable(words), "refusal": refusal, "count": self.note["count"] + 1}
-
-
-VIEW = "application/vnd.jupyter.widget-view+json"
-#: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.
-DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
 
 
 class Panel(w.VBox):
@@ -159,6 +161,24 @@ class Panel(w.VBox):
 
         self.follow(show)
         control.observe(changed, "value")
+        return control
+
+    def slider(self, label: str, key: str, least: int, most: int) -> w.IntSlider:
+        """A slider for a whole number in the state."""
+        control = w.IntSlider(least, min=least, max=most, description=label)
+        return self.bind(
+            control, lambda: self.state[key], lambda new: self.change(gesture=key, **{key: new})
+        )
+
+    def menu(self, label: str, key: str, options: Any) -> w.Dropdown:
+        """A menu for one thing in the state."""
+        control = w.Dropdown(options=options, description=label)
+        return self.bind(control, lambda: self.state[key], lambda new: self.change(**{key: new}))
+
+    def button(self, label: str, action: Callable[[], None]) -> w.Button:
+        """A button that calls `action`, and explains any refusal."""
+        control = w.Button(description=label)
+        control.on_click(self.explaining()(lambda _: action()))
         return control
 
     @contextmanager

@@ -1,29 +1,17 @@
-"""Every control at once, with the ways to replace the whole board."""
+"""The playground, which has the other widgets' controls and views all in one."""
 
 from dataclasses import replace
 from functools import partial
 
 from ..game import Game, require_game
 from ..inputs import MOST_PLAYERS
-from .controls import (
-    button,
-    faces,
-    folds,
-    house_menus,
-    menu,
-    overshoot,
-    reveal,
-    row,
-    slider,
-    undoing,
-    weights,
-)
+from .controls import faces, folds, house_menus, overshoot, reveal, row, undoing, weights
 from .dragging import Dragging
 from .explorer import length_view, spread_view, spreading
 from .files import NAMED, begin, board_controls, file_controls, keeping, kept_games
 from .jumps import best_ladders, contributions_view, taping_view
 from .panel import Panel
-from .playing import Match, draw_match, match_buttons, put
+from .playing import Match, match_buttons, match_view, put
 from .view import View
 
 LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
@@ -52,6 +40,11 @@ def playground(game: Game | None = None) -> Panel:
     -------
     Panel
         The widget. Its `game` is the game as the reader has left it.
+
+    Examples
+    --------
+    >>> sl.widgets.playground(sl.Game(sl.Board(30)))
+    <Widget: build a game of your own>
     """
     first = NAMED["Classic"] if game is None else require_game(game)
     kept = kept_games()
@@ -66,11 +59,11 @@ def playground(game: Game | None = None) -> Panel:
             panel.change(game=replace(panel.game, board=board), show=LENGTH)
             panel.stage.say(f"Added the ladder {a}→{b}.")
 
-    players = menu(panel, "Players", "players", range(1, MOST_PLAYERS + 1))
-    show = menu(panel, "Show", "show", VIEWS)
+    players = panel.menu("Players", "players", range(1, MOST_PLAYERS + 1))
+    show = panel.menu("Show", "show", VIEWS)
     extras = {
         PLAY: match_buttons(panel),
-        TAPE: row(slider(panel, "Climbs at most", "climb", 1, 100), button(panel, "Add it", tape)),
+        TAPE: row(panel.slider("Climbs at most", "climb", 1, 100), panel.button("Add it", tape)),
         SPREAD: spreading(panel, TURNS_ON_SLIDER),
     }
 
@@ -95,7 +88,7 @@ def playground(game: Game | None = None) -> Panel:
         panel.saved_view = opening
     ways_back = [undoing(panel)]
     if built and built[-1] != panel.game:
-        ways_back.append(button(panel, "Your last game", partial(begin, panel, built[-1], "")))
+        ways_back.append(panel.button("Your last game", partial(begin, panel, built[-1], "")))
     show.observe(lambda _: setattr(panel.stage, "running", False), "value")
     top = row(faces(panel), players, show)
     return panel.arrange(top, row(buttons, *ways_back), keeping(panel), folded, *extras.values())
@@ -104,7 +97,7 @@ def playground(game: Game | None = None) -> Panel:
 def _draw(game: Game, show: str, players: int, match: Match, turns: int, climb: int) -> View:
     return {
         LENGTH: lambda: length_view(game, players),
-        PLAY: lambda: draw_match(game, players, match),
+        PLAY: lambda: match_view(game, players, match),
         EACH: lambda: contributions_view(game),
         TAPE: lambda: taping_view(game, players, climb),
         SPREAD: lambda: spread_view(game, turns),

@@ -1,4 +1,7 @@
-"""The widgets for a game in play: a race with a die, and a hand of cards."""
+"""The widgets for a game in play: a race with a die, and a hand of cards.
+
+A `Match` says how a race stands. The playground shows one too, with the same buttons and view.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,24 +15,17 @@ from ..analysis.best_play import BestPlay, best_play
 from ..display import comma_list, pluralise
 from ..game import WASTED, Game, require_game
 from ..inputs import parse_seats
+from ..pictures import svg
 from ..pictures.board import board_alone, counters, layout_for, narrated, path_overlay, seat_letter
+from ..pictures.svg import BLUE, PALE, Picture
 from ..simulator import Playthrough, played, random_rolls
 from ..solver import Race
-from .controls import (
-    button,
-    faces,
-    folds,
-    menu,
-    overshoot,
-    play_button,
-    reveal,
-    row,
-    slider,
-    undoing,
-)
+from .controls import faces, folds, overshoot, play_button, reveal, row, undoing
 from .dragging import Dragging, typed_jump
 from .panel import Panel
-from .view import View, amount, distribution, mean_of, seat_bars
+from .view import WIDTH, View, amount, distribution, mean_of
+
+STEP, PAUSE, JUMP = 170, 260, 750  # milliseconds
 
 
 @dataclass(frozen=True)
@@ -76,12 +72,34 @@ class Match:
         return Match(self.placing(self.mover, turn.squares[-1]).pieces, self.turns + 1, turn)
 
 
+# A race
+
+
 def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
-    """Drag the pieces or roll the die, and see each player's chance of winning."""
+    """Drag the pieces or roll the die, and see each player's chance of winning.
+
+    Parameters
+    ----------
+    game : Game
+        What everybody plays.
+    starts : list of int, optional
+        Where each piece stands, in seat order. By default two pieces are on the start.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+        Its `game` is the game as the reader has left it.
+
+    Examples
+    --------
+    >>> sl.widgets.race(sl.Game(sl.boards.CLASSIC), [75, 92])
+    <Widget: move the pieces and change the game>
+    """
     board = require_game(game).board
     given = tuple(game.starting(start) for _, start in parse_seats(game, None, starts, default=2))
     name, most = "move the pieces and change the game", max(6, len(given))
-    panel = Panel(name, draw_match, game=game, players=len(given), match=Match(given))
+    panel = Panel(name, match_view, game=game, players=len(given), match=Match(given))
     Dragging(panel, partial(put, panel))
 
     def piece(seat: int) -> w.IntSlider:
@@ -96,13 +114,8 @@ def race(game: Game, starts: Sequence[int] | None = None) -> Panel:
 
     rules = row(faces(panel), overshoot(panel), typed_jump(panel))
     buttons, folded = folds({"More": [row(*map(piece, range(most))), rules]})
-    players = menu(panel, "Players", "players", range(1, most + 1))
+    players = panel.menu("Players", "players", range(1, most + 1))
     return panel.arrange(row(match_buttons(panel), players, undoing(panel), buttons), folded)
-
-
-def draw_match(game: Game, players: int, match: Match) -> View:
-    """The match, for the number of players chosen."""
-    return match_view(game, match.seating(players, game))
 
 
 def seated(panel: Panel) -> Match:
@@ -121,9 +134,8 @@ def match_buttons(panel: Panel) -> w.HBox:
 
     def turn() -> bool:
         match = seated(panel)
-        match = (
-            Match().seating(len(match.pieces), panel.game) if match.is_over(panel.game) else match
-        )
+        if match.is_over(panel.game):
+            match = Match().seating(len(match.pieces), panel.game)
         match = match.after_a_turn(panel.game)
         panel.change(gesture="play", motion=motion(match), match=match)
         return not match.is_over(panel.game)
@@ -139,13 +151,14 @@ def match_buttons(panel: Panel) -> w.HBox:
         panel.stage.running = False
         panel.change(match=Match())
 
-    one = button(panel, "Roll", roll)
+    one = panel.button("Roll", roll)
     one.button_style = "primary"
-    return row(one, play_button(panel, begin, turn), button(panel, "New game", restart))
+    return row(one, play_button(panel, begin, turn), panel.button("New game", restart))
 
 
-def match_view(game: Game, match: Match) -> View:
+def match_view(game: Game, players: int, match: Match) -> View:
     """Pieces on a board, with one player's turns left, or each player's chance of winning."""
+    match = match.seating(players, game)
     pieces, mover = match.pieces, match.mover
     race = Race(game, starts=pieces[mover:] + pieces[:mover])  # whoever moves next has first seat
     length, over = race.game_length(), match.is_over(game)
@@ -166,31 +179,22 @@ def match_view(game: Game, match: Match) -> View:
             remarks.append(f"It may never end: nobody wins {1 - sum(chances):.1%} of the time.")
         else:
             remarks.append(f"{seat_letter(mover)} moves next. {mean_of(length)} to go.")
-    if resting := sorted(set(pieces) & set(game.board.jumps)):
-        remarks.append(
-            f"A piece put on {comma_list(resting)} rests there, and does not take the jump."
-        )
+    if resting := comma_list(sorted(set(pieces) & set(game.board.jumps))):
+        remarks.append(f"A piece put on {resting} rests there, and does not take the jump.")
     return View(game, headline, remarks, charts, {"pieces": pieces})
 
 
-def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> View:
-    """The best card, with what each card would lead to."""
-    game, options, choice = best.game, best.options(square, hand), best.best_card(square, hand)
-    remarks = []
-    for card in sorted(options, key=lambda card: (card != choice, options[card])):
-        kept = list(hand)
-        kept.remove(card)
-        move = narrated(game, played(game, square, [card]).steps[0], "the")
-        keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
-        remarks.append(f"{move}{keeping} Turns in all: {options[card]:.2f}.")
-    # Numbering the turn by the card makes its tag show the card.
-    overlay = path_overlay(played(game, square, [choice]), first_turn=choice)
-    equals = [str(card) for card in options if math.isclose(options[card], options[choice])]
-    marks = {"overlay": overlay, "pieces": [square]}
-    return View(game, f"Play the {' or the '.join(equals)}", remarks, [], marks)
-
-
-STEP, PAUSE, JUMP = 170, 260, 750  # milliseconds
+def seat_bars(pieces: Sequence[int], chances: Sequence[float]) -> Picture:
+    """A bar for each player's chance."""
+    parts, alts = [], []
+    for seat, (square, chance) in enumerate(zip(pieces, chances, strict=True)):
+        name, at = f"{seat_letter(seat)} on {square}", complex(110, 20 + 32 * seat)
+        parts.append(svg.text(name, at - 8, 19, "end", font_weight="bold"))
+        parts.append(svg.box(at - 11j, 230 + 22j, "white", stroke=PALE))
+        parts.append(svg.box(at - 11j, 230 * chance + 22j, BLUE))
+        parts.append(svg.text(f"{chance:.2%}", at + 238, 19, "start"))
+        alts.append(f"{name} wins {chance:.2%}")
+    return Picture("".join(parts), WIDTH, 32 * len(pieces) + 8, ", ".join(alts))
 
 
 def motion(match: Match) -> dict[str, Any]:
@@ -229,6 +233,44 @@ def motion(match: Match) -> dict[str, Any]:
     }
 
 
+# A hand of cards
+
+
+def hand(game: Game, square: int, cards: Sequence[int]) -> Panel:
+    """Drag the piece and choose a hand of cards, and see the best card to play, and why.
+
+    Parameters
+    ----------
+    game : Game
+        The game, with a card for each roll of its die. See `sl.best_play`.
+    square : int
+        Where the piece stands.
+    cards : list of int
+        The cards in the hand.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+
+    Examples
+    --------
+    >>> sl.widgets.hand(sl.Game(sl.boards.HOMEWORK, die=4), 3, [1, 2])
+    <Widget: choose a square and a hand>
+    """
+    best = best_play(game, cards=len(cards))
+    held = {f"Card {i}": card for i, card in enumerate(cards, 1)}
+
+    def draw(game: Game, square: int, **held: int) -> View:
+        return hand_view(best, square, list(held.values()))
+
+    panel = Panel("choose a square and a hand", draw, game=game, square=square, **held)
+    DraggingThePiece(panel, lambda _, to: panel.change(square=to))
+    place = panel.slider("Square", "square", game.board.start, game.board.last)
+    menus = [panel.menu(name, name, game.rolls) for name in held]
+    return panel.arrange(row(place, *menus, undoing(panel)))
+
+
 class DraggingThePiece(Dragging):
     """The best play is worked out for one board, so the jumps stay put."""
 
@@ -241,16 +283,18 @@ class DraggingThePiece(Dragging):
         return [self.panel.state["square"]]
 
 
-def hand(game: Game, square: int, cards: Sequence[int]) -> Panel:
-    """Drag the piece and choose a hand, and see the best card and why."""
-    best = best_play(game, cards=len(cards))
-    held = {f"Card {i}": card for i, card in enumerate(cards, 1)}
-
-    def draw(game: Game, square: int, **held: int) -> View:
-        return hand_view(best, square, list(held.values()))
-
-    panel = Panel("choose a square and a hand", draw, game=game, square=square, **held)
-    DraggingThePiece(panel, lambda _, to: panel.change(square=to))
-    place = slider(panel, "Square", "square", game.board.start, game.board.last)
-    menus = [menu(panel, name, name, game.rolls) for name in held]
-    return panel.arrange(row(place, *menus, undoing(panel)))
+def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> View:
+    """The best card, with what each card would lead to."""
+    game, options, choice = best.game, best.options(square, hand), best.best_card(square, hand)
+    remarks = []
+    for card in sorted(options, key=lambda card: (card != choice, options[card])):
+        kept = list(hand)
+        kept.remove(card)
+        move = narrated(game, played(game, square, [card]).steps[0], "the")
+        keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
+        remarks.append(f"{move}{keeping} Turns in all: {options[card]:.2f}.")
+    # Numbering the turn by the card makes its tag show the card.
+    overlay = path_overlay(played(game, square, [choice]), first_turn=choice)
+    equals = [str(card) for card in options if math.isclose(options[card], options[choice])]
+    marks = {"overlay": overlay, "pieces": [square]}
+    return View(game, f"Play the {' or the '.join(equals)}", remarks, [], marks)

@@ -1,19 +1,42 @@
-"""The widget for gambler's ruin."""
+"""The widget for gambler's ruin, and its charts."""
 
 from fractions import Fraction
 
 from ..inputs import require_int
 from ..markov import MarkovChain
 from ..numbers import require_fraction
-from .controls import row, slider, undoing
+from ..pictures.svg import BLUE, SKY, Picture
+from .controls import row, undoing
 from .panel import Panel
-from .view import View, fortune_bars, measured
+from .view import Axes, View, amount, ticks
 
 MOST_COINS = 40
 
 
 def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1) -> Panel:
-    """Bet `stake` coins at a time, until they are all lost or have grown to `target`."""
+    """Change the odds and the stakes of gambler's ruin, and see the chance of reaching a target.
+
+    Parameters
+    ----------
+    chance : float, default 0.4
+        The chance of winning a bet: one of 0.01, 0.02, …, 0.99.
+    coins : int, default 1
+        What the gambler starts with, which is less than the target.
+    target : int, default 8
+        The number of coins at which the gambler stops, up to 40.
+    stake : int, default 1
+        The coins staked on each bet, up to 20. It is less if no more is left or needed.
+
+    Returns
+    -------
+    Panel
+        The widget: leave it on a cell's last line.
+
+    Examples
+    --------
+    >>> sl.widgets.ruin(chance=0.5, coins=3, target=10)
+    <Widget: change the odds and the stakes>
+    """
     percent = 100 * require_fraction(chance, "The chance of winning a bet")
     if percent not in range(1, 100):
         raise ValueError(f"The chance must be one of 0.01, 0.02, …, 0.99, not {chance}.")
@@ -25,10 +48,10 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
         coins=require_int(coins, "coins", 1, MOST_COINS - 1),
         target=require_int(target, "The target", 2, MOST_COINS),
     )
-    odds = slider(panel, "Wins a bet (%)", "percent", 1, 99)
-    bet = slider(panel, "Stake", "stake", 1, MOST_COINS // 2)
-    purse = slider(panel, "Starts with", "coins", 1, MOST_COINS - 1)
-    goal = slider(panel, "Target", "target", 2, MOST_COINS)
+    odds = panel.slider("Wins a bet (%)", "percent", 1, 99)
+    bet = panel.slider("Stake", "stake", 1, MOST_COINS // 2)
+    purse = panel.slider("Starts with", "coins", 1, MOST_COINS - 1)
+    goal = panel.slider("Target", "target", 2, MOST_COINS)
     return panel.arrange(row(odds, bet), row(purse, goal, undoing(panel)))
 
 
@@ -42,7 +65,7 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     wins = {s: chain.absorption.at(s, target) for s in bets}
     left = {s: float(turns) for s, turns in chain.turns_left().items() if s in bets}
     headline = f"Reaches {target} with chance {wins[coins]:.4g}"
-    length = f"A game lasts {measured(left[coins], 'bets')} on average."
+    length = f"A game lasts {amount(left[coins], 'bets')} on average."
     rules = (
         f"Starts with {coins}, and wins {float(chance):.0%} of bets. Stakes {stake}, or less if "
         "no more is left or needed."
@@ -52,3 +75,11 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
         fortune_bars("Mean number of bets", left, coins, max(left.values())),
     ]
     return View(None, headline, [length, rules], charts)
+
+
+def fortune_bars(name: str, values: dict[int, float], chosen: int, top: float) -> Picture:
+    """A bar for each number of coins that a gambler might begin with."""
+    axes = Axes(max(values) + 1, ticks(top, 4))
+    bars = axes.bars(values, SKY) + axes.bars({chosen: values[chosen]}, BLUE)
+    x = f"Coins at the start (the dark bar is {chosen})"
+    return axes.around(bars, x, name, f"{name}, for each starting fortune")

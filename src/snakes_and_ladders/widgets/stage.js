@@ -1,5 +1,5 @@
-// The browser's half of stage.py. It shows what Python drew, and reports what the reader does.
-// pictures/touch.py lays out the pad, names its grips and prices each drag.
+// The browser's half of panel.py. It shows what Python drew, and reports what the reader does.
+// dragging.py lays out the pad, names its grips and prices each drag.
 
 const MARKUP = `
   <div class="sl-bar"><p role="status"></p><button class="sl-button" hidden></button></div>

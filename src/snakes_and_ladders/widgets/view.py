@@ -1,6 +1,6 @@
-"""What a widget shows: a board, some words and some charts.
+"""What a widget shows: a `View`, and the results, words and charts that several views share.
 
-The charts are SVG, because matplotlib is too slow to follow a slider.
+The charts are drawn in SVG, because matplotlib is too slow to follow a slider.
 """
 
 import math
@@ -10,16 +10,18 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..analysis.jump_effects import JumpEffects
-from ..display import comma_list
+from ..display import format_number
 from ..game import Game
 from ..markov import GameLength
 from ..pictures import svg
-from ..pictures.board import board_alone, seat_letter, signed_shade
+from ..pictures.board import board_alone
 from ..pictures.inputs import worth_drawing
 from ..pictures.svg import BLUE, GREY, INK, PALE, SKY, Picture, Point
 from ..solver import Race
 
 WIDTH, HEIGHT = 440, 400  # of each half of a still
+LEFT, RIGHT, TOP, BOTTOM = 76, WIDTH - 22, 32, 205  # the edges of a chart's axes
+MOST_LIVE, MOST_LIVE_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,25 @@ def _fitted(picture: Picture) -> Picture:
     return Picture(picture.placed(corner), WIDTH, HEIGHT, picture.alt)
 
 
+def comparison(game: Game, baseline: Game, name: str, players: int = 1) -> View:
+    """The length of a game, beside that of a baseline with this name."""
+    now, before = length_of(game, players), length_of(baseline, players)
+    if now.mean == math.inf:
+        remark = endless(game)
+    elif before.mean == math.inf:
+        remark = f"The mean of {name} is infinite."
+    elif math.isclose(now.mean, before.mean, rel_tol=1e-11):
+        remark = f"The same mean as {name}."
+    else:
+        gap = amount(abs(now.mean - before.mean), now.unit)
+        way = "more" if now.mean > before.mean else "fewer"
+        remark = f"{gap} {way} than {name} ({amount(before.mean)})."
+    return View(game, mean_of(now), [remark], [distribution(now, before, name)])
+
+
+# Results, which are kept for the next redraw
+
+
 @lru_cache(maxsize=16)
 def race_of(game: Game, players: int) -> Race:
     """Kept with its results, because a widget compares every change with its starting game."""
@@ -68,52 +89,6 @@ def race_of(game: Game, players: int) -> Race:
 def length_of(game: Game, players: int = 1) -> GameLength:
     """The distribution of a whole game's length."""
     return race_of(game, players).game_length()
-
-
-def amount(value: Any) -> str:
-    """A mean or a change, to three decimals while they mean anything."""
-    if value == math.inf:
-        return "infinite"
-    return f"{value:.3f}".rstrip("0").rstrip(".") if 1e-3 <= value < 1e6 else f"{value:.3g}"
-
-
-def measured(value: Any, units: str) -> str:
-    """A mean or a change with its unit. For a whole number of things, there is `counted`.
-
-    >>> measured(1.0001, "turns"), measured(2.5, "rounds"), measured(math.inf, "turns")
-    ('1 turn', '2.5 rounds', 'infinite')
-    """
-    words = amount(value)
-    return words if value == math.inf else f"{words} {units[:-1] if words == '1' else units}"
-
-
-def mean_of(length: GameLength) -> str:
-    """The usual headline."""
-    return f"Mean: {measured(length.mean, length.unit)}"
-
-
-def endless(game: Game) -> str:
-    """Why a game may never end."""
-    return (
-        f"This game may never end: from the crossed squares ({comma_list(game.traps(), 6)}) "
-        f"no rolls lead to {game.board.last}." + f" {game.cure}" * (game.dice > 1)
-    )
-
-
-def compared(game: Game, now: GameLength, before: GameLength, baseline: str) -> str:
-    """How a game's mean differs from a baseline's, in words."""
-    if now.mean == math.inf:
-        return endless(game)
-    if before.mean == math.inf:
-        return f"The mean of {baseline} is infinite."
-    if math.isclose(now.mean, before.mean, rel_tol=1e-11):
-        return f"The same mean as {baseline}."
-    gap = measured(abs(now.mean - before.mean), now.unit)
-    way = "more" if now.mean > before.mean else "fewer"
-    return f"{gap} {way} than {baseline} ({amount(before.mean)})."
-
-
-MOST_LIVE, MOST_LIVE_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
 
 
 @lru_cache(maxsize=4)
@@ -127,6 +102,27 @@ def effects_of(game: Game, players: int) -> JumpEffects:
     return JumpEffects(game, players)
 
 
+# Words
+
+
+def amount(value: Any, units: str = "") -> str:
+    """A mean or a change, to three decimals while they mean anything, with its units if given.
+
+    >>> amount(1.0001, "turns"), amount(2.5, "rounds"), amount(math.inf, "turns"), amount(2e-5)
+    ('1 turn', '2.5 rounds', 'infinite', '2e-05')
+    """
+    if value == math.inf:
+        return "infinite"
+    is_plain = 1e-3 <= value < 1e6
+    words = format_number(round(value, 3), ".9g") if is_plain else format_number(value, ".3g")
+    return f"{words} {units.removesuffix('s') if words == '1' else units}".strip()
+
+
+def mean_of(length: GameLength) -> str:
+    """The usual headline."""
+    return f"Mean: {amount(length.mean, length.unit)}"
+
+
 def worth(a: int, b: int, change: float, unit: str) -> str:
     """What a jump does to the mean, in words.
 
@@ -136,22 +132,49 @@ def worth(a: int, b: int, change: float, unit: str) -> str:
     jump = f"The {'ladder' if b > a else 'snake'} {a}→{b}"
     if math.isinf(change):
         return f"{jump} {'lets the game go on for ever' if change > 0 else 'makes the game end'}"
-    what = f"{'adds' if change > 0 else 'saves'} {measured(abs(change), unit)}"
+    what = f"{'adds' if change > 0 else 'saves'} {amount(abs(change), unit)}"
     return f"{jump} {what if change else 'changes nothing'}"
 
 
-LEFT, RIGHT, TOP, BOTTOM = 76, WIDTH - 22, 32, 205
+def endless(game: Game) -> str:
+    """Why a game may never end, to go beside its board."""
+    return length_of(game).passages[0].why_endless("its traps are crossed out")
 
 
-def ticks(top: float, gaps: int) -> list[float]:
-    """Round numbers from 0 to `top` or just past it, with at most so many `gaps`.
+# Charts
 
-    >>> ticks(17, 4)
-    [0, 5, 10, 15, 20]
-    """
-    unit = 10 ** math.floor(math.log10(top / gaps))
-    step = next(k * unit for k in (1, 2, 5, 10, 20) if k * unit * gaps >= top * (1 - 1e-9))
-    return [round(i * step, 12) for i in range(math.ceil(top / step - 1e-9) + 1)]
+
+def distribution(
+    now: GameLength,
+    before: GameLength | None = None,
+    baseline: str = "",
+    *,
+    until: int = -1,
+    name: str = "Length of the game",
+) -> Picture:
+    """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
+    lengths = [now] if before is None else [now, before]
+    top = max(map(worth_drawing, lengths))
+    series = [dict(enumerate(length.rounds.up_to(top).pmf.tolist())) for length in lengths]
+    axes = Axes(top, ticks(max(1e-6, *(max(chances.values()) for chances in series)), 4))
+    body = [
+        axes.bars(series[0], SKY),
+        axes.bars({n: chance for n, chance in series[0].items() if n <= until}, BLUE),
+    ]
+    if before is not None:
+        curve = [axes.at(n, chance) for n, chance in series[1].items() if n >= before.shortest]
+        body += [
+            svg.line(*curve, colour=INK, width=2),
+            svg.box(LEFT + 7j, 14 + 14j, SKY),
+            svg.text("this game", LEFT + 20 + 14j, 15, "start"),
+            svg.line(LEFT + 110 + 14j, LEFT + 132 + 14j, colour=INK, width=2),
+            svg.text(baseline, LEFT + 138 + 14j, 15, "start"),
+        ]
+    alt = "A chart of the chance of each length"
+    chart = axes.around("".join(body), f"{name} ({now.unit})", "Probability", alt)
+    beyond = float(now.survival(top))
+    note = f"{beyond:.0%} of games go on past {top}." if beyond > 0.02 else ""
+    return svg.stack(chart, svg.paragraph(note, WIDTH, 14, fill=GREY))
 
 
 @dataclass(frozen=True)
@@ -192,77 +215,12 @@ class Axes:
         return Picture("".join(parts) + body, WIDTH, BOTTOM + 50, alt)
 
 
-def distribution(
-    now: GameLength,
-    before: GameLength | None = None,
-    baseline: str = "",
-    *,
-    until: int = -1,
-    name: str = "Length of the game",
-) -> Picture:
-    """The chance of each length as bars, under a baseline's curve. Bars up to `until` are dark."""
-    lengths = [now] if before is None else [now, before]
-    top = max(map(worth_drawing, lengths))
-    series = [dict(enumerate(length.rounds.up_to(top).pmf.tolist())) for length in lengths]
-    axes = Axes(top, ticks(max(1e-6, *(max(chances.values()) for chances in series)), 4))
-    body = [
-        axes.bars(series[0], SKY),
-        axes.bars({n: chance for n, chance in series[0].items() if n <= until}, BLUE),
-    ]
-    if before is not None:
-        curve = [axes.at(n, chance) for n, chance in series[1].items() if n >= before.shortest]
-        body += [
-            svg.line(*curve, colour=INK, width=2),
-            svg.box(LEFT + 7j, 14 + 14j, SKY),
-            svg.text("this game", LEFT + 20 + 14j, 15, "start"),
-            svg.line(LEFT + 110 + 14j, LEFT + 132 + 14j, colour=INK, width=2),
-            svg.text(baseline, LEFT + 138 + 14j, 15, "start"),
-        ]
-    alt = "A chart of the chance of each length"
-    chart = axes.around("".join(body), f"{name} ({now.unit})", "Probability", alt)
-    beyond = float(now.survival(top))
-    note = f"{beyond:.0%} of games go on past {top}." if beyond > 0.02 else ""
-    return svg.stack(chart, svg.paragraph(note, WIDTH, 14, fill=GREY))
+def ticks(top: float, gaps: int) -> list[float]:
+    """Round numbers from 0 to `top` or just past it, with at most so many `gaps`.
 
-
-def fortune_bars(name: str, values: Mapping[int, float], chosen: int, top: float) -> Picture:
-    """A bar for each number of coins that a gambler might begin with."""
-    axes = Axes(max(values) + 1, ticks(top, 4))
-    bars = axes.bars(values, SKY) + axes.bars({chosen: values[chosen]}, BLUE)
-    x = f"Coins at the start (the dark bar is {chosen})"
-    return axes.around(bars, x, name, f"{name}, for each starting fortune")
-
-
-def seat_bars(pieces: Sequence[int], chances: Sequence[float]) -> Picture:
-    """A bar for each player's chance."""
-    parts, alts = [], []
-    for seat, (square, chance) in enumerate(zip(pieces, chances, strict=True)):
-        name, at = f"{seat_letter(seat)} on {square}", complex(110, 20 + 32 * seat)
-        parts.append(svg.text(name, at - 8, 19, "end", font_weight="bold"))
-        parts.append(svg.box(at - 11j, 230 + 22j, "white", stroke=PALE))
-        parts.append(svg.box(at - 11j, 230 * chance + 22j, BLUE))
-        parts.append(svg.text(f"{chance:.2%}", at + 238, 19, "start"))
-        alts.append(f"{name} wins {chance:.2%}")
-    return Picture("".join(parts), WIDTH, 32 * len(pieces) + 8, ", ".join(alts))
-
-
-def ladder_grid(changes: Mapping[tuple[int, int], float]) -> Picture:
-    """A table with a row for each ladder's start, and a column for each end."""
-    rows, columns = (sorted({jump[i] for jump in changes}) for i in (0, 1))
-    cell = complex(min(56, (WIDTH - 70) / max(len(columns), 1)), 31)
-    largest = max((abs(c) for c in changes.values() if c < math.inf), default=0) or 1
-
-    def middle(row: float, column: float) -> complex:
-        return 60 + 30j + complex(cell.real * (column + 0.5), cell.imag * (row + 0.5))
-
-    parts = [svg.text("to", middle(-1, -0.75), 14, fill=GREY)]
-    parts += [svg.text(b, middle(-1, j), 15, font_weight="bold") for j, b in enumerate(columns)]
-    for i, a in enumerate(rows):
-        parts.append(svg.text(f"from {a}", middle(i, -0.6), 15, "end", font_weight="bold"))
-    for (a, b), change in changes.items():
-        at = middle(rows.index(a), columns.index(b))
-        words = svg.formatted(change, "+.2f")
-        parts.append(svg.box(at - cell / 2, cell, signed_shade(change / largest), stroke=PALE))
-        parts.append(svg.text(words, at, min(15, cell.real / 3.2), fill=INK if change else GREY))
-    alt = "A table of each ladder's change to the mean"
-    return Picture("".join(parts), WIDTH, 40 + cell.imag * len(rows), alt)
+    >>> ticks(17, 4)
+    [0, 5, 10, 15, 20]
+    """
+    unit = 10 ** math.floor(math.log10(top / gaps))
+    step = next(k * unit for k in (1, 2, 5, 10, 20) if k * unit * gaps >= top * (1 - 1e-9))
+    return [round(i * step, 12) for i in range(math.ceil(top / step - 1e-9) + 1)]

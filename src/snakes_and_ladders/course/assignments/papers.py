@@ -17,7 +17,7 @@ from ...game import Game
 from ...numbers import Number
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
-from ...pictures.tables import written
+from ...pictures.tables import cell_text
 from ...solver import Chain
 from ..checks.mistakes import mean_mistakes, visit_mistakes
 from ..exercises import SECOND_ASSIGNMENT
@@ -180,7 +180,7 @@ def _values(version: Version, title: str) -> dict[str, Any]:
 
 def _rows(mistakes: Mapping[str, Number]) -> str:
     ordered = sorted(mistakes.items(), key=lambda mistake: mistake[1])
-    return "\n".join(f"| {written(value)} | {note} |" for note, value in ordered)
+    return "\n".join(f"| {cell_text(value)} | {note} |" for note, value in ordered)
 
 
 def _sheet(version: Version, values: Mapping[str, object]) -> str:
