@@ -64,7 +64,7 @@ def test_help_and_version(option, capsys):
         ("assign out --sed 1", "--sed"),
         ("assign out --faces 6", "only go with --board"),
         ("assign out --board missing.csv", "no such file"),
-        ("assign out --board board.txt", "which square is the last. Add --last"),
+        ("assign out --board board.txt", "which square is the last. Add, say, --last=100"),
         ("assign out --board board.txt --last 9 --versions 2", "one version"),
         ("assign out --board board.txt --last 9 --faces 1", "may never end"),
         ("assign out --board board.txt --last 99", "unknowns"),
@@ -73,7 +73,7 @@ def test_help_and_version(option, capsys):
         ("assign out --practice --seed 2", "not allowed"),
         ("assign out --practice --board board.txt", "Leave out --board"),
         ("lab one two", "unknown arguments: two"),
-        ("lab --port 8888 one two", "unknown arguments: two"),
+        ("lab one two --port 8888", "unknown arguments: two"),
         ("lab --copy-only --port 8888", "unknown arguments: --port"),
         ("assign board.txt", "board.txt"),
         ("lab board.txt --copy-only", "board.txt"),
@@ -253,12 +253,10 @@ def test_assign_needs_no_nbgrader():
     ("command", "folder", "passed_on"),
     [
         ("--port 8888", "markov-course", "--port 8888"),
-        ("--port 8888 mine", "mine", "--port 8888"),
-        ("--port 8888 8888", "8888", "--port 8888"),
+        ("8888 --port 8888", "8888", "--port 8888"),
         ("mine --port 8888", "mine", "--port 8888"),
-        ("--port=8888 mine", "mine", "--port=8888"),
-        ("--no-browser mine", "mine", "--no-browser"),
-        ("-y mine --debug", "mine", "-y --debug"),
+        ("mine -y --debug", "mine", "-y --debug"),
+        ("--no-browser", "markov-course", "--no-browser"),
         ("--browser firefox --allow-root", "markov-course", "--browser firefox --allow-root"),
         ("--ServerApp.port 8888", "markov-course", "--ServerApp.port 8888"),
     ],
@@ -314,7 +312,7 @@ def test_a_message_gives_a_files_name_as_it_is(name, capsys):
     assert name in line and "--last" in line
     Path(name).write_text("last=9; 2->7, 5->3, 8->4")
     line = refusal(capsys, "assign", "out", "--board", name, "--last", "12")
-    assert name in line and "Leave out --last," in line
+    assert name in line and "leave out --last=12" in line
     assert name in refusal(capsys, "assign", name)
     assert name in refusal(capsys, "lab", name, "--copy-only")
 

@@ -3,22 +3,22 @@
 import argparse
 import io
 import os
-import re
 import secrets
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
+from .course.assignments import papers, versions
 from .course.lab import FIRST_NOTEBOOK, open_lab
 from .display import with_progress
-from .files import read_file, read_game
+from .files import cannot_read, read_file
+from .files.parsed import BoardEndError, prefixed
 from .files.writing import differing, write_new, write_whole
 from .game import Game
 
+FOLDER = Path("markov-course")
 COURSE = (
     "[0-9][0-9]_*.ipynb",
     "11b_*.ipynb",
@@ -43,77 +43,53 @@ def _parser() -> _Parser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="{lab,assign}")
 
     about = "copy the course into a folder, and open it in JupyterLab"
-    more = "Files that are there already are kept. Other options are passed on to JupyterLab."
+    more = "Files that are there already are kept. Options after the folder go to JupyterLab."
     lab = commands.add_parser("lab", help=about, description=about, epilog=more)
-    lab.add_argument("folder", nargs="?", type=_path, default="markov-course", help="(%(default)s)")
+    lab.add_argument("folder", nargs="?", type=_path, default=FOLDER, help="(%(default)s)")
     lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
 
     about = "write versions of the first assignment, with their sheets and keys"
     assign = commands.add_parser("assign", help=about, description=about)
-    assign.add_argument(
-        "folder", type=_path, help="where to write; nothing of yours is overwritten"
-    )
+    assign.add_argument("folder", type=_path, help="where to write; your files are kept")
     assign.add_argument("--versions", type=int, default=1, help="how many, up to 100 (1)")
     kind = assign.add_mutually_exclusive_group()
     kind.add_argument("--seed", type=int, help="to repeat a set (drawn, and kept with the keys)")
-    kind.add_argument(
-        "--practice", action="store_true", help="the course's own two assignments, with their keys"
-    )
+    kind.add_argument("--practice", action="store_true", help="the course's own two, with keys")
     own = assign.add_argument_group("one version, on a board of your own")
     own.add_argument("--board", type=_path, metavar="FILE", help="its jumps, or a saved game")
     own.add_argument("--last", type=int, help="its last square, unless the file gives it")
     own.add_argument("--start", type=int, help="its start square (0)")
-    own.add_argument(
-        "--faces", type=int, help="the faces on the die, unless the file gives them (4)"
-    )
-    own.add_argument(
-        "--loki", type=int, nargs=2, metavar=("FROM", "VISIT"), help="part (b)'s squares"
-    )
+    own.add_argument("--faces", type=int, help="the die's faces, unless the file gives them (4)")
+    own.add_argument("--loki", type=int, nargs=2, metavar=("FROM", "VISIT"), help="for part (b)")
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main(arguments: list[str] | None = None) -> None:
     """Run the command. Any failure is one line, and a non-zero exit."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can print every name
     parser, words = _parser(), sys.argv[1:] if arguments is None else arguments
-    options, unknown = parser.parse_known_args(words)
-    for_jupyter: list[str] = []
-    if unknown and options.command == "lab" and not options.copy_only:
-        words, for_jupyter = _divided(words, unknown)
-        options, unknown = parser.parse_known_args(words)
-    if unknown:
-        parser.error(f"unknown arguments: {' '.join(unknown)}. See --help.")
+    options, others = parser.parse_known_args(words)
+    if others:
+        if options.command != "lab" or options.copy_only or not others[0].startswith("-"):
+            parser.error(f"unknown arguments: {' '.join(others)}. See --help.")
+        if words[1] == others[0]:  # a folder comes first, so in "lab --port 8888" there is none
+            options.folder, others = FOLDER, words[1:]
     try:
         if options.command == "assign":
             _assign(options)
         else:
-            _lab(options.folder, options.copy_only, for_jupyter)
+            _lab(options.folder, options.copy_only, others)
     except (ValueError, OSError) as problem:
         parser.error(str(problem))
     except KeyboardInterrupt:
         sys.exit("snakes-and-ladders: interrupted")
 
 
-def _divided(words: Sequence[str], unknown: list[str]) -> tuple[list[str], list[str]]:
-    """Our words and JupyterLab's. Only it knows that --port takes a value, and --debug does not."""
-    from jupyterlab.labapp import LabApp
-
-    ours, theirs, rest = [], [], iter(words)
-    for word in rest:
-        if word in unknown and word.startswith("-"):
-            is_whole = "=" in word or word.lstrip("-") in LabApp.flags
-            theirs += [word, *islice(rest, 0 if is_whole else 1)]
-        else:
-            ours.append(word)
-    return ours, theirs
-
-
 def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
-    package = Path(__file__).parent
-    course = package / "notebooks"
+    course = Path(__file__).with_name("notebooks")
     if not course.is_dir():  # an editable install, where they stay in the checkout
-        course = package.parents[1] / "notebooks"
+        course = Path(__file__).parents[2] / "notebooks"
     paths = sorted(path for pattern in COURSE for path in course.glob(pattern) if path.is_file())
     files = {str(path.relative_to(course)): path.read_bytes() for path in paths}
     if FIRST_NOTEBOOK not in files:
@@ -128,8 +104,6 @@ def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
 
 
 def _assign(options: argparse.Namespace) -> None:
-    from .course.assignments import papers
-
     folder, texts = options.folder, papers.settings() | _papers(options)
     files = {name: text.encode() for name, text in texts.items()}
     changed = differing(folder, files)
@@ -151,8 +125,6 @@ def _assign(options: argparse.Namespace) -> None:
 
 
 def _papers(options: argparse.Namespace) -> dict[str, str]:
-    from .course.assignments import papers, versions
-
     if options.board is None:
         if (options.last, options.start, options.faces, options.loki) != (None,) * 4:
             raise ValueError("--last, --start, --faces and --loki only go with --board FILE.")
@@ -173,33 +145,25 @@ def _papers(options: argparse.Namespace) -> dict[str, str]:
 
 def _seed(folder: Path) -> int:
     """The folder's own seed, or for a new folder one that nobody can guess."""
-    from .course.assignments.papers import SEED
-
-    if (folder / SEED).exists():
-        if not (text := (folder / SEED).read_bytes().strip()).isdigit():
-            raise ValueError(
-                f"{folder / SEED} should hold one whole number. Mend it, or use --seed."
-            )
+    if (file := folder / papers.SEED).exists():
+        if not (text := file.read_bytes().strip()).isdigit():
+            raise ValueError(f"{file} should hold one whole number. Mend it, or use --seed.")
         return int(text)
     # Earlier releases kept no seed, and used 1 unless they were given another.
     return 1 if any(folder.glob("keys/version_*")) else secrets.randbits(64)
 
 
 def _own_game(options: argparse.Namespace) -> Game:
-    try:
-        game = read_game(options.board, last=options.last, start=options.start)
-    except ValueError as problem:
-        # The closing advice may name an argument, which here is an option: last=100 is --last 100.
-        message = re.sub(r"Add last=(100, say\.)$", r"Add --last \1", str(problem))
-        message = re.sub(r"out (last|start)=(, or change the file\.)$", r"out --\1\2", message)
-        raise ValueError(message) from None
+    found = read_file(options.board)
+    with prefixed(cannot_read(options.board)):
+        try:
+            game = Game(found.board(options.last, options.start), **found.rules)
+        except BoardEndError as error:  # here, last=100 is written --last=100
+            raise replace(error, argument=f"--{error.argument}") from None
     print(f"Read this board: {str(game.board).replace('→', '->')}")  # any console can print that
-    if not read_file(options.board).rules:
+    if not found.rules:
         return replace(game, die=4 if options.faces is None else options.faces)
     print(f"Read these rules: {game.rules}")
     if options.faces not in (None, game.faces):
-        raise ValueError(
-            f"The file's die has {game.faces} faces, but you asked for {options.faces}. "
-            "Leave out --faces, or change the file."
-        )
+        raise ValueError(f"The file's die has {game.faces} faces. Change it, or leave out --faces.")
     return game

@@ -44,7 +44,6 @@ SAME = [
     "[(2, 7), (5, 3), (8, 4)]",
     "(2, 7) (5, 3) (8, 4)",
     "[2, 7, 5, 3, 8, 4]",
-    '[[2, 7, "ladder"], [5, 3, "snake"], [8, 4, "snake"]]',
     json.dumps(list(JUMPS.items()), indent=2),
     json.dumps(JUMPS),
     json.dumps({str(a): str(b) for a, b in JUMPS.items()}, indent=1),
@@ -71,7 +70,7 @@ SAME = [
     "Ladder Bottom,Ladder Top,Snake Top,Snake Bottom\n2,7,5,3\n,,8,4",
     "Type,Top,Bottom\nL,7,2\nSnake,5,3\nS,8,4",
     '{"snakes": [{"top": 5, "bottom": 3}, [8, 4]], "ladders": [{"bottom": 2, "top": 7}]}',
-    "Ladder #1: 2 to 7\nSnakes (2): 5-3, 8-4",
+    "Ladder #1: 2 to 7\nSnakes: 5-3, 8-4",
     "Ladder 1: 2-7\nSnake 1: 5-3\nS 8 4",
     "Ladders,Snakes\n2-7,5-3\n,8-4",
     "ladders:\n - from: 2\n   to: 7\nsnakes:\n - from: 5\n   to: 3\n - to: 4\n   from: 8",
@@ -80,13 +79,11 @@ SAME = [
     "# to,from\n7,2\n3,5\n4,8",
     "to from\n7 2\n3 5\n4 8",
     "ladder_start,ladder_end,snake_start,snake_end\n2,7,5,3\n,,8,4",
-    "Ladders\nfrom,to\n2,7\n\nSnakes\nto,from\n3,5\n4,8",
-    "Ladders\nfrom,to\n2,7\n\nto,from\n3,5\n4,8",
     "name,from,to\n# 1,2,7\nb,5,3\n#3,8,4",
     "from,to\n2,7  # lucky\n# 4,9\n5,3\n8,4",
     "- **Ladders:** 2 → 7\n- **Snakes:** 5 → 3, 8 → 4",
     "Ladders (up):\n2 7\nSnakes (down):\n5 3\n8 4",
-    "Ladders (bottom to top): 2-7\nSnakes (head, tail):\n5, 3\n8, 4",
+    "Ladders (bottom to top): 2-7\nSnakes (head to tail):\n5, 3\n8, 4",
     "ladder from 2 to 7; snakes 5-3 and 8-4",
     "2 leads to 7\nA snake starts at 5 and ends at 3\n8->4",
     "Ladder 2 7\n5 3\n8 4",
@@ -95,9 +92,7 @@ SAME = [
     "classic_ladders = {2: 7}\nclassic_snakes = {5: 3, 8: 4}",
     "Land on,Move to\n2,7\n5,3\n8,4",
     "shortcuts = {2: 7, 5: 3, 8: 4}",
-    "int[][] ladders = {{2, 7}};\nint[][] snakes = {{5, 3}, {8, 4}};",
     "const jumps = [{from: 2, to: 7}, {from: 5, to: 3}, {to: 4, from: 8}];",
-    "ladders.put(2, 7);\nsnakes.put(5, 3);\nsnakes.put(8, 4);",
 ]
 
 
@@ -112,6 +107,11 @@ def test_no_jumps(text):
 
 
 REFUSED = [
+    ("Ladders\nfrom,to\n2,7\n\nto,from\n3,5", "Line 5: 'to' is not a square"),
+    ("int[][] ladders = {{2, 7}};", "Line 1"),
+    ('[[2, 7, "ladder"]]', "not a pair of squares"),
+    ("from,to\n4/2,7", "Line 2: '4/2' is not a square"),
+    ('{"last": 9, "overshoot": "win"}', "the key 'overshoot'"),
     ("banana", "Line 1: 'banana' is not a jump"),
     ("2->7, banana", "Line 1: 'banana' is not a jump"),
     ("m = [2 7 16 27; 13 22 5 9]", "Line 1: the brackets cannot be read"),
@@ -125,9 +125,9 @@ REFUSED = [
     ("nach von\n7 2", "Line 1: the heading"),
     ("start row,start col,end row,end col\n1,4,2,7", "Line 1: the heading"),
     ("from,to,other start\n4,14,9", "Line 2: 'other start' could be the end of a jump"),
-    ("Ladders\nbottom,top\n2,7\n# Snakes\ntop,bottom\n5,3", "Line 6: .* a snake or a ladder"),
+    ("Ladders\nbottom,top\n2,7\n# Snakes\ntop,bottom\n5,3", "Line 5"),
     ("Ladders (start, length): 4, 10", "Line 1"),
-    ("Ladders: 4, 9, 20, 28", "could be pairs, or one of two separate lists"),
+    ("Ladders: 4, 9, 20, 28", "separate lists"),
     ("Ladders (starts): 4, 9\nLadders (ends): 14, 31", "Line 1"),
     ("Ladders from bottom to top:\n4 14", "Line 1: the heading"),
     ("Our famous lengths\n4,10\nfrom,to\n9,31", "Line 1: the heading"),
@@ -182,8 +182,8 @@ REFUSED = [
     ("1 ladder, 2 snakes\n2 7", "Line 1"),
     ("Ladders: 1, Snakes: 2\n2 7", "no partner.*delete a count"),
     ("start 1, end 100\n2->7", "looks like a size"),
-    ("starts = [2, 5]\nends = [7, 3]", "separate lists"),
-    ('{"from": [2, 5, 8], "to": [7, 3, 4]}', "separate lists"),
+    ("starts = [2, 5]\nends = [7, 3]", "pairs two lists"),
+    ('{"from": [2, 5, 8], "to": [7, 3, 4]}', "pairs two lists"),
     ("from: 2 5\nto: 7 3", "separate lists"),
     ("start,2,5,8\nend,7,3,4", "separate lists"),
     ("[2, 5, 8, 1], [7, 3, 4, 6]", "not a pair of squares"),
@@ -210,7 +210,7 @@ REFUSED = [
     ("from,to\n2,7,5,3", "Line 2: .* does not fit the header"),
     ('from,to,note\n2,7,"oops\n5,3,', "quotes"),
     ("last: 9\nlast: 10", "both 9 and 10"),
-    ('{"format_version": 3, "last": 9}', "newer than this package"),
+    ('{"format_version": 3, "last": 9}', "version 3 is unknown"),
     ("2->7 " * 300_000, "over 1 MB"),
     ({2: 7}, "from text"),
 ]
@@ -248,7 +248,7 @@ def test_a_spreadsheets_thousands(written):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"],
+    ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "mac-roman"],
 )
 def test_encodings_and_line_ends(tmp_path, encoding, end):
     (file := tmp_path / "é board.CSV").write_bytes(
@@ -262,7 +262,8 @@ def test_encodings_and_line_ends(tmp_path, encoding, end):
     [
         (b"2->7", {}, "which square is the last"),
         (b"2->7\n5->30", {"last": 9}, "Line 2: The end of the jump 5→30"),
-        (b"last: 9\n2->7", {"last": 10}, "gives last as 9, but you asked for 10"),
+        (b"last: 9\n2->7", {"last": 10}, "gives last as 9.*last=10"),
+        ("2->7".encode("utf-16-le"), {"last": 9}, "as UTF-8"),
         (b"", {"last": 9}, "no jumps"),
         (b"PK\x03\x04", {"last": 9}, "Save it as CSV"),
         (None, {"last": 9}, "no such file"),

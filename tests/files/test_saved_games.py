@@ -82,7 +82,8 @@ def test_a_game_that_names_no_rule_holds_the_defaults(text):
         "game = sl.Game(sl.Board(9, jumps={2: 7}), die=[1, 2], overshoot='win')",
         "import snakes_and_ladders as sl\nmine = sl.Game(\n  sl.Board(9, jumps={2: 7}),\n"
         "  die=(1, 2),  # loaded\n  overshoot='win',\n)",
-        '{"overshoot": "win", "die": [1, 2], "last": 9, "ladders": [[2, 7]], "dice": 1.0}',
+        'Our game\n{"format_version": 2, "overshoot": "win", "note": "#1, }", "last": 9,\n'
+        '"jumps": {"2": 7},  # lucky\n"die": [1, 2],\n}',
     ],
 )
 def test_a_pasted_game(text):
@@ -92,8 +93,8 @@ def test_a_pasted_game(text):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"overshoot"', '"overshot"', "Line 8: the key 'overshot' .* mean 'overshoot'"),
-        ('"enter"', '"capture"', "Line 11: the key 'capture' .* The rules are die, dice"),
+        ('"overshoot"', '"overshot"', "Line 8: the key 'overshot' .* overshoot"),
+        ('"enter"', '"capture"', "Line 11: the key 'capture' .* die, dice"),
         ('"enter": [2, 5]', '"rules": {"enter": 2}', "the key 'rules'"),
         ('"enter"', '"again"', "Line 11: again is given twice"),
         ('"bounce"', '"bounces"', "Line 8: .* not 'bounces'"),
@@ -103,10 +104,15 @@ def test_a_pasted_game(text):
         ('"1/3"', '"1/0"', "Line 6: The weight of face 2 .* not '1/0'"),
         ('"1/3"', "-1", "Line 6: The weight of face 2 .* not -1"),
         ("[4, 8]", '"4"', "Line 9: again takes a roll or a list"),
-        ("[4, 8]", "{}", "Line 9: .* not a dict"),
+        ("[4, 8]", '{"4": 8}', "Line 9: .*again"),
+        ('"dice": 2,', '"dice": 2', "Line 8: .* not JSON"),
+        ('"dice": 2', '"last": 11', "last is given as both 10 and 11"),
+        ('"9": 4', '"3": 4', "Line 5: two jumps begin on square 3"),
+        ('"9": 4', '"9": 40', "Line 5: The end of the jump 9→40"),
+        ('{"3": 10, "9": 4}', "[3, 10]", "Line 5: write the jumps"),
         ("[4, 8]", "[]", "Line 10: three_in_a_row .* needs a rule such as again=6"),
-        ('"format_version": 2', '"teams": 2, "format_version": 3', "version 3 is newer"),
-        ('"format_version": 2', '"format_version": 2.5', "'2.5' is not a format version"),
+        ('"format_version": 2', '"teams": 2, "format_version": 3', "version 3 is unknown"),
+        ('"format_version": 2', '"format_version": 2.5', "version 2.5 is unknown"),
     ],
 )
 @pytest.mark.parametrize("read", [sl.read_game, sl.read_board])

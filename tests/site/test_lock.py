@@ -26,7 +26,7 @@ def test_the_published_kernel_loads_our_wheels_as_the_local_one_does(site, stand
     local = json.loads((site / "live/packages/pyodide-lock.json").read_bytes())["packages"]
     published = kernel.locked(standard, wheels)["packages"]
     published[OURS]["depends"].remove("matplotlib")
-    for name in OURS, *kernel.WIDGETS:
+    for name in OURS, *kernel.NEEDED:
         assert published.pop(name) == local[name]
     assert "matplotlib" in published
     assert all(entry["file_name"].startswith(f"{ADDRESS}/") for entry in published.values())
@@ -34,7 +34,7 @@ def test_the_published_kernel_loads_our_wheels_as_the_local_one_does(site, stand
 
 def test_the_package_asks_for_no_jupyterlab_and_nothing_from_pypi(site, standard, wheels):
     needs = kernel.locked(standard, wheels)["packages"][OURS]["depends"]
-    assert needs == ["anywidget", "ipywidgets", "matplotlib", "numpy"]
+    assert needs == ["anywidget", "beautifulsoup4", "ipywidgets", "matplotlib", "numpy", "tqdm"]
     page = json.loads((site / "live/jupyter-lite.json").read_bytes())["jupyter-config-data"]
     [settings] = page["litePluginSettings"].values()
     assert settings["disablePyPIFallback"] is True

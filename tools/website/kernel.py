@@ -20,7 +20,8 @@ from .course import wheel_without_keys
 from .programs import BuildError, browser_wheels, copy, npm_package
 
 #: What the package needs besides NumPy and matplotlib. The widgets must match their front ends.
-WIDGETS = "anywidget", "comm", "ipywidgets", "psygnal", "tqdm"
+NEEDED = "anywidget", "beautifulsoup4", "comm", "ipywidgets", "psygnal", "soupsieve", "tqdm"
+IMPORTED_AS = {"beautifulsoup4": "bs4"}
 #: Files for JupyterLab, which some packages ask for but never import.
 FRONT_ENDS = {"jupyterlab-widgets", "widgetsnbextension"}
 RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
@@ -75,7 +76,7 @@ def local(whole: Pyodide, live: Path) -> Pyodide:
 
 def add_the_course(pyodide: Pyodide, live: Path, work: Path) -> dict[str, Any]:
     """Put our wheels and the lock file into the site, and return the kernel's settings."""
-    wheels = pyodide.fetch([f"{name}=={version(name)}" for name in WIDGETS], work / "wheels")
+    wheels = pyodide.fetch([f"{name}=={version(name)}" for name in NEEDED], work / "wheels")
     wheels.append(wheel_without_keys(work))
     lock = locked(pyodide, wheels)
     for wheel in wheels:
@@ -108,7 +109,7 @@ def locked(pyodide: Pyodide, wheels: list[Path]) -> dict[str, Any]:
             # A changed wheel gets a new address, since a cached copy would fail the hash.
             "file_name": f"{digest[:12]}/{wheel.name}",
             "sha256": digest,
-            "imports": [name.replace("-", "_")],
+            "imports": [IMPORTED_AS.get(name, name.replace("-", "_"))],
             "depends": sorted(needs),
             "install_dir": "site",
             "package_type": "package",

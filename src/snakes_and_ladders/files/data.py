@@ -2,37 +2,31 @@
 
 data  =  dict  |  [ pair or dict, ... ]  |  Board(last, name=value, ...)  |  Game(data, rule=value)
 dict  =  a record with a from and a to
-      |  { square: square, setting: square, rule: value, name: data, ... }
+      |  { square: square, setting: square, name: data, ... }
 """
 
 import ast
 import re
 import warnings
-from difflib import get_close_matches
-from fractions import Fraction
 from typing import Any
 
 from ..display import short_repr
-from ..game import RULES
-from .parsed import PAIR_THEM, SETTING, ParsedGame, kind_of, meanings, only, refuse
+from .parsed import PAIR_THEM, REMARKS, SETTING, ParsedGame, kind_of, meanings, refuse
 from .table import end_columns, read_record
 
-PIECE = re.compile(
-    r"""(?P<string>"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?) |(?P<comment>(?:\#|//).*)
-       |(?P<key>[A-Za-z_]\w*+(?=\ *:)) |(?P<arrow>[-=]>|→) |\w+ |(?s:.)""",
-    re.VERBOSE,
-)
-REMARKS = ("name", "title", "description", "author", "note", "comment", "date", "version")
-JSON_WORDS = {"null": None, "true": True, "false": False}
-SEPARATE_LISTS = f"the starts and the ends seem to be in separate lists. {PAIR_THEM}"
-Items = ast.List | ast.Tuple | ast.Set  # C and Java write their lists as Python writes a set
+# The pieces of text that must be told apart to find a closing bracket, and to give `ast` Python.
+PIECE = r"""(?x) "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?  # a string, whose brackets are text
+    | (?P<comment> (?:\#|//).* )
+    | (?P<key> [A-Za-z_]\w*+ (?=[ ]*:) )  # a key with no quotes, as in {from: 2}
+    | \w+ | (?s:.)"""
+Nested = ast.List | ast.Tuple | ast.Dict
 
 
 def read_brackets(text: str, place: int, kind: str, line: int, found: ParsedGame) -> int:
     """Add what the brackets at `place` hold, and return the place after them."""
     source, depth = [], 0
-    for piece in PIECE.finditer(text, place):
-        as_python = {"comment": "", "key": repr(piece[0]), "arrow": ":"}
+    for piece in re.compile(PIECE).finditer(text, place):
+        as_python = {"comment": "", "key": repr(piece[0])}
         source.append(as_python.get(piece.lastgroup or "", piece[0]))
         depth += (piece[0] in "([{") - (piece[0] in ")]}")
         if not depth and piece[0] in ")]}":
@@ -56,10 +50,10 @@ def _read_data(node: ast.expr, kind: str, found: ParsedGame) -> None:
         case ast.Call(ast.Name("Board") | ast.Attribute(ast.Name("sl"), "Board")):
             _read_dict(*_arguments(node, first="last"), kind, found)
         case ast.Call(ast.Name("Game") | ast.Attribute(ast.Name("sl"), "Game")):
-            _read_game(*_arguments(node, first="board"), node.lineno, found)
-        case _ if isinstance(node, Items):
-            for item in node.elts:
-                (_read_data if isinstance(item, ast.Dict) else _read_pair)(item, kind, found)
+            _read_game(node, found)
+        case ast.List(items) | ast.Tuple(items):
+            for item in items:
+                _read_item(item, kind, found)
         case _:
             refuse(node.lineno, f"these brackets hold no dict and no list of pairs. {PAIR_THEM}")
 
@@ -72,96 +66,58 @@ def _arguments(call: ast.Call, first: str) -> tuple[list[str], list[ast.expr]]:
     return names, [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
-def _read_game(names: list[str], values: list[ast.expr], line: int, found: ParsedGame) -> None:
-    for name, value in zip(names, values, strict=True):
-        if name == "board" and isinstance(value, ast.Call):
+def _read_game(call: ast.Call, found: ParsedGame) -> None:
+    if found.rules:
+        refuse(call.lineno, "here are the rules of a second game. Keep one game.")
+    rules = []
+    for name, value in zip(*_arguments(call, first="board"), strict=True):
+        if name != "board":
+            rules.append((name, _literal(value), value.lineno))
+        elif isinstance(value, ast.Call):
             _read_data(value, "", found)
-        elif name == "board":
-            refuse(line, "no code is run, so write the board out, as in Board(9, jumps={2: 7}).")
-        elif name not in RULES:
-            refuse(value.lineno, _unknown_key(name, f"The rules are {', '.join(RULES)}."))
-    _read_rules(names, values, line, found)
+        else:
+            refuse(call.lineno, "no code is run, so write the board out, as in Board(9, jumps={}).")
+    found.add_rules(rules)
 
 
-def _read_rules(names: list[str], values: list[ast.expr], line: int, found: ParsedGame) -> None:
-    given = {}
-    for name, value in zip(names, values, strict=True):
-        if name in given:
-            refuse(value.lineno, f"{name} is given twice. Keep one.")
-        if name in RULES:
-            given[name] = _rule_value(value), value.lineno
-    found.add_rules(given, line)
-
-
-def _rule_value(node: ast.expr) -> Any:
-    """A rule's value, which `Game` will judge. A weight may be "1/3" or Fraction(1, 3)."""
-    match node:
-        case ast.List(items) | ast.Tuple(items):
-            return [_rule_value(item) for item in items]
-        case ast.Call(ast.Name("Fraction"), [ast.Constant(int(top)), ast.Constant(int(below))], []):
-            return Fraction(top, below) if below else f"{top}/0"
-        case ast.Constant(str(text)) if re.fullmatch(r"\d{1,4000}/[1-9]\d{0,4000}", text):
-            return Fraction(text)
-        case ast.Constant(float(number)) if number.is_integer():  # some programs write 2 as 2.0
-            return int(number)
-        case ast.Name(word):
-            return JSON_WORDS.get(word, word)
-        case ast.Dict():
-            refuse(node.lineno, "a rule takes a number, a word or a list, and not a dict.")
-    return _literal(node)
-
-
-def _unknown_key(name: str, advice: str) -> str:
-    close = get_close_matches(name.lower(), [*RULES, "format_version", "last", "start", "jumps"])
-    advice = f"Did you mean {close[0]!r}?" if close else advice
-    return f"the key {short_repr(name)} is not understood here. {advice}"
-
-
-def _read_pair(node: ast.expr, kind: str, found: ParsedGame) -> None:
-    cells = [_text(item) for item in node.elts] if isinstance(node, Items) else []
-    ends = [cell for cell in cells if meanings(cell) not in ({"snake"}, {"ladder"})]
-    if len(ends) != 2 or len(cells) > 3:
+def _read_item(node: ast.expr, kind: str, found: ParsedGame) -> None:
+    if isinstance(node, ast.Dict):
+        _read_data(node, kind, found)
+    elif isinstance(node, ast.List | ast.Tuple) and len(node.elts) == 2:
+        found.add_jump(_text(node.elts[0]), _text(node.elts[1]), kind, node.lineno)
+    else:
         refuse(node.lineno, f"an item of this list is not a pair of squares. {PAIR_THEM}")
-    found.add_jump(ends[0], ends[1], kind_of(" ".join(cells)) or kind, node.lineno)
 
 
 def _read_dict(names: list[str], values: list[ast.expr], kind: str, found: ParsedGame) -> None:
-    if end_columns(names) and not any(isinstance(value, Items | ast.Dict) for value in values):
+    if end_columns(names) and not any(isinstance(value, Nested) for value in values):
         read_record(names, list(map(_text, values)), kind, values[0].lineno, found)
         return
-    if "format_version" in names:  # first, since a newer file may have keys that are new too
-        version = values[names.index("format_version")]
-        found.add_setting("format_version", _text(version), version.lineno)
-    is_saved_game = "format_version" in names and found.settings["version"] > 1
-    if is_saved_game or set(names) & set(RULES):
-        _read_rules(names, values, values[0].lineno, found)
     for name, value in zip(names, values, strict=True):
-        line, nests = value.lineno, isinstance(value, Items | ast.Dict)
-        if name in RULES:
-            continue
+        line, nests = value.lineno, isinstance(value, Nested)
         if not re.search(r"[^\W\d]", name):
             found.add_jump(name, _text(value), kind, line)
         elif nests and meanings(name) <= {"snake", "ladder", "jumps", "square"}:
             _read_data(value, kind_of(name) or kind, found)
-        elif nests and only(name, "from", "to") and end_columns(names):
-            refuse(line, SEPARATE_LISTS)
         elif not nests and not kind and re.fullmatch(f"{SETTING}|end", name, re.IGNORECASE):
             found.add_setting(name, _text(value), line)
         elif nests or name.lower().removesuffix("s") not in REMARKS:
             advice = "Remove it, or call jumps snakes and ladders, and their ends from and to."
-            if found.rules:
-                advice = f"Remove it. The rules are {', '.join(RULES)}."
-            refuse(line, _unknown_key(name, advice))
+            refuse(line, f"the key {short_repr(name)} is not understood. {advice} {PAIR_THEM}")
 
 
 def _text(node: ast.expr) -> str:
-    """A single value, as a cell of a table would hold it."""
-    if isinstance(node, ast.Name):  # JSON's null, true and false
-        return node.id
-    return str(_literal(node)).strip()
+    """A single value, as a cell of a table would hold it. JSON's null is a name to Python."""
+    return node.id if isinstance(node, ast.Name) else str(_literal(node)).strip()
 
 
 def _literal(node: ast.expr) -> Any:
+    """A value that is written out. A game's `repr` may have Fraction(1, 3) among its weights."""
+    match node:
+        case ast.List(items) | ast.Tuple(items):
+            return [_literal(item) for item in items]
+        case ast.Call(ast.Name("Fraction"), [ast.Constant(int(top)), ast.Constant(int(below))], []):
+            return f"{top}/{below}"  # which Game reads, as it does any weight
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError):

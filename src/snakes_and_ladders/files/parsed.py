@@ -1,15 +1,16 @@
 """What a text says about a game, and the words and numbers in which it may say it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from typing import Any, NoReturn
 
 from ..board import MOST_SQUARES, Board
 from ..display import short_repr
 from ..game import RULES, Game
+from ..numbers import parse_number
 
-FORMAT_VERSION = 2
 VOCABULARY = {
     "from": "from start starts begin begins source src origin head heads mouth foot bottom base",
     "to": "to end ends finish target destination dest dst tail tails top tops",
@@ -19,16 +20,20 @@ VOCABULARY = {
     "square": "square position positions pos cell space tile land",
     "distance": "length lengths offset offsets distance delta steps",  # easily taken for an end
     "last": "last size squares cells",
-    "version": "format",
-    "jumps": "jump jumps board move moves portals teleports transitions",
-    "filler": "a an and the my our of at on is are go goes leads up down type kind game version "
-    "number no const let var int dict map list table data pairs np array put self sl",
+    "jumps": "jump jumps board game move moves portals teleports transitions",
+    "filler": "a an and the my our of at on is are go goes leads up down type kind version "
+    "number no const let var int dict map list table data pairs np array self sl",
 }
 MEANINGS = {
     word: {meaning for meaning, words in VOCABULARY.items() if word in words.split()}
     for word in " ".join(VOCABULARY.values()).split()
 } | {"S": {"snake"}, "L": {"ladder"}}
 PAIR_THEM = "Write each jump as 2->7. In Python, dict(zip(starts, ends)) pairs two lists."
+REMARKS = ("name", "title", "description", "author", "note", "comment", "date", "version")
+# A comment begins with // or #. But #2 within a line numbers a jump, and a spreadsheet has cells
+# that begin with # too: its errors (#N/A, #REF!, #¡REF!), and "#" or "####" before a delimiter.
+SPREADSHEET_CELL = r"(?-i:[A-Z]+[!?/])|¡|\#*[,;\t]"
+COMMENT = rf"(?:^\#|\#(?!\d))(?!{SPREADSHEET_CELL}).*|//.*"
 
 
 def meanings(words: str) -> set[str]:
@@ -60,12 +65,22 @@ def any_word(*wanted: str) -> str:
     return rf"(?:{'|'.join(words)})(?![a-z])"
 
 
-SETTING = rf"(?:board[ _]?)?(?:start|format|{any_word('last')})(?:[ _]?(?:square|version))?"
+# last, size, start square, board_size, ...
+SETTING = rf"(?:board[ _]?)?(?:start|{any_word('last')})(?:[ _]?square)?"
 
 
 def refuse(line: int, problem: str) -> NoReturn:
     """Stop reading, and name the place."""
     raise ValueError(f"Line {line}: {problem}")
+
+
+@contextmanager
+def prefixed(place: str) -> Iterator[None]:
+    """Put the name of a file or a line in front of any refusal."""
+    try:
+        yield
+    except (OSError, ValueError) as problem:
+        raise ValueError(f"{place} {problem}") from None
 
 
 def whole_number(written: str, line: int) -> int:
@@ -76,13 +91,24 @@ def whole_number(written: str, line: int) -> int:
     """
     if re.fullmatch(r"[12][.,]000|0\d\d", written):
         refuse(line, f"{written} could be read in two ways. Write it in plain digits.")
-    plain = re.sub(r"^([12])[., '’](\d{3})\b", r"\1\2", written).replace(",", ".")
-    if re.fullmatch(r"\d{1,9}(\.\d{1,20})?([eE][+-]?\d{1,2})?", plain):
-        number = Decimal(plain)
-        if number == int(number) <= MOST_SQUARES:
-            return int(number)
+    ungrouped = re.sub(r"^([12])[., '’](\d{3})\b", r"\1\2", written)  # 1,062 is 1062
+    # A spreadsheet's 4/2 is more likely a date than square 2, so only a decimal will do.
+    number = None if re.search("[/%]", written) else parse_number(ungrouped.replace(",", "."))
+    if number is not None and 0 <= number == int(number) <= MOST_SQUARES:
+        return int(number)
     what = short_repr(written) if written else "an empty cell"
     refuse(line, f"{what} is not a square. Give a whole number from 0 to {MOST_SQUARES}.")
+
+
+@dataclass(eq=False)
+class BoardEndError(ValueError):
+    """The cure is to add or drop an `argument`, such as "last=100", which ends the message."""
+
+    problem: str
+    argument: str
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.argument}."
 
 
 @dataclass
@@ -112,46 +138,36 @@ class ParsedGame:
         self.jumps[source], self.lines[source] = target, line
 
     def add_setting(self, words: str, written: str, line: int) -> None:
-        """Record the board's "last" or "start" square, or the file's "version"."""
-        name = "start" if "start" in words.lower() else only(words, "version") or "last"
-        if name == "version" and not re.fullmatch(r"[1-9]\d{0,8}(\.0+)?", written):
-            refuse(line, f"{short_repr(written)} is not a format version. Give {FORMAT_VERSION}.")
-        value = int(float(written)) if name == "version" else whole_number(written, line)
-        if name == "version" and value > FORMAT_VERSION:
-            refuse(line, f"format version {value} is newer than this package. Update the package.")
+        """Record the board's "last" or "start" square."""
+        name, value = "start" if "start" in words.lower() else "last", whole_number(written, line)
         if self.settings.setdefault(name, value) != value:
             refuse(line, f"{name} is given as both {self.settings[name]} and {value}. Keep one.")
 
-    def add_rules(self, given: dict[str, tuple[Any, int]], line: int) -> None:
-        """Record a game's rules, each given with its line. The others take their defaults."""
-        if self.rules:
-            refuse(line, "here are the rules of a second game. Keep one game.")
-        game = Game(Board(1))
-        for name in RULES:  # one at a time, to find the line; none depends on a later one
-            if name in given:
-                value, place = given[name]
-                try:
-                    game = replace(game, **{name: value})
-                except ValueError as problem:
-                    refuse(place, str(problem))
+    def add_rules(self, given: list[tuple[str, Any, int]]) -> None:
+        """Record a game's rules, each as its name, value and line. The rest take their defaults."""
+        names, game = [name for name, _, _ in given], Game(Board(1))
+        for place, (name, _, line) in enumerate(given):
+            if name not in RULES:
+                refuse(line, f"the key {short_repr(name)} is no rule. Use {', '.join(RULES)}.")
+            if name in names[:place]:
+                refuse(line, f"{name} is given twice. Keep one.")
+        # One at a time, to find the line. In this order, none depends on a later one.
+        for name, value, line in sorted(given, key=lambda rule: RULES.index(rule[0])):
+            with prefixed(f"Line {line}:"):
+                game = replace(game, **{name: value})
         self.rules = {name: getattr(game, name) for name in RULES}
 
     def board(self, last: int | None = None, start: int | None = None) -> Board:
         """The board, with whichever ends the text left out."""
-        ends = {name: end for name, end in [("last", last), ("start", start)] if end is not None}
-        for name, end in ends.items():
-            if self.settings.get(name, end) != end:
-                raise ValueError(
-                    f"It gives {name} as {self.settings[name]}, but you asked for "
-                    f"{short_repr(end)}. Leave out {name}=, or change the file."
-                )
-        ends = self.settings | ends
+        ends = dict(self.settings)
+        for name, end in ("last", last), ("start", start):
+            if end is not None and ends.setdefault(name, end) != end:
+                problem = f"It gives {name} as {ends[name]}. Change the file, or leave out"
+                raise BoardEndError(problem, f"{name}={short_repr(end)}")
         if "last" not in ends:
-            raise ValueError("It does not say which square is the last. Add last=100, say.")
+            raise BoardEndError("It does not say which square is the last. Add, say,", "last=100")
         bare = Board(ends["last"], start=ends.get("start", 0))
         for source, target in self.jumps.items():
-            try:
+            with prefixed(f"Line {self.lines[source]}:"):
                 bare.with_jump(source, target)
-            except ValueError as problem:
-                refuse(self.lines[source], str(problem))
         return Board(bare.last, jumps=self.jumps, start=bare.start)

@@ -2,23 +2,23 @@
 
 import csv
 import re
-from collections.abc import Iterator
 
 from ..display import short_repr
-from .parsed import ParsedGame, any_word, kind_of, meanings, only, refuse
-from .title import COMMENT
+from .parsed import COMMENT, ParsedGame, any_word, kind_of, meanings, only, refuse
 
+Cells = list[str]
 LONGEST_HEADER, MOST_LINES_ABOVE = 1000, 100
+# NumPy writes its header as a comment. That matters when it overrules the reading order, so this
+# finds the # of "# to,from" and of "# start, length".
 GAP = rf"(?:[^\w\n]|_|{any_word('square')})*+"
-# NumPy writes its header as a comment. That matters when it overrules the reading order.
-COMMENTED_HEADER = re.compile(
-    rf"(?im)^(?:#|//) *+(?={GAP}(?:{any_word('to')}{GAP}{any_word('from')}"
-    rf"|{any_word('from', 'to')}{GAP}{any_word('distance')}){GAP}$)"
-)
-NO_HEADER = r"(?i)^\s*(#+ ?\w|//)|[{}=]|^\W*(snake|ladder|chute)s?\W*\([^()]*\)\W*$"
+REVERSED = any_word("to") + GAP + any_word("from")
+WITH_DISTANCE = any_word("from", "to") + GAP + any_word("distance")
+COMMENTED_HEADER = rf"(?im)^(?:#|//) *+(?={GAP}(?:{REVERSED}|{WITH_DISTANCE}){GAP}$)"
+# A comment, code, or a label such as "Snakes (head to tail)"
+NO_HEADER = r"(?ix) ^\s*(\#+[ ]?\w|//) | [{}=] | ^\W*(snake|ladder|chute)s?\W*\([^()]*\)\W*$"
 
 
-def end_columns(names: list[str]) -> list[tuple[int, int]]:
+def end_columns(names: Cells) -> list[tuple[int, int]]:
     """The place of each from and its to, or nothing unless the names pair up.
 
     >>> end_columns(["id", "End", "Start"]), end_columns(["start", "length"])
@@ -31,9 +31,7 @@ def end_columns(names: list[str]) -> list[tuple[int, int]]:
     return list(zip(starts, ends, strict=True)) if len(starts) == len(ends) else []
 
 
-def read_record(
-    names: list[str], cells: list[str], kind: str, line: int, found: ParsedGame
-) -> None:
+def read_record(names: Cells, cells: Cells, kind: str, line: int, found: ParsedGame) -> None:
     """Add the jumps of one row, whose `names` have end columns."""
     columns = end_columns(names)
     for i, (name, cell) in enumerate(zip(names, cells, strict=True)):
@@ -62,48 +60,37 @@ def find_header(lines: list[str]) -> tuple[int, str]:
     return len(lines), ""
 
 
-def read_table(lines: list[str], top: int, delimiter: str, heading: str, found: ParsedGame) -> None:
-    """Add the jumps of the table whose header is `lines[top]`, and of any tables below it."""
-    names: list[str] = []
-    kind = ""
-    for line, cells in _rows(lines, top, delimiter):
+def read_table(lines: list[str], top: int, delimiter: str, kind: str, found: ParsedGame) -> None:
+    """Add the jumps of the table whose header is `lines[top]`. A label may give their `kind`."""
+    (_, names), *rows = _rows(lines, top, delimiter)
+    for line, cells in rows:
         row = " ".join(cells).strip()
         if not re.search(r"[^\s:=+—–-]", row) or _is_comment(names, cells, line):
-            continue
-        if _is_header(cells):
-            names, kind, heading = cells, heading, ""
-        elif re.fullmatch(r"(?i)\W*(snake|ladder|chute)s?\W*(\(\D*\)\W*)?", row):
-            kind = heading = kind_of(row.partition("(")[0])
-        elif any(cells[len(names) :]) or (delimiter == " " and len(cells) < len(names)):
-            refuse(
-                line, f"{short_repr(row)} does not fit the header. Give one cell for each column."
-            )
-        elif not _is_total(cells, line, found):
+            continue  # it is empty, or a ruled line, or a comment
+        if any(cells[len(names) :]) or (delimiter == " " and len(cells) < len(names)):
+            refuse(line, f"{short_repr(row)} does not fit the header. Give each column one cell.")
+        if not _is_total(cells, line, found):
             read_record(names, (cells + [""] * len(names))[: len(names)], kind, line, found)
-            heading = ""
 
 
-def _is_header(cells: list[str]) -> bool:
+def _is_header(cells: Cells) -> bool:
     ends = [cells[i] for pair in end_columns(cells) for i in pair]
     numbers = any(re.match(r"\W*\d", cell) for cell in cells) or re.search(r"\b\d", " ".join(ends))
     return bool(ends) and not numbers and len(cells) < LONGEST_HEADER
 
 
-def _is_comment(names: list[str], cells: list[str], line: int) -> bool:
+def _is_comment(names: Cells, cells: Cells, line: int) -> bool:
     """Whether a row is a comment. Under a first column of names, "# 1" is a name."""
-    if not re.match(COMMENT, cells[0]) or not names:
+    if not re.match(COMMENT, cells[0]):
         return False
-    places = sum(end_columns(names), ())
-    if 0 in places or not any(cell.isdigit() for i, cell in enumerate(cells) if i in places):
-        return True
-    if not re.fullmatch(r"# *\d*", cells[0]):
-        refuse(
-            line, f"{short_repr(cells[0])} could be a comment or a name. Delete the row, or the #."
-        )
-    return False
+    ends = sum(end_columns(names), ())
+    could_be_a_jump = 0 not in ends and any(cells[i].isdigit() for i in ends if i < len(cells))
+    if could_be_a_jump and not re.fullmatch(r"# *\d*", cells[0]):
+        refuse(line, f"{short_repr(cells[0])} could be a comment or a name. Delete the row or #.")
+    return not could_be_a_jump
 
 
-def _is_total(cells: list[str], line: int, found: ParsedGame) -> bool:
+def _is_total(cells: Cells, line: int, found: ParsedGame) -> bool:
     """Whether this is a spreadsheet's row of totals. One that does not add up could be a jump."""
     if cells[0].lower() not in ("total", "totals", "sum"):
         return False
@@ -117,11 +104,11 @@ def _tidy(line: str, delimiter: str) -> str:
     return " ".join(re.sub("->|→", " ", line).split()) if delimiter == " " else line.rstrip(" ")
 
 
-def _rows(lines: list[str], top: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: list[str], top: int, delimiter: str) -> list[tuple[int, Cells]]:
+    """The rows from `top` down, each with its line. A quoted cell may take several lines."""
     rows = (_tidy(line, delimiter) + "\n" for line in lines[top:])
     reader = csv.reader(rows, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        for cells in reader:
-            yield top + reader.line_num, [cell.strip() for cell in cells]
+        return [(top + reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as problem:
         refuse(top + reader.line_num, f"this is not a sound table ({problem}). Check its quotes.")

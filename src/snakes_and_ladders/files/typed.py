@@ -1,65 +1,95 @@
-"""Typed pairs. GRAMMAR is the whole of it: each piece of the text must match one of its rules."""
+"""Jumps as people type them: a title, and then pairs, labels and settings.
+
+`read_typed` walks through the text. At each place, the first pattern in GRAMMAR that matches says
+what the next piece is. If none does, the text is refused, and MISTAKES chooses the advice.
+
+The patterns are verbose, so a space in one counts only inside [ ]. A quantifier that ends in +, as
+in *+ and ++, never gives back what it has matched, which keeps a long text quick to read.
+"""
 
 import re
 
 from ..display import short_repr
-from .data import SEPARATE_LISTS, read_brackets
-from .parsed import PAIR_THEM, SETTING, ParsedGame, any_word, kind_of, meanings, only, refuse
+from ..game import RULES
+from .data import read_brackets
+from .parsed import COMMENT, PAIR_THEM, SETTING, ParsedGame, any_word, kind_of, meanings, refuse
 from .table import end_columns, read_record
-from .title import COMMENT, RULE, UNCLEAR_HEADING
 
-NUMBER = r"[-−]?\d++(?:\.\d++)?+(?:e[+-]?\d++)?+"
-A, B, END = f"(?P<a>{NUMBER})", f"(?P<b>{NUMBER})", any_word("from", "to")
-PAD = rf"(?:[ \t*_\"'\ufe0f]|{any_word('filler', 'square')}){{0,40}}+"
-ARROW = r"(?:-{0,2}>|={1,2}>|[→⟶⇒➔➜➡↦↑↓:=–—]|(?<! )-|-(?= )|to(?![a-z]))"
-COMMA, SPACE = r"[ \t,;|\"']++", r"[ \"']*+"
-KIND = r"(?:snake|ladder|chute|(?-i:[SL]))\b"
-TAG = rf"(?P<tag> *\({KIND}\)|{COMMA}{KIND}(?=[^\w\n]*+$))?"
+FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
+
+# The parts. A number may have a sign or a point, so that -7 and 7.5 are refused whole.
+NUMBER = r"[-−]?\d++ (?:\.\d++)?+ (?:e[+-]?\d++)?+"
+FIRST, SECOND = f"(?P<first>{NUMBER})", f"(?P<second>{NUMBER})"
+WORD = r"[^\W\d]++"
+END_NAME = any_word("from", "to")  # start, head, tail, top, ...
+PADDING = rf"""(?: [ \t*_"'\ufe0f] | {any_word("filler", "square")} ){{0,40}}+"""  # "the square"
+QUOTES = r"""[ "']*+"""
+SEPARATOR = r"""[ \t,;|"']++"""
+DASH = r"(?<![ ])- | -(?=[ ])"  # 2-7 and 2 - 7, but in 2 -7 it is a minus sign
+ARROW = rf"(?: -{{0,2}}> | ==?> | [→⟶⇒➔➜➡↦↑↓:=–—] | {DASH} | to(?![a-z]) )"
+KIND = r"(?: snake | ladder | chute | (?-i:[SL]) )\b"
+KINDS = "snakes", "ladders", "chutes"
+# After a pair, "(snake)" gives its kind. So does ", snake", if it ends the line.
+TAG = rf"(?P<tag> [ ]*\({KIND}\) | {SEPARATOR} {KIND} (?=[^\w\n]*+$) )?"
+
 GRAMMAR = {
-    # Bullets, ruled lines, comments and punctuation. "1." must have a whole jump after it.
-    "gap": r"^[ \t]*+(?:[-+•] |\d{1,3}[.)] (?=[^\d\n]*+\d++.+\d)|[-=|: ]{3,}+$)"
-    rf"|{COMMENT}|\n++|[ \t,;|&*\"'“”‘’`、]++|\.(?!\d)",
+    # What is passed over.
+    "gap": rf"""^[ \t]*+ [-+•][ ]                          # a bullet
+        | ^[ \t]*+ \d{{1,3}}[.)][ ] (?=[^\d\n]*+\d++.+\d)  # "1. ", if two more numbers follow
+        | ^[ \t]*+ [-=|: ]{{3,}}+$                         # a ruled line
+        | {COMMENT} | \n++ | [ \t,;|&*"'“”‘’`、]++ | \.(?!\d)""",
     # 2->7     from 5 to 3 (snake)
-    "arrow": rf"(?:from{PAD})?{A}{PAD}{ARROW}{PAD}{B}{TAG}",
+    "arrow": rf"(?:from {PADDING})? {FIRST} {PADDING} {ARROW} {PADDING} {SECOND} {TAG}",
     # from: 2, to: 7     head 5 tail 3
-    "named": rf"(?P<one>{END}){PAD}[:=]?{PAD}{A}[,;]?(?:\n )?{PAD}"
-    rf"(?P<other>{END}){PAD}[:=]?{PAD}{B}{TAG}",
-    # 2 7     32,62 42,68     but no row that goes on in the same way, as 2,7,16,27 does
-    "bare": rf"{A}(?=[ \t,;|\"']){SPACE}(?P<mark>[,;|\t]?+)(?:{COMMA})?{B}"
-    rf"(?!{SPACE}(?:(?P=mark){SPACE})++\d){TAG}",
-    # (2, 7)     but not as a variable's value, which may be a list of two starts
-    "tuple": rf"(?<!=)(?<!= )[(\[] *{A} *, *{B} *[)\]]",
-    # last: 100
-    "setting": rf"(?P<name>{SETTING}){PAD}[:=,;]?{PAD}{A}(?!{COMMA}\d++(?! *{ARROW}))",
-    # {5: 3}     [(2, 7)]     Board(9, jumps={2: 7})     Game(Board(9), die=4)
-    "brackets": r"(?:sl\.)?(?=[(\[{]|(?:Board|Game)\()",
-    # Ladders:     snakes =     Snakes (down):     Snake #2: 8-4
-    "label": rf"(?P<name>[^\W\d]++(?:[ &]++(?!{END})[^\W\d]++){{0,9}}+)(?:\[\])*+(?!\[)\**"
-    rf"(?: *\((?P<remark>[^\d()\n]*+)\)|(?: *\(\d+\):?| *#\d+:?| *\d+:)(?={PAD}\d+ *{ARROW}))?"
-    r"[ *\"']*+(?P<sign>[:=]?) *",
+    "named": rf"""(?P<first_name>{END_NAME}) {PADDING} [:=]? {PADDING} {FIRST} [,;]? (?:\n[ ])?
+        {PADDING} (?P<second_name>{END_NAME}) {PADDING} [:=]? {PADDING} {SECOND} {TAG}""",
+    # 2 7     32,62 42,68
+    "bare": rf"""{FIRST} (?={SEPARATOR}) {QUOTES} (?P<mark>[,;|\t]?+) (?:{SEPARATOR})? {SECOND}
+        (?! {QUOTES} (?:(?P=mark){QUOTES})++ \d )  # no third after the same mark, as in 2,7,16
+        {TAG}""",
+    # (2, 7)     but not after "=", where it may be a list of two starts
+    "tuple": rf"(?<!=) (?<!=[ ]) [(\[] [ ]*{FIRST}[ ]* , [ ]*{SECOND}[ ]* [)\]]",
+    # last: 100     but not "size 10 12"
+    "setting": rf"""(?P<name>{SETTING}) {PADDING} [:=,;]? {PADDING} {FIRST}
+        (?! {SEPARATOR} \d++ (?![ ]*{ARROW}) )  # a number may follow only if it begins a jump""",
+    # The place where {5: 3}, [(2, 7)], Board(...) or Game(...) begins. data.py reads on.
+    "brackets": r"(?:sl\.)? (?= [(\[{] | Board\( | Game\( )",
+    # Ladders:     snakes =     **Snakes** (down):     Snake #2: 8-4
+    "label": rf"""(?P<name> {WORD} (?: [ &]++ (?!{END_NAME}) {WORD} ){{0,9}}+ ) (?!\[) \**
+        (?: [ ]* \( (?P<remark> (?:{WORD}|[ ])*+ ) \)                    # (down)
+          | [ ]* (?:\#\d+:?|\d+:) (?={PADDING} \d+ [ ]* {ARROW}) )?      # its number, before a jump
+        [ *"']*+ (?P<sign>[:=]?) [ ]*""",
 }
-# These fit the grammar, but probably mean something else.
+PATTERNS = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items()}
+
+RULE = rf"""\b(?:{"|".join(RULES)}) ["']?[ ]* (?: [:=] | [,;\t][ ]*\w+\W*$ )"""  # overshoot: bounce
+UNCLEAR_HEADING = "the heading {} is not understood. Name columns from and to, or delete a title."
+LIKE_A_SIZE = '{} looks like a size. Write it as "last: 100", or a jump as 1->38.'
+NO_PARTNER = "{} has a number with no partner. Complete the jump, or delete a count."
+
+# Text that fits the grammar but probably means something else, and what to say of it.
 LOOKALIKES = {
-    r"(?:board|\w{1,9} and ladders)[ :(]*[01] *(?:-|to) *\d+\)?$|^start[ :=]*[01][, ]*end\b": (
-        '{} looks like a size. Write it as "last: 100", or a jump as 1->38.'
-    ),
-    r"\d++,0+[;\t] *\d+,0+\b": "{} could be one jump or two. Write each jump as 2->7.",
+    # Board 1 to 30     Snakes and Ladders (1-100)
+    r"(?: board | \w{1,9}[ ]and[ ]ladders ) [ :(]* [01] [ ]*(?:-|to)[ ]* \d+ \)?$": LIKE_A_SIZE,
+    # start 1, end 100
+    r"^start [ :=]* [01] [, ]* end\b": LIKE_A_SIZE,
+    # 2,0;7,0     which may have decimal commas
+    r"\d++,0+ [;\t][ ]* \d+,0+\b": "{} could be one jump or two. Write each jump as 2->7.",
 }
 # What to say of text that fits no rule, by how it begins.
 MISTAKES = {
     RULE: "{} is a rule, and those are read only from a saved game or a Game(...). Remove it.",
-    rf"[a-z]*[_ ]?{END}(?:[^\w\n]|c\()*+(?:\d+{COMMA}\d|\n\d+\n\d+$)": SEPARATE_LISTS,
-    r"[\w. ]+= *[(\[{]": f"{{}} may not hold jumps. If it does, call it jumps. {PAIR_THEM}",
-    r"[^\d\n=]+\n\W*\d+[ ,;\t|]+\d": UNCLEAR_HEADING,
-    rf"{NUMBER}(?:{COMMA}{NUMBER}{COMMA}{NUMBER})*+(?:[^\w\n]*$|\. |, *[a-z])": (
-        "{} has a number with no partner. Complete the jump, or delete a count. "
-        'Write a size as "last: 100".'
-    ),
-    rf"(?:{NUMBER}{COMMA}){{3}}": f"{{}} could be pairs, or one of two separate lists. {PAIR_THEM}",
+    # ends = [7, 3]
+    r"[\w. ]+ (=|<-) [ c]* [(\[{]": "{} may not hold jumps. If it does, say jumps=. " + PAIR_THEM,
+    # A line of words, above two numbers
+    r"[^\d\n=]+ \n \W*\d+ [ ,;\t|]+ \d": UNCLEAR_HEADING,
+    # One number, and then the end of the line, a full stop or a word
+    rf"{NUMBER} (?: [^\w\n]*$ | \.[ ] | ,[ ]*[a-z] )": NO_PARTNER,
+    # 2 7 16     from: 2 5
+    rf"(?:(?:{NUMBER}|{END_NAME})[\s,;:|]+){{2}} \d": "{} may be one of separate lists. "
+    + PAIR_THEM,
     "": "{} is not a jump. Write one as 2->7, or remove this.",
 }
-FLAGS = re.IGNORECASE | re.MULTILINE
-PATTERNS = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items()}
 
 
 def read_typed(text: str, found: ParsedGame) -> str:
@@ -74,7 +104,7 @@ def read_typed(text: str, found: ParsedGame) -> str:
         elif "\n" in piece[0] and rule == "gap" and line in styles and not plural:
             kind = ""  # "Snakes" heads the lines below it too, but "snake" speaks only of its own
         elif rule == "setting":
-            found.add_setting(piece["name"], piece["a"], line)
+            found.add_setting(piece["name"], piece["first"], line)
         elif rule == "brackets":
             end = read_brackets(text, end, kind, line, found)
         elif rule in ("arrow", "named", "bare", "tuple"):
@@ -86,16 +116,21 @@ def read_typed(text: str, found: ParsedGame) -> str:
 
 
 def _paired_up(text: str) -> str:
-    """Pair up a text that is one plain list of numbers, and so has no other list to go with."""
-    rows = [len(re.findall(r"\d+", row)) for row in text.strip().split("\n")]
-    wrapped = len(set(rows[:-1])) == 1 and rows[0] > rows[-1] and not rows[0] % 2 + rows[-1] % 2
-    if wrapped and re.fullmatch(r"\s*+\d++(?:,? *+\n?\d++)*+\s*+", text):  # over several lines
-        return re.sub(r"\b(\d++)\D+(\d+)", r"\1 \2;", text)
-    plain = r"(\s*+)[\[(]?(\d++ ?([,;\t\n ]) *+\d++(?: ?\3 *+\d++)*+)[\])]?\s*+"
-    if not (numbers := re.fullmatch(plain, text)):
+    """Mark the pairs in a text that is one plain list of numbers, with no other list to go with.
+
+    It may wrap onto a shorter last line. Two rows of one length could be the starts and the ends.
+
+    >>> _paired_up("[2, 7, 5, 3]"), _paired_up("2 5 8 1\\n7 3 4 6")
+    ('2 7;, 5 3;', '2 5 8 1\\n7 3 4 6')
+    """
+    *full_rows, last_row = [len(re.findall(r"\d+", row)) for row in text.strip().split("\n")]
+    wraps = len(set(full_rows)) == 1 and full_rows[0] > last_row and not full_rows[0] % 2
+    same_mark = r"[\[(]? \d++ [ ]?([,;\t\n ])[ ]*+ \d++ (?: [ ]?\1[ ]*+ \d++ )*+ [\])]?"
+    wrapped = r"\d++ (?: ,?[ ]*+\n? \d++ )*+"
+    if not re.fullmatch(wrapped if wraps else same_mark, text.strip(), FLAGS):
         return text
-    line_break = "\n" if numbers[3] == "\n" else ""
-    return numbers[1] + re.sub(r"\b(\d++)\D+(\d+)", rf"\1 \2;{line_break}", numbers[2])
+    # A line break within a pair moves to its end, so that later lines keep their numbers.
+    return re.sub(r"\b(\d++)[^\d\n]*+(\n?)\D*(\d+)", r"\1 \3;\2", re.sub(r"[][()]", "", text))
 
 
 def _next_piece(text: str, place: int, line: int) -> tuple[str, re.Match[str]]:
@@ -115,22 +150,22 @@ def _is_label(piece: re.Match[str]) -> bool:
     """Whether the words only introduce jumps, and say nothing of what each number is."""
     name, allowed = piece["name"], {"snake", "ladder", "jumps"}
     if piece["sign"] == "=":  # any name will do for the only variable, and so will "big_snakes"
-        alone = re.fullmatch(r"[^=]*= *([\[{][^=]*[\]}][\s;]*|(sl\.)?Game\((?s:.*))", piece.string)
-        free = alone or re.search(r"(?i)(snake|ladder|chute)s$", name)
-        allowed |= {"square", "unknown"} if free else {"square"}
-    if remark := piece["remark"]:  # after a kind of jump, which fixes the way that each one goes
-        unclear = "unknown" in meanings(remark) and re.search("[,;/>→]", remark)
-        one_end = only(remark, "from", "to") and "unknown" not in meanings(remark)
-        if unclear or one_end or "distance" in meanings(remark) or not kind_of(name):
+        only_variable = r"[^=]* = [ ]* (?: [\[{] [^=]* [\]}] [\s;]* | (?:sl\.)?Game\( (?s:.*) )"
+        is_free = re.fullmatch(only_variable, piece.string, FLAGS) or name.lower().endswith(KINDS)
+        allowed |= {"square", "unknown"} if is_free else {"square"}
+    if remark := piece["remark"]:  # "Ladders (up)" is a label, but "Ladders (starts)" is not
+        said = meanings(remark) & {"from", "to", "distance"}
+        if said not in (set(), {"from", "to"}) or not kind_of(name):
             return False
     return meanings(name) <= allowed
 
 
 def _add_pair(parts: dict[str, str], kind: str, line: int, found: ParsedGame) -> None:
-    names = [parts.get("one", "from"), parts.get("other", "to")]
+    names = [parts.get("first_name", "from"), parts.get("second_name", "to")]
     if not end_columns(names):
         refuse(line, f"{names[0]!r} and {names[1]!r} name the same end. {PAIR_THEM}")
-    read_record(names, [parts["a"], parts["b"]], kind_of(parts.get("tag", "")) or kind, line, found)
+    kind = kind_of(parts.get("tag", "")) or kind
+    read_record(names, [parts["first"], parts["second"]], kind, line, found)
 
 
 def _refuse_stray_numbers(styles: dict[int, set[str]], found: ParsedGame) -> None:
@@ -145,3 +180,60 @@ def _refuse_stray_numbers(styles: dict[int, set[str]], found: ParsedGame) -> Non
         counts = ups in ([True] * a + [False] * b, [False] * a + [True] * b)
         if counts or (b == len(rest) > 1 and a >= max(map(max, rest))):
             refuse(lines[0], f"{a} {b} looks like a size or counts. Delete it, or write {a}->{b}.")
+
+
+# Telling a title, which can be passed over, from a heading or a jump, which cannot
+
+# 2024-12-25 or 25/12/2024, perhaps with a time, or a year alone
+DATE = r"\b(?: \d{4}-\d\d-\d\d | \d\d?[-./]\d\d?[-./]\d{4} )(?:[ T]\d\d:[\d:]+)? | \b(19|20)\d\d\b"
+SIZE = r"\b\d+ (?: [ ]?[x×][ ]?\d+ | [ -]squares? )"  # 10 x 10, or 100 squares
+TWO_NUMBERS = r"\d (?P<joint>\D+) \d"
+LIKE_DATA = rf"""[{{\[=<>→] | \($ | (?-i:\b(?:Board|Game)\(\w)   # code, or an arrow
+    | {TWO_NUMBERS} | [:,;\t][ ]*\d+\W*$ | ^\W*\d+[,;\t]  # a pair, or a cell that holds a number
+    | ^\W*{RULE}"""
+
+
+def without_title(lines: list[str], header: int) -> str:
+    """The text above the `header` row, with any titles before its first jump left blank."""
+    titles: dict[int, str] = {}
+    for row, line in enumerate(lines):
+        words = re.sub(COMMENT, "", line).strip()
+        if row < header and words and _is_title(words, above_header=header < len(lines)):
+            titles[row] = words
+        elif row == header or re.search(rf"[{{\[] | {TWO_NUMBERS} | ^\d+$", words, FLAGS):
+            break  # the jumps begin here
+    else:
+        titles = {}  # with no jumps below it, a word is a mistake
+    if row < header and (pair := re.search(TWO_NUMBERS, words, FLAGS)):
+        for place, title in titles.items():
+            if _could_name_columns(title, joint=pair["joint"].strip(" \"'")):
+                refuse(place + 1, UNCLEAR_HEADING.format(short_repr(title)))
+    return "\n".join("" if row in titles else lines[row] for row in range(header))
+
+
+def _is_title(words: str, *, above_header: bool = False) -> bool:
+    """Whether the words say nothing about jumps. A date, a size and one number may be among them.
+
+    >>> [_is_title(words) for words in ("Board 2, of 1998", "start, length", "Snake on 17")]
+    [True, False, False]
+    """
+    words = re.sub(SIZE, "", words, flags=FLAGS)
+    if re.search(LIKE_DATA, re.sub(DATE, "", words, flags=FLAGS), FLAGS):
+        return False
+    said, numbered = meanings(words), re.search(r"\d", words)
+    ends = said & {"from", "to", "square"}
+    telling = kind_of(words) or "distance" in said or said >= {"from", "to"} or (numbered and ends)
+    if telling:  # but above a table that names its own columns, a sentence may say what it likes
+        return above_header and "unknown" in said and not numbered
+    return "unknown" in said or (bool(said) and not said & {"from", "to", "last"})
+
+
+def _could_name_columns(title: str, joint: str) -> bool:
+    """Whether the title names an end, or falls into cells at the `joint` of the pair below it."""
+    if re.search(r"[>→]|to", joint):  # an arrow says for itself which end is which
+        return False
+    marks = joint[0] if joint[:1] in ("-", ":") else ",;\t|/" + ("" if joint else " ")
+    cells = [cell for cell in re.split(f"[{marks}]", title) if re.search(r"\w", cell)]
+    names_a_column = meanings(title) & {"from", "to", "square", "distance"}
+    names_the_game = re.search(r"(?i)\b(board|game)\b|(and|&) ladders", title)
+    return bool(names_a_column) or (len(cells) > 1 and not names_the_game)
