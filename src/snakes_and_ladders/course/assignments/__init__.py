@@ -6,7 +6,6 @@ Copies that have been handed out need its public names to stay here.
 
 import os
 import random
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, pairwise
@@ -32,7 +31,23 @@ class CheckFailed(AssertionError):
 
 
 def graded(verdict: Verdict) -> Verdict | None:
-    """End a check's cell. Only nbgrader gets an error from it, so unfinished work runs cleanly."""
+    """End a check's cell. Only nbgrader gets an error from it, so unfinished work runs cleanly.
+
+    Parameters
+    ----------
+    verdict : Verdict
+        What the cell's check found. While nbgrader marks, any but a right one fails the cell.
+
+    Returns
+    -------
+    Verdict or None
+        The same verdict, for the notebook to show. While nbgrader marks, it is printed instead.
+
+    Examples
+    --------
+    >>> graded(sl.check.expected_turns("69/8", sl.Game(sl.boards.HOMEWORK, die=4)))
+    Right. You gave 69/8.
+    """
     if "NBGRADER_EXECUTION" not in os.environ:
         return verdict
     if not verdict:
@@ -42,7 +57,29 @@ def graded(verdict: Verdict) -> Verdict | None:
 
 
 def check_die_and_mean(roll_die: Any, estimate_mean: Any, game: Game) -> Verdict:
-    """Check that `roll_die()` is fair, and then `estimate_mean(roll_die, start, games)`."""
+    """Check that a die is fair, and that a simulation of the mean length fits the rolls it gets.
+
+    Parameters
+    ----------
+    roll_die : callable
+        `roll_die()` returns one roll of the game's die.
+    estimate_mean : callable
+        `estimate_mean(roll_die, start, games)` plays so many games from the square `start`, and
+        returns their mean number of turns. The check gives it a die of its own.
+    game : Game
+        The game to be simulated, with one fair die and with overshoots wasted.
+
+    Returns
+    -------
+    Verdict
+        It is true only if both functions are right.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> check_die_and_mean(lambda: 3, lambda roll_die, start, games: 8.625, game).status
+    'wrong'
+    """
     if not (verdict := _check_die(roll_die, game.faces)):
         return verdict
     verdict = _check_simulation(estimate_mean, game, lambda one: one.turns)
@@ -57,7 +94,29 @@ def check_die_and_mean(roll_die: Any, estimate_mean: Any, game: Game) -> Verdict
 
 
 def check_visit_share(estimate_share: Any, game: Game, *, visit: int) -> Verdict:
-    """Check `estimate_share(roll_die, start, visit, games)`, the share of games with a visit."""
+    """Check that a simulation of the chance of a visit fits the rolls that it gets.
+
+    Parameters
+    ----------
+    estimate_share : callable
+        `estimate_share(roll_die, start, visit, games)` plays so many games from the square `start`,
+        and returns the share of them in which the piece rests on `visit`.
+    game : Game
+        The game to be simulated, with one fair die.
+    visit : int
+        The target square.
+
+    Returns
+    -------
+    Verdict
+        It is true only if the share is right from every start that is tried.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> check_visit_share(lambda roll_die, start, visit, games: 0.25, game, visit=3).status
+    'wrong'
+    """
     return _check_simulation(estimate_share, game, lambda one: visit in one.squares, visit=visit)
 
 
@@ -75,11 +134,10 @@ def _check_die(roll_die: Any, faces: int) -> Verdict:
         return wrong(f"roll_die() should give a whole number from 1 to {faces}.", str(first))
     if not isinstance((many := call(lambda: [roll_die() for _ in range(count)])).value, list):
         return wrong(f"The check called roll_die() {count:,} times.", str(many))
-    rolls = Counter(roll if roll in every_face else "something else" for roll in many.value)
-    seen = {f"showed {face}": rolls[face] for face in every_face}
-    seen["repeated the roll before"] = sum(a == b for a, b in pairwise(many.value))
-    if rolls["something else"]:
+    if not all(roll in every_face for roll in many.value):
         return wrong(f"Some of your die's rolls are not whole numbers from 1 to {faces}.")
+    seen = {f"showed {face}": many.value.count(face) for face in every_face}
+    seen["repeated the roll before"] = sum(a == b for a, b in pairwise(many.value))
     for what, times in seen.items():
         if abs(times - ROLLS_PER_FACE) > ALLOWED:
             return wrong(

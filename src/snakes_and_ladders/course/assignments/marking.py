@@ -24,7 +24,6 @@ from ...files.writing import write_whole
 from .submission import restored, why_not_current
 
 HEADING = "student_id", "assignment", "score", "max_score", "unmarked", "note"
-MADE_FROM_THE_WORK = "autograded", "feedback"
 EXPORTED = Path("gradebook.db.exports")  # a hash of each table as we wrote it, to tell an edit
 
 
@@ -60,9 +59,9 @@ class ChangedWork(NotebookExporter):
             if notebooks := [str(path) for path in folder.glob("*.ipynb")]:
                 autograde.assignments.setdefault(name, notebooks)
             if why_not_current(folder):
-                made = [Path(course.root, step, *folder.parts[-2:]) for step in MADE_FROM_THE_WORK]
-                for stale in filter(Path.exists, made):
-                    rmtree(str(stale))
+                for step in "autograded", "feedback":  # both are made from the work
+                    if (stale := Path(course.root, step, *folder.parts[-2:])).exists():
+                        rmtree(str(stale))
 
 
 class Marks(ExportPlugin):  # type: ignore[misc]

@@ -1,15 +1,32 @@
-"""The files that an instructor gets: notebooks, sheets, keys and a table of answers."""
+"""The files that an instructor gets: notebooks, sheets, keys and a table of answers.
+
+Each assignment has one source in this folder, which becomes both the student's copy and the key.
+In a source, `{{name}}` is filled in, and a line `%% kind id marks` begins a cell. The kinds are:
+
+    text    Markdown for everybody
+    given   code for everybody, which nbgrader locks
+    code    code to be written; the key has the SOLUTION block, and the student the `#> ` lines
+    check   a self-check, which also gives nbgrader's automatic marks
+    words   an answer in words, marked by a person; only the key has its text
+
+A cell whose line ends in `@name` is only for the versions whose `fault` has that name.
+
+The key is a source notebook for nbgrader, and the student's copy has the matching metadata.
+"""
 
 import csv
 import hashlib
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from html import escape
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbformat import NotebookNode, v4
 
 from ..._engine.working import MOST_UNKNOWNS
 from ...display import short_repr
@@ -21,7 +38,6 @@ from ...pictures.tables import cell_text
 from ...solver import Chain
 from ..checks.mistakes import mean_mistakes, visit_mistakes
 from ..exercises import SECOND_ASSIGNMENT
-from .source import filled, notebook, question, read
 from .versions import PUBLISHED, Version, questions_b
 
 FIRST, SECOND = "1_another_board", "2_paradox_and_race"
@@ -31,6 +47,13 @@ SEED = "keys/seed.txt"
 RELEASED_SETTINGS = "ac2971792025d64b4788997b523e45bec79acb194b144fe51348b216b6756219"
 CLEAR_FAULT = 0.15  # the least share of the true mean by which 2(d)'s program must miss it
 LONGEST_MEAN = 200  # the students' 10,000 games are played in plain Python
+
+SOLUTION = re.compile(r"^ *### BEGIN SOLUTION\n.*?### END SOLUTION\n?", re.DOTALL | re.MULTILINE)
+STUB = re.compile(r"^( *)#> (.*\n)", re.MULTILINE)
+#: The lines of a notebook's code that say which board, die and squares it is about.
+QUESTION = r"^JUMPS = .*", r"^START, LAST, FACES = .*", r"^GAME = .*", r"visit=\d+, start=\d+"
+KEY_HEADING = r"# Key to assignment \1\n\n**This copy has the answers. Do not hand it out.**"
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
@@ -60,13 +83,10 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
             return version
         raise ValueError("On this board every visit is certain or impossible. Add a snake.")
     loki, visit = part_b
-    chain = Chain(game, exact=True)
-    if (
-        loki not in chain.transitions.in_play
-        or not 0 < chain.first_passage(visit=visit, start=loki).probability < 1
-    ):
+    are_in_play = {loki, visit} <= game.fewest_turns().keys()
+    if not are_in_play or not 0 < Chain(game, exact=True).visit_probability(visit, start=loki) < 1:
         raise ValueError(
-            f"Part (b) needs Loki on a square where pieces rest, with a chance between 0 and 1 of "
+            f"Part (b) needs two squares where pieces rest, with a chance between 0 and 1 of "
             f"a visit. From {loki} to {visit} is not such a question. Choose other squares."
         )
     return Version(game, loki, visit)
@@ -74,7 +94,7 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
 
 def settings() -> dict[str, str]:
     """The text of the files that set up an instructor's folder for git and nbgrader."""
-    return {name: filled(f"{name.lstrip('.')}.txt", {}) for name in SETTINGS}
+    return {name: _filled(f"{name.lstrip('.')}.txt", {}) for name in SETTINGS}
 
 
 def is_outdated(path: Path) -> bool:
@@ -89,9 +109,8 @@ def class_set(versions: Iterable[Version]) -> dict[str, str]:
     rows = csv.writer(table, lineterminator="\n")
     rows.writerow(["version", "jumps", "1(a)", "Loki starts on", "Loki visits", "1(b)"])
     for number, version in enumerate(versions, 1):
-        name, values = f"version_{number:03}", _values(version, f"version {number}")
-        files |= _copy_and_key(name, FIRST, values)
-        files[f"students/{name}/sheet.html"] = _sheet(version, values)
+        values = _values(version, f"version {number}")
+        files |= _first_assignment(f"version_{number:03}", version.game, values)
         # A spreadsheet would turn a bare 3/8 into a date, so each fraction comes with its decimal.
         mean, chance = [f"{values[v]} = {float(values[v]):.6g}" for v in ("mean", "chance")]
         jumps = " ".join(f"{a}->{b}" for a, b in version.game.board.jumps.items())
@@ -108,16 +127,14 @@ def is_same_version(folder: Path, name: str, files: Mapping[str, str]) -> bool:
     pair = [f"{side}/{version}/assignment.ipynb" for side in ("keys", "students")]
     for each in [name] if name in pair else pair:
         with suppress(ValueError, AttributeError):  # it is missing, or is no notebook
-            if question(read(folder / each)) == question(nbformat.reads(files[each], 4)):
+            if _question(read(folder / each)) == _question(nbformat.reads(files[each], 4)):
                 return True
     return False
 
 
 def practice_set() -> dict[str, str]:
     """The two published assignments and their keys, by their places in the instructor's folder."""
-    first = _values(PUBLISHED, "another board")
-    files = _copy_and_key("practice_1", FIRST, first)
-    files["students/practice_1/sheet.html"] = _sheet(PUBLISHED, first)
+    files = _first_assignment("practice_1", PUBLISHED.game, _values(PUBLISHED, "another board"))
     return files | _copy_and_key("practice_2", SECOND, {"board": repr(SECOND_ASSIGNMENT.board)})
 
 
@@ -133,7 +150,7 @@ def published() -> dict[str, str]:
 
 def _copy_and_key(name: str, source: str, values: Mapping[str, object]) -> dict[str, str]:
     return {
-        f"{side}/{name}/assignment.ipynb": notebook(f"{source}.md", values, key=side == "keys")
+        f"{side}/{name}/assignment.ipynb": _notebook(f"{source}.md", values, key=side == "keys")
         for side in ("students", "keys")
     }
 
@@ -142,6 +159,7 @@ def _values(version: Version, title: str) -> dict[str, Any]:
     game, loki, visit = version.game, version.loki, version.visit
     board, chain = game.board, Chain(game, exact=True)
     a, b = chain.working(), chain.working(visit=visit, start=loki)
+    passage_b = chain.first_passage(visit=visit, start=loki)
     # What 2(d)'s program tends to if it averages every stage of every game. That can be the mean.
     mean = float(a.answer)
     stages = (float(chain.game_length().variance) / mean + mean + 1) / 2
@@ -168,11 +186,8 @@ def _values(version: Version, title: str) -> dict[str, Any]:
         "working_a": working_markdown(a),
         "working_b": working_markdown(b),
         "mistakes_a": _rows(mean_mistakes(chain.first_passage(), typos=False)),
-        "mistakes_b": _rows(
-            visit_mistakes(chain.first_passage(visit=visit, start=loki), typos=False)
-        ),
-        "visits_remark": f"Here the probability is {b.answer}, and the expected number of visits "
-        f"is {chain.fundamental.at(loki, visit)}.",
+        "mistakes_b": _rows(visit_mistakes(passage_b, typos=False)),
+        "visits": chain.fundamental.at(loki, visit),
         "stages": f"{stages:.2f}",
         "totals": f"{mean * 10_001 / 2:,.0f}",
     }
@@ -183,6 +198,77 @@ def _rows(mistakes: Mapping[str, Number]) -> str:
     return "\n".join(f"| {cell_text(value)} | {note} |" for note, value in ordered)
 
 
-def _sheet(version: Version, values: Mapping[str, object]) -> str:
-    text = {name: escape(str(value)) for name, value in values.items()}
-    return filled("sheet.html", text | {"picture": board_alone(version.game).svg})
+def _first_assignment(name: str, game: Game, values: Mapping[str, object]) -> dict[str, str]:
+    """One version's copy and key, and its sheet for working on paper."""
+    text = {blank: escape(str(value)) for blank, value in values.items()}
+    sheet = _filled("sheet.html", text | {"picture": board_alone(game).svg})
+    return _copy_and_key(name, FIRST, values) | {f"students/{name}/sheet.html": sheet}
+
+
+# From a source to a notebook, and back from a file
+
+
+def _filled(name: str, values: Mapping[str, object]) -> str:
+    """One of this folder's sources, with its blanks filled in."""
+    source = (resources.files(__package__) / name).read_text(encoding="utf-8")
+    return re.sub(r"\{\{(\w+)\}\}", lambda blank: str(values[blank[1]]), source)
+
+
+def _notebook(name: str, values: Mapping[str, object], *, key: bool) -> str:
+    """The text of the notebook file."""
+    text = _filled(name, values)
+    if key:
+        text = re.sub(r"# Assignment (.*)", KEY_HEADING, text, count=1)
+    parts = re.split(r"^%% (.*?)(?: @(\w+))?\n", text, flags=re.MULTILINE)
+    cells = [
+        _cell(body, key, *head.split())
+        for head, fault, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        if fault in (None, values.get("fault"))
+    ]
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # not random, so that the same seed gives the same file
+    notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    return f"{nbformat.writes(notebook)}\n"
+
+
+def cell_name(cell: NotebookNode) -> str:
+    """What nbgrader calls a cell, or else its id."""
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", cell.get("id")))
+
+
+def read(path: Path) -> NotebookNode:
+    """The notebook in a file that anybody may have written."""
+    try:
+        found: NotebookNode = nbformat.read(path, as_version=4)
+    except Exception as problem:  # nbformat raises errors of many kinds
+        raise ValueError(f"{path} cannot be read as a notebook. Ask for it again.") from problem
+    return found
+
+
+def _question(notebook: NotebookNode) -> set[str]:
+    """The board, die and squares in the code of a copy or key, whatever its wording."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell_name(cell) in ("setup", "q1b"))
+    return set(re.findall("|".join(QUESTION), code, re.MULTILINE))
+
+
+def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> NotebookNode:
+    if kind == "code":
+        body = STUB.sub("", body) if key else STUB.sub(r"\1\2", SOLUTION.sub("", body))
+    elif kind == "words" and not key:
+        body = "*Click here, press Enter, and type your answer.*"
+    elif kind == "check":
+        body = f"verdict = {body}graded(verdict)"
+    new_cell: Any = v4.new_markdown_cell if kind in ("text", "words") else v4.new_code_cell
+    cell: NotebookNode = new_cell(body.strip("\n"))
+    if not key:  # JupyterLab obeys these, so a stray key press cannot cut or change a question
+        cell.metadata.update(deletable=False, editable=kind in ("code", "words"))
+    if name:
+        cell.metadata["nbgrader"] = {
+            "schema_version": 3,
+            "grade_id": name,
+            "grade": bool(marks),
+            "solution": kind in ("code", "words"),
+            "locked": kind in ("given", "check"),
+            "task": False,
+        } | ({"points": int(marks)} if marks else {})
+    return cell

@@ -12,7 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..checks.numbers import MOST_ERRORS
-from .source import QUESTION, cell_name, read
+from .papers import QUESTION, cell_name, read
 
 TITLE = r"(?i)^# .*assignment (1: version \d+|1: another board|2: a paradox)"
 DELETED = "# This answer's cell was deleted. Look for the work nearby."

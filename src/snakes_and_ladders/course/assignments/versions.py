@@ -84,12 +84,9 @@ def _part_a_is_fair(game: Game) -> bool:
 
 def _part_b_is_fair(version: Version) -> bool:
     game, loki, visit = version.game, version.loki, version.visit
-    if (
-        visit > loki
-        or len(Chain(game).first_passage(visit=visit, start=loki).unknowns) != UNKNOWNS_B
-    ):
-        return False
     chain = Chain(game, exact=True)
+    if visit > loki or len(chain.first_passage(visit=visit, start=loki).unknowns) != UNKNOWNS_B:
+        return False
     can_return = chain.fundamental.at(visit, visit) > 1  # or visits and games would be the same
     return can_return and _is_tidy(chain.working(visit=visit, start=loki))
 
