@@ -8,19 +8,19 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import naive
 from support.examples import HOMEWORK, games
-from support.verdicts import named
+from support.verdicts import cause
 
 import snakes_and_ladders as sl
 
 REST = [0, 1, 3, 4, 6, 7, 9]
-T = naive.float_matrix(HOMEWORK)
+P = naive.float_matrix(HOMEWORK)
 LEFT = {0: "69/8", 1: 8.5, 3: 8, 4: Fraction(8), 6: 6.0, 7: np.float64(6)}
 BOUNCE = sl.Game(HOMEWORK.board, die=4, overshoot="bounce")
 SKY = sl.MarkovChain([[1 / 3, 2 / 3], [1 / 4, 3 / 4]], states=["rain", "sun"])
 
 
 def changed(*entries):
-    matrix = T.copy()
+    matrix = P.copy()
     for row, column, value in entries:
         matrix[row, column] = value
     return matrix
@@ -29,12 +29,12 @@ def changed(*entries):
 @pytest.mark.parametrize(
     "matrix",
     [
-        T,
-        T[:-1, :-1].tolist(),
-        T[np.ix_(REST, REST)],
-        T[np.ix_(REST[:-1], REST[:-1])],
-        T * np.isin(range(10), REST)[:, None],  # nothing in the rows that never come into play
-        [[str(Fraction(entry)) for entry in row] for row in T],
+        P,
+        P[:-1, :-1].tolist(),
+        P[np.ix_(REST, REST)],
+        P[np.ix_(REST[:-1], REST[:-1])],
+        P * np.isin(range(10), REST)[:, None],  # nothing in the rows that never come into play
+        [[str(Fraction(entry)) for entry in row] for row in P],
         sl.Chain(HOMEWORK, exact=True).reduced,
     ],
 )
@@ -42,25 +42,35 @@ def test_a_right_matrix_in_any_layout(matrix):
     assert sl.check.matrix(matrix, HOMEWORK)
 
 
-@pytest.mark.parametrize(
-    ("matrix", "words"),
-    [
-        (T.T, "right, but transposed"),
-        (changed((7, 7, 0)), "square 7. It adds up to 0.5"),
-        (changed((9, 9, 0)), "square 9. It adds up to 0,"),
-        (changed((1, 3, 0.25), (1, 5, 0.25)), "square 1. It gives a chance to 5, .* a jump begins"),
-        (changed((7, 7, 0.25), (7, 4, 0.5)), "square 7. Go through every outcome"),
-        (naive.float_matrix(BOUNCE), "square 6.* look at: 7.* bounces back"),
-        (T[:5, :5], "has 5 rows. It could have 10 for"),
-        (T[:5], "not a square matrix"),
-        ([[1, 0], [1]], "not a square matrix"),
-        ([["half"]], "'half' cannot be read"),
-    ],
-)
-def test_a_wrong_matrix_is_told_its_first_wrong_row(matrix, words):
+WRONG_MATRICES = [  # each with its wrong rows, and a pattern for its message
+    (P.T, (), "right, but transposed"),
+    (changed((7, 7, 0)), (7,), "square 7. It adds up to 0.5"),
+    (changed((9, 9, 0)), (9,), "square 9. It adds up to 0,"),
+    (changed((1, 3, 0.25), (1, 5, 0.25)), (1,), "It gives a chance to 5, .* a jump begins"),
+    (changed((7, 7, 0.25), (7, 4, 0.5)), (7,), "square 7. Go through every outcome"),
+    (naive.float_matrix(BOUNCE), (6, 7), "square 6.* look at: 7"),
+    (P[:5, :5], (), "has 5 rows. It could have 10 for"),
+    (P[:5], (), "not a square matrix"),
+    ([[1, 0], [1]], (), "not a square matrix"),
+    ([["half"]], (), "'half' cannot be read"),
+]
+
+
+@pytest.mark.parametrize(("matrix", "rows"), [case[:2] for case in WRONG_MATRICES])
+def test_a_wrong_matrix_is_told_its_wrong_rows_and_no_right_entry(matrix, rows):
     verdict = sl.check.matrix(matrix, HOMEWORK)
-    assert verdict.status == "wrong" and re.search(words, verdict.message)
+    assert (verdict.status, verdict.states) == ("wrong", rows)
     assert not re.search(r"1/[24]|0\.25", verdict.message)
+
+
+@pytest.mark.parametrize(("matrix", "words"), [case[::2] for case in WRONG_MATRICES])
+def test_the_message_for_a_wrong_matrix(matrix, words):
+    assert re.search(words, sl.check.matrix(matrix, HOMEWORK).message)
+
+
+def test_the_matrix_of_another_game_is_told_which():
+    verdict = sl.check.matrix(naive.float_matrix(BOUNCE), HOMEWORK)
+    assert verdict.causes == (cause("bounce", "stay"),)
 
 
 @given(games(), st.data())
@@ -70,7 +80,7 @@ def test_any_one_spoilt_row_is_the_one_named(game, data):
     assert sl.check.matrix(matrix, game)
     square = data.draw(st.sampled_from(rests))
     matrix[square - first] *= 0.9
-    assert f"first wrong row is that of square {square}." in sl.check.matrix(matrix, game).message
+    assert sl.check.matrix(matrix, game).states == (square,)
 
 
 def test_a_labelled_matrix_is_read_by_its_labels():
@@ -79,7 +89,7 @@ def test_a_labelled_matrix_is_read_by_its_labels():
     swapped = pd.DataFrame(frame.to_numpy(), index=["sun", "rain"], columns=["sun", "rain"])
     assert not sl.check.matrix(swapped, SKY)
     assert not sl.check.matrix(sl.MarkovChain(swapped).matrix, SKY)
-    assert sl.check.matrix(pd.DataFrame(T[np.ix_(REST, REST)]), HOMEWORK)
+    assert sl.check.matrix(pd.DataFrame(P[np.ix_(REST, REST)]), HOMEWORK)
 
 
 def test_rounded_entries_need_three_digits():
@@ -93,30 +103,36 @@ def test_right_values():
     assert sl.check.turns_left({"rain": 1.5}, SKY, until="sun")
 
 
-@pytest.mark.parametrize(
-    ("values", "words"),
-    [
-        (LEFT | {0: 8.5}, "equation for 0: .* other equations hold"),
-        (LEFT | {0: 8.6}, "6 for 7. That is too rounded"),
-        (LEFT | {1: 8, 0: 8.5}, "equation for 1: "),
-        (dict.fromkeys(LEFT, 0), "equations for 0, 1, 3, 4, 6, 7: "),
-        (LEFT | {7: 5}, "value for 7 alone would mend them all"),
-        (LEFT | {3: float("inf")}, "From 3, is it certain"),
-        (LEFT | {9: 1}, "stops at 9"),
-        (LEFT | {3: ...}, "also need your values for 3"),
-        (LEFT | {3: "eight"}, "for 3 cannot be read"),
-        (LEFT | {12: 1}, "no square 12"),
-        ([8.625, 8.5], "Give a dict"),
-    ],
-)
-def test_wrong_values_are_told_the_equation_that_they_break(values, words):
+WRONG_VALUES = [  # each with the states to look at, and a pattern for its message
+    (LEFT | {0: 8.5}, (0,), "equation for 0: .* other equations hold"),
+    (LEFT | {0: 8.6}, (), "6 for 7. That is too rounded"),
+    (LEFT | {1: 8, 0: 8.5}, (1,), "equation for 1: "),
+    (dict.fromkeys(LEFT, 0), (0, 1, 3, 4, 6, 7), "equations for 0, 1, 3, 4, 6, 7: "),
+    (LEFT | {7: 5}, (0, 1, 3, 4, 6, 7), "value for 7 alone would mend them all"),
+    (LEFT | {3: float("inf")}, (3,), "From 3, is it certain"),
+    (LEFT | {9: 1}, (9,), "stops at 9"),
+    (LEFT | {3: ...}, (3,), "also need your values for 3"),
+    (LEFT | {3: "eight"}, (3,), "for 3 cannot be read"),
+    (LEFT | {12: 1}, (12,), "no square 12"),
+    (LEFT | {2: 999}, (2,), "for 2 is wrong"),
+    ([8.625, 8.5], (), "Give a dict"),
+]
+
+
+@pytest.mark.parametrize(("values", "states"), [case[:2] for case in WRONG_VALUES])
+def test_wrong_values_are_told_the_equations_that_they_break(values, states):
     verdict = sl.check.turns_left(values, HOMEWORK)
-    assert verdict.status == "wrong" and re.search(words, verdict.message)
+    assert (verdict.status, verdict.states) == ("wrong", states)
+
+
+@pytest.mark.parametrize(("values", "words"), [case[::2] for case in WRONG_VALUES])
+def test_the_message_for_wrong_values(values, words):
+    assert re.search(words, sl.check.turns_left(values, HOMEWORK).message)
 
 
 def test_values_that_solve_another_game_are_told_which():
     verdict = sl.check.turns_left({s: naive.mean(BOUNCE, s) for s in REST}, HOMEWORK)
-    assert "equations for 6, 7:" in verdict.message and "bounces back" in named(verdict)
+    assert verdict.states == (6, 7) and verdict.causes == (cause("bounce", "stay"),)
     assert "69/8" not in verdict.message
 
 
@@ -130,7 +146,7 @@ def test_the_one_miswritten_equation_is_the_one_named(game, data):
     verdict = sl.check.turns_left(
         {s: f"{t.numerator}/{t.denominator}" for s, t in values.items()}, game
     )
-    assert f"equation for {square}:" in verdict.message
+    assert verdict.states == (square,)
 
 
 def test_blanks_are_unanswered():
@@ -145,7 +161,7 @@ def test_blanks_are_unanswered():
 def test_a_value_for_a_square_where_no_piece_rests_is_judged_too():
     assert sl.check.turns_left(LEFT | {2: naive.mean(HOMEWORK, 2), 9: 1e-16}, HOMEWORK)
     verdict = sl.check.turns_left(LEFT | {2: 999}, HOMEWORK)
-    assert verdict.status == "wrong" and "for 2 is wrong" in verdict.message
+    assert verdict.status == "wrong" and verdict.states == (2,)
 
 
 def test_a_chains_own_reduced_matrix_is_right_beside_a_closed_class():

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import assume, given, settings
 from support import naive
 from support.examples import CLASSIC, HOMEWORK, games_with_squares
-from support.verdicts import listed, named
+from support.verdicts import cause
 
 import snakes_and_ladders as sl
+from snakes_and_ladders.course.checks.verdict import LongShot, wrong
 
 BOUNCE = sl.Game(HOMEWORK.board, die=4, overshoot="bounce")
-SEVEN = {"visit": 7, "games": 10_000}
 
 
 def short_games(most):
@@ -24,8 +24,8 @@ def short_games(most):
 
 def bounce_past_snake():
     """The turns from 7, if a bounce leaves the piece on 8. Rows and columns are 3, 4, 6, 7, 8."""
-    R = [[1, 1, 1, 1, 0], [1, 1, 1, 1, 0], [0, 1, 0, 1, 1], [0, 1, 0, 1, 1], [0, 0, 1, 1, 1]]
-    return np.linalg.solve(np.identity(5) - np.array(R) / 4, np.ones(5))[3]
+    Q = [[1, 1, 1, 1, 0], [1, 1, 1, 1, 0], [0, 1, 0, 1, 1], [0, 1, 0, 1, 1], [0, 0, 1, 1, 1]]
+    return np.linalg.solve(np.identity(5) - np.array(Q) / 4, np.ones(5))[3]
 
 
 def simulated(ask, square):
@@ -63,44 +63,72 @@ def test_what_is_no_number_is_said_to_be_none(answer):
     assert "cannot be read as a number" in mean(answer).message
 
 
+def keeps_the_answer_back(verdict):
+    added = verdict.message.partition(". ")[2]  # after the student's own number
+    return verdict.status == "wrong" and not re.search(r"69/8|8\.6|1/4|0\.25|36\.1", added)
+
+
+def visit(answer, square, **options):
+    return sl.check.visit_probability(answer, HOMEWORK, visit=square, **options)
+
+
 @pytest.mark.parametrize(
-    ("verdict", "diagnosis"),
+    ("verdict", "mistake"),
     [
-        (mean("17/2"), "starts on 1"),
-        (mean("85/8"), "bounces"),
-        (mean(4.891), "past the last square wins"),
-        (mean("225/46"), "leave out the rolls that overshoot"),
-        (mean("77/8"), "start counts as a turn"),
-        (mean(0), '"1 +"'),
-        (mean(9 / 2.5), "divided by the average roll"),
-        (mean(1), "rows and columns"),
-        (mean(naive.mean(sl.Game(HOMEWORK.board, die=3), 0)), "top face"),
-        (mean("221/32"), "rolled again"),
+        (mean("17/2"), cause("start", 1, 0)),
+        (mean("85/8"), cause("bounce", "stay")),
+        (mean(4.891), cause("win", "stay")),
+        (mean("225/46"), cause("no overshoot term")),
+        (mean("77/8"), cause("start is a turn")),
+        (mean(0), cause("no 1 +")),
+        (mean(9 / 2.5), cause("average roll")),
+        (mean(1), cause("transposed")),
+        (mean(naive.mean(sl.Game(HOMEWORK.board, die=3), 0)), cause("no top face")),
+        (mean("221/32"), cause("rolled again")),
+        (mean(float(sum(1 - p for p in naive.cdf(HOMEWORK, 0, 19)))), cause("cut off", 20)),
+        (mean(short_games(20)), cause("thrown away", 20)),
+        (
+            sl.check.expected_turns(bounce_past_snake(), BOUNCE, start=7),
+            cause("no jump after bounce"),
+        ),
+        (visit(9 / 8, 6), cause("visits")),
+        (visit("7/16", 6), cause("complement")),
+        (visit(simulated(list.count, 7), 7, games=10_000), cause("visits")),
+        (sl.check.exercise("2.4", "21/8"), cause("row", 1, 0)),
+        (loki("1/2"), cause("visits")),
+        (loki(0), cause("before the jump", 3)),
+        (loki("75%"), cause("complement")),
+        (
+            sl.check.expected_turns(43.47, sl.Game(CLASSIC.board, overshoot="win")),
+            cause("jump is a turn"),
+        ),
+    ],
+)
+def test_a_wrong_answer_is_diagnosed_and_the_right_one_kept_back(verdict, mistake):
+    assert mistake in verdict.causes and mistake in verdict.message
+    assert keeps_the_answer_back(verdict)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words"),
+    [
         (sl.check.expected_turns(5, sl.Game(HOMEWORK.board, die=1)), "ever stops"),
         (mean(8.6), "significant digits"),
         (mean(8.5713), "within 1% of the exact value"),
         (mean(9), "If it is rounded"),
         (mean(12.3456), "cannot tell why"),
-        (mean(float(sum(1 - p for p in naive.cdf(HOMEWORK, 0, 19)))), "cut off after 20"),
-        (mean(short_games(20)), "over 20 turns are thrown away"),
-        (sl.check.expected_turns(bounce_past_snake(), BOUNCE, start=7), "does not take the jump"),
-        (sl.check.visit_probability(9 / 8, HOMEWORK, visit=6), "fundamental matrix"),
-        (sl.check.visit_probability("7/16", HOMEWORK, visit=6), "does not happen"),
-        (sl.check.visit_probability(simulated(list.count, 7), HOMEWORK, **SEVEN), "visits are"),
-        (sl.check.exercise("2.4", "21/8"), "the row of square"),
-        (loki("1/2"), "visits are counted instead of games"),
         (loki(2500, games=10_000), "between 0 and 1"),
-        (loki(0), "before taking the jump"),
-        (loki("75%"), "does not happen"),
-        (
-            sl.check.expected_turns(43.47, sl.Game(CLASSIC.board, overshoot="win")),
-            "turn of its own",
-        ),
     ],
 )
-def test_a_wrong_answer_is_diagnosed_and_the_right_one_kept_back(verdict, diagnosis):
-    assert verdict.status == "wrong" and diagnosis in verdict.message
-    assert not re.search(r"69/8|8\.6|1/4|0\.25|36\.1", verdict.message.partition(". ")[2])
+def test_the_message_for_a_wrong_answer_with_no_known_cause(verdict, words):
+    assert words in verdict.message and not verdict.causes and keeps_the_answer_back(verdict)
+
+
+def test_the_message_names_a_lone_cause_and_lists_a_few_rivals_with_long_shots_last():
+    assert wrong(causes=["a", "a"]).message == "That is what you get if a."
+    verdict = wrong(causes=[LongShot("a"), *"bcde"])
+    assert verdict.causes == tuple("bcdea")
+    assert verdict.message.split("\n  • ")[1:] == ["if b", "if c", "if d", "in 2 other ways"]
 
 
 def test_a_verdict_says_which_value_it_judged():
@@ -116,36 +144,33 @@ def test_three_digits_are_enough_however_python_writes_them(answer):
 
 
 def test_a_number_that_fits_several_mistakes_is_put_down_to_none():
-    assert not named(mean("225/46")) and len(listed(mean("225/46"))) == 2
+    assert mean("225/46").causes == (cause("win", "stay"), cause("no overshoot term"))
     for verdict in (
-        sl.check.visit_probability(simulated(list.__contains__, 3), HOMEWORK, **SEVEN),
+        visit(simulated(list.__contains__, 3), 7, games=10_000),
         mean(8.22, games=10_000),
         mean(9),
     ):
-        assert verdict.status == "wrong" and not named(verdict) and not listed(verdict)
+        assert verdict.status == "wrong" and not verdict.causes
 
 
 def test_a_slip_in_one_of_many_jumps_is_not_blamed_on_the_overshoot():
     board = sl.Board(30, jumps={3: 22, 5: 8, 11: 26, 17: 4, 19: 7, 21: 9, 27: 1})
+    game = sl.Game(board)
     for a, b in board.jumps.items():
         answer = naive.float_mean(sl.Game(board.without_jump(a)))
-        assert (
-            named(sl.check.expected_turns(answer, sl.Game(board)))
-            == f"the jump {a}→{b} is left out"
-        )
-        assert (
-            "past the last" not in sl.check.expected_turns(round(answer, 1), sl.Game(board)).message
-        )
+        assert sl.check.expected_turns(answer, game).causes == (cause("no jump", a, b),)
+        rounded = sl.check.expected_turns(round(answer, 1), game)
+        assert {cause("win", "stay"), cause("bounce", "stay")}.isdisjoint(rounded.causes)
     older = naive.float_mean(sl.Game(sl.boards.CLASSIC_OLDER))
-    assert named(sl.check.expected_turns(older, CLASSIC)) == "the jump 48→26 is taken to be 47→26"
+    assert sl.check.expected_turns(older, CLASSIC).causes == (cause("moved jump", 48, 26, 47, 26),)
 
 
 def test_any_chain_can_be_checked():
     walk = sl.MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 7 else {}, start=2)
     assert sl.check.expected_turns(10, walk) and sl.check.expected_turns(6, walk, until={0, 5})
     assert sl.check.visit_probability("1/4", walk, visit=5, avoid=1)
-    assert "avoided is ignored" in sl.check.visit_probability("2/5", walk, visit=5, avoid=1).message
-    assert "does not happen" in sl.check.visit_probability("5/7", walk, visit=7).message
+    assert cause("no avoid") in sl.check.visit_probability("2/5", walk, visit=5, avoid=1).causes
+    assert cause("complement") in sl.check.visit_probability("5/7", walk, visit=7).causes
 
 
 def test_a_simulated_answer_is_judged_by_its_standard_error():
@@ -171,12 +196,12 @@ def test_an_unknown_exercise_is_refused():
 
 @pytest.mark.parametrize("answer", ["1/8", 0.125, Fraction(1, 8)])
 def test_a_simple_number_is_not_blamed_on_a_far_fetched_slip(answer):
-    assert loki(answer).status == "wrong" and not named(loki(answer)) and not listed(loki(answer))
+    assert loki(answer).status == "wrong" and not loki(answer).causes
 
 
 def test_a_calculation_in_floats_of_either_size_is_right():
-    R = naive.float_matrix(CLASSIC)[:-1, :-1].astype(np.float32)
-    turns = np.linalg.solve(np.identity(100, np.float32) - R, np.ones(100, np.float32))[0]
+    Q = naive.float_matrix(CLASSIC)[:-1, :-1].astype(np.float32)
+    turns = np.linalg.solve(np.identity(100, np.float32) - Q, np.ones(100, np.float32))[0]
     assert all(
         sl.check.expected_turns(t, CLASSIC) for t in (turns, float(turns), np.array([turns]))
     )
@@ -214,17 +239,17 @@ def test_a_sound_simulation_is_refused_less_than_once_in_ten_thousand(games):
 
 
 def test_an_estimate_past_three_standard_errors_is_called_unusual():
-    usual, unusual, wrong = (mean(69 / 8 + z * 0.0636, games=10_000) for z in (2.9, 3.5, 4.8))
+    usual, unusual, too_far = (mean(69 / 8 + z * 0.0636, games=10_000) for z in (2.9, 3.5, 4.8))
     assert usual and "unusual" not in usual.message
-    assert unusual and "unusual" in unusual.message and not wrong
+    assert unusual and "unusual" in unusual.message and not too_far
     assert not loki(1.2, games=1) and not mean(-1, games=1)
 
 
 def test_a_question_that_starts_where_it_ends_is_judged_both_ways():
     sky = sl.MarkovChain([[1 / 2, 1 / 2], [1 / 4, 3 / 4]], states=["rain", "sun"])
-    back, at_once, wrong = (sl.check.expected_turns(t, sky, until="rain") for t in (3, 0, 4))
+    back, at_once, neither = (sl.check.expected_turns(t, sky, until="rain") for t in (3, 0, 4))
     assert back and "the second" in back.message and at_once and "the first" in at_once.message
-    assert wrong.status == "wrong"
-    assert all("mean time to return" in verdict.message for verdict in (back, at_once, wrong))
+    assert neither.status == "wrong"
+    assert all("mean time to return" in verdict.message for verdict in (back, at_once, neither))
     returns = partial(sl.check.visit_probability, game=HOMEWORK, visit=3, start=3)
     assert returns("1/2") and returns(1) and not returns("1/4")

@@ -1,5 +1,5 @@
-import re
 import sys
+from functools import cache
 
 import nbformat
 import pytest
@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from nbclient import NotebookClient
 from support import naive, programs
 from support.examples import CLASSIC, HOMEWORK, games
-from support.verdicts import listed, named
+from support.verdicts import cause
 
 import snakes_and_ladders as sl
 
@@ -35,14 +35,27 @@ def test_a_right_program_passes_in_silence(case, capsys):
     assert checked(*case) and capsys.readouterr() == ("", "")
 
 
+@cache
+def verdict_on(case):
+    tracer, verdict = sys.gettrace(), checked(*case[:3])
+    assert sys.gettrace() is tracer
+    return verdict
+
+
 @pytest.mark.parametrize("case", programs.WRONG, ids=by_name)
 def test_a_wrong_program_gets_its_true_cause_or_none(case, capsys):
-    tracer, (*what, cause, says) = sys.gettrace(), case
-    verdict = checked(*what)
-    assert verdict.status == "wrong" and says in verdict.message and not listed(verdict)
-    assert re.search(cause, named(verdict)) if cause else not named(verdict)
+    verdict, true_cause = verdict_on(case), case[3]
+    assert verdict.status == "wrong" and verdict.causes == ((true_cause,) if true_cause else ())
     assert verdict.message.count("\n") < 25 and capsys.readouterr() == ("", "")
-    assert sys.gettrace() is tracer
+
+
+@pytest.mark.parametrize("case", [case for case in programs.WRONG if case[4]], ids=by_name)
+def test_the_message_says_what_a_wrong_program_did(case):
+    assert case[4] in verdict_on(case).message
+
+
+def test_a_wrong_move_points_to_its_square():
+    assert checked("move", "stay", programs.bouncing).states == (6,)
 
 
 def test_only_a_function_that_printed_is_told_about_printing():
@@ -60,15 +73,15 @@ def test_right_functions_pass_on_any_board(game):
 
 
 @pytest.mark.parametrize(
-    ("board", "cause"),
+    ("board", "slip"),
     [
-        (CLASSIC.board.without_jump(87), "the jump 87→24 is left out"),
-        (sl.boards.CLASSIC_OLDER, "the jump 48→26 is taken to be 47→26"),
+        (CLASSIC.board.without_jump(87), cause("no jump", 87, 24)),
+        (sl.boards.CLASSIC_OLDER, cause("moved jump", 48, 26, 47, 26)),
     ],
 )
-def test_a_slip_in_one_jump_of_a_large_board_is_found(board, cause):
-    assert named(sl.check.move(sl.Game(board).move, CLASSIC)) == cause
-    assert named(sl.check.play(player(sl.Game(board)), CLASSIC)) == cause
+def test_a_slip_in_one_jump_of_a_large_board_is_found(board, slip):
+    assert sl.check.move(sl.Game(board).move, CLASSIC).causes == (slip,)
+    assert sl.check.play(player(sl.Game(board)), CLASSIC).causes == (slip,)
 
 
 def test_a_path_or_a_count_can_be_insisted_on():

@@ -1,13 +1,15 @@
 """Programs in the styles that students write, for the homework board.
 
-Each is filed with the check that it goes to. A wrong one also has a pattern for its true cause, or
-None if the check is not expected to know it, and some words that its verdict must contain.
+Each is filed with the check that it goes to. A wrong one also has its true cause, or None if the
+check is not expected to know it, and may have some words that its verdict must contain.
 """
 
 import sys
 from collections import deque
 
 import numpy as np
+
+from support.verdicts import cause
 
 JUMPS, LAST = {2: 7, 5: 3, 8: 4}, 9
 RIGHT, WRONG = [], []
@@ -17,8 +19,8 @@ def right(check, rule="stay"):
     return lambda program: RIGHT.append((check, rule, program)) or program
 
 
-def wrong(check, cause, says="", rule="stay"):
-    return lambda program: WRONG.append((check, rule, program, cause, says)) or program
+def wrong(check, true_cause, says="", rule="stay"):
+    return lambda program: WRONG.append((check, rule, program, true_cause, says)) or program
 
 
 @right("move")
@@ -138,38 +140,38 @@ def winning_by_passing(roll_die):
     return turns
 
 
-@wrong("move", "bounces back from it", "From 6, a roll of 4 overshoots, so the piece stays on 6")
+@wrong("move", cause("bounce", "stay"), "From 6, a roll of 4 overshoots, so the piece stays on 6")
 def bouncing_when_it_should_stay(square, roll):
     return bouncing(square, roll)
 
 
-@wrong("move", "bounces back does not take the jump", "returned 8", "bounce")
+@wrong("move", cause("no jump after bounce"), "returned 8", "bounce")
 def bouncing_past_the_snake(square, roll):
     landed = square + roll
     return 2 * LAST - landed if landed > LAST else JUMPS.get(landed, landed)
 
 
-@wrong("move", "past the last square$", "returned 10", "win")
+@wrong("move", cause("past the last"), "returned 10", "win")
 def off_the_end(square, roll):
     return JUMPS.get(square + roll, square + roll)
 
 
-@wrong("move", ">= in place of >", "returned 6")
+@wrong("move", cause("never lands"), "returned 6")
 def never_quite_home(square, roll):
     return JUMPS.get(square + roll, square + roll) if square + roll < LAST else square
 
 
-@wrong("move", "nothing is returned for a square that has no jump", "returned None.")
+@wrong("move", cause("no default"), "returned None.")
 def get_with_no_default(square, roll):
     return square if square + roll > LAST else JUMPS.get(square + roll)
 
 
-@wrong("move", "never handed back", "Printing a value does not return it")
+@wrong("move", cause("no return"), "Printing a value does not return it")
 def printing_for_returning(square, roll):
     print(move(square, roll))
 
 
-@wrong("move", "5→3 is taken to be 5→4")
+@wrong("move", cause("moved jump", 5, 3, 5, 4))
 def a_snake_one_square_off(square, roll):
     return 4 if square + roll == 5 else move(square, roll)
 
@@ -194,24 +196,24 @@ def spinning(square, roll):
     while True: pass  # noqa: E701  # fmt: skip
 
 
-@wrong("play", "starts on 1, not on 0", "returned [1, ")
+@wrong("play", cause("start", 1, 0), "returned [1, ")
 def starting_on_one(roll_die):
     return path(roll_die, 1)
 
 
-@wrong("play", "starts on 1, not on 0")
+@wrong("play", cause("start", 1, 0))
 def counting_from_square_one(roll_die):
     return len(path(roll_die, 1)) - 1
 
 
-@wrong("play", "one turn too many", "over after 2 turns")
+@wrong("play", cause("one too many"), "over after 2 turns")
 def counting_squares(roll_die):
     return len(path(roll_die))
 
 
 @wrong(
     "play",
-    "both the turns and the last square",
+    cause("pair"),
     "returned (2, 9). It should return the number of turns",
 )
 def turns_and_square(roll_die):
@@ -219,22 +221,22 @@ def turns_and_square(roll_die):
     return len(squares) - 1, squares[-1]
 
 
-@wrong("play", "last square is left off", "returned [0, 7].")
+@wrong("play", cause("no last square"), "returned [0, 7].")
 def appending_before_moving(roll_die):
     return path(roll_die)[:-1]
 
 
-@wrong("play", "5→3 is left out", "Turn 2: From 1, a roll of 4 lands on 5 and takes the snake")
+@wrong("play", cause("no jump", 5, 3), "Turn 2: From 1, a roll of 4 lands on 5 and takes the snake")
 def one_snake_forgotten(roll_die):
     return path(roll_die, move=lambda s, r: 5 if s + r == 5 else move(s, r))
 
 
-@wrong("play", "past the last square wins")
+@wrong("play", cause("win", "stay"))
 def passing_the_finish(roll_die):
     return winning_by_passing(roll_die)
 
 
-@wrong("play", "<= in place of <", rule="win")
+@wrong("play", cause("must pass"), rule="win")
 def one_square_too_far(roll_die):
     square = turns = 0
     while square <= LAST:
@@ -259,7 +261,7 @@ def giving_up(roll_die):
     return None
 
 
-@wrong("play", "ends where it began is not counted")
+@wrong("play", cause("only moves"))
 def counting_only_real_moves(roll_die):
     return int(np.count_nonzero(np.diff(path(roll_die))))
 
@@ -293,6 +295,25 @@ def swallowing_twice_over(roll_die):
                     continue
         except BaseException as error:
             print(error)
+
+
+@wrong("play", None, "still rolling")
+def swallowing_the_die_and_going_round_without_it(roll_die):
+    try:
+        while True:
+            roll_die()
+    except:  # noqa: E722
+        pass
+    while True:
+        try:  # noqa: SIM105
+            spinning(0, 1)
+        except:  # noqa: E722
+            pass
+
+
+@wrong("play", None, "roll_die() takes 0 positional arguments")
+def telling_the_die_its_faces(roll_die):
+    return path(lambda: roll_die(4))
 
 
 @wrong("play", None, "takes (), but it must take the die")

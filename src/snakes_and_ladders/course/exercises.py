@@ -24,19 +24,24 @@ from .checks.verdict import Verdict, right, wrong
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)
 SECOND_ASSIGNMENT = Game(Board(25, jumps={8: 25, 11: 18, 15: 4, 17: 10, 22: 13}))
-
-# An exercise makes its key when asked or, if many answers are right, a function that judges them.
-Judge = Callable[[Any], Verdict]
-Maker = Callable[[], Key | Judge]
-EXERCISES: dict[str, Maker] = {}
-
-
-def exercise(name: str) -> Callable[[Maker], Maker]:
-    """File a key under its exercise's name: the notebook's number, a dot, and its own."""
-    return lambda key: EXERCISES.setdefault(name, key)
-
-
 NO_JUMP = "Give a pair such as (3, 6), whose first square has no jump yet."
+
+# An exercise's name is its notebook's number, a dot, and its own. If its answer is one number, it
+# makes a key when asked. Any other exercise judges the answer itself.
+MakeKey = Callable[[], Key]
+Judge = Callable[[Any], Verdict]
+KEYS: dict[str, MakeKey] = {}
+JUDGES: dict[str, Judge] = {}
+
+
+def exercise(name: str) -> Callable[[MakeKey], MakeKey]:
+    """File the function that makes an exercise's key."""
+    return lambda make_key: KEYS.setdefault(name, make_key)
+
+
+def judged(name: str) -> Callable[[Judge], Judge]:
+    """File the function that judges an exercise's answer."""
+    return lambda judge: JUDGES.setdefault(name, judge)
 
 
 def _pair(answer: Any) -> tuple[Any, ...]:
@@ -45,86 +50,70 @@ def _pair(answer: Any) -> tuple[Any, ...]:
 
 @exercise("0.1")
 def first_roll_climbs() -> Key:
-    def share(game: Game) -> float:
-        return sum(game.move(0, roll) > roll for roll in range(1, game.faces + 1)) / game.faces
-
-    return Key(
-        share(CLASSIC), {"only one of the ladders is counted": 1 / CLASSIC.faces}, probability=True
-    )
+    climbs = sum(CLASSIC.move(0, roll) > roll for roll in CLASSIC.rolls)
+    mistakes = {"only one of the ladders is counted": 1 / CLASSIC.faces}
+    return Key(climbs / CLASSIC.faces, mistakes, probability=True)
 
 
 @exercise("1.1")
 def staying_put() -> Key:
-    T = Chain(replace(HOMEWORK, die=6)).matrix
-    return Key(
-        T.at(4, 4),
-        {
-            "only one of the two ways to end on 4 is counted": T.at(4, 4) / 2,
-            "the die still has four faces": Chain(HOMEWORK).matrix.at(4, 4),
-        },
-        probability=True,
-    )
+    P = Chain(replace(HOMEWORK, die=6)).matrix
+    mistakes = {
+        "only one of the two ways to end on 4 is counted": P.at(4, 4) / 2,
+        "the die still has four faces": Chain(HOMEWORK).matrix.at(4, 4),
+    }
+    return Key(P.at(4, 4), mistakes, probability=True)
 
 
 @exercise("1.2")
 def two_turns_from_six() -> Key:
     length = Chain(HOMEWORK).game_length(start=6)
-    return Key(
-        length.cdf(2),
-        {
-            "games that end on the first turn are left out": length.pmf(2),
-            "only the first turn is looked at": length.pmf(1),
-            "every square is given the same chance to finish, even 4": 1 - length.survival(1) ** 2,
-        },
-        probability=True,
-    )
+    mistakes = {
+        "games that end on the first turn are left out": length.pmf(2),
+        "only the first turn is looked at": length.pmf(1),
+        "every square is given the same chance to finish, even 4": 1 - length.survival(1) ** 2,
+    }
+    return Key(length.cdf(2), mistakes, probability=True)
 
 
 @exercise("1.3")
 def nine_games_in_ten() -> Key:
     length = Chain(CLASSIC).game_length()
-    return Key(
-        length.quantile(0.9),
-        {
-            "you stop one turn early, while fewer than 90% are over": length.quantile(0.9) - 1,
-            "the start counts as a turn": length.quantile(0.9) + 1,
-            "you wait for half of the games, not 90%": length.quantile(0.5),
-        },
-    )
+    mistakes = {
+        "you stop one turn early, while fewer than 90% are over": length.quantile(0.9) - 1,
+        "the start counts as a turn": length.quantile(0.9) + 1,
+        "you wait for half of the games, not 90%": length.quantile(0.5),
+    }
+    return Key(length.quantile(0.9), mistakes)
 
 
 @exercise("2.4")
 def visits_to_seven() -> Key:
     chain = Chain(replace(HOMEWORK, overshoot="bounce"))
     N = chain.fundamental
-    return Key(
-        N.at(0, 7),
-        {
-            "you find the chance of a visit, not the number of visits": chain.visit_probability(7),
-            "rows and columns are swapped": N.at(7, 0),
-            "overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7),
-            **{f"you read the row of square {s}, not of 0": N.at(s, 7) for s in N.states[1:]},
-            **{f"you read the column of square {s}, not of 7": N.at(0, s) for s in N.states[:-1]},
-        },
-    )
+    mistakes = {
+        "you find the chance of a visit, not the number of visits": chain.visit_probability(7),
+        "rows and columns are swapped": N.at(7, 0),
+        "overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7),
+        **{f"you read the row of square {s}, not of 0": N.at(s, 7) for s in N.states[1:]},
+        **{f"you read the column of square {s}, not of 7": N.at(0, s) for s in N.states[:-1]},
+    }
+    return Key(N.at(0, 7), mistakes)
 
 
-@exercise("3.2")
-def counting_turns() -> Judge:
-    return lambda function: check_game(function, HOMEWORK, 0, wanted=TURNS)
+@judged("3.2")
+def counting_turns(function: Any) -> Verdict:
+    return check_game(function, HOMEWORK, 0, wanted=TURNS)
 
 
 @exercise("3.4")
 def games_for_two_decimals() -> Key:
     variance = Chain(HOMEWORK).game_length().variance
-    return Key(
-        variance / 0.01**2,
-        {
-            "the error is taken to shrink like 1/n, not 1/√n": 100 * variance**0.5 / 0.01,
-            "you find √n and forget to square it": variance**0.5 / 0.01,
-        },
-        tolerance=0.12,
-    )
+    mistakes = {
+        "the error is taken to shrink like 1/n, not 1/√n": 100 * variance**0.5 / 0.01,
+        "you find √n and forget to square it": variance**0.5 / 0.01,
+    }
+    return Key(variance / 0.01**2, mistakes, tolerance=0.12)
 
 
 @exercise("4.1")
@@ -138,32 +127,27 @@ def over_in_three() -> Key:
     return Key(length.cdf(3), mistakes, probability=True)
 
 
-@exercise("5.1")
-def best_snake_from_29() -> Judge:
+@judged("5.1")
+def best_snake_from_29(end: Any) -> Verdict:
     effects = jump_effects(CLASSIC)
-    ends = {end: effects[29, end] for end in CLASSIC.fewest_turns() if end < 29}
-
-    def judge_end(end: Any) -> Verdict:
-        if not isinstance(end, int | np.integer) or end not in ends:
-            return wrong("Give just the snake's end: one painted square below 29.")
-        if math.isclose(ends[int(end)], min(ends.values())):
-            return right()
-        does = "helps, but another helps more" if ends[int(end)] < 0 else "lengthens the game"
-        return wrong(f"The snake 29→{end} {does}.")
-
-    return judge_end
+    changes = {square: effects[29, square] for square in CLASSIC.fewest_turns() if square < 29}
+    if not isinstance(end, int | np.integer) or end not in changes:
+        return wrong("Give just the snake's end: one painted square below 29.")
+    if math.isclose(changes[int(end)], min(changes.values())):
+        return right()
+    does = "helps, but another helps more" if changes[int(end)] < 0 else "lengthens the game"
+    return wrong(f"The snake 29→{end} {does}.")
 
 
 @exercise("5.2")
 def times_taken() -> Key:
-    left = Chain(CLASSIC).turns_left()
+    chain = Chain(CLASSIC)
+    left, visits = chain.turns_left(), chain.fundamental.at(0, 81)
     taken = jump_effects(CLASSIC)[81, 74] / (left[74] - left[81])
     mistakes = {
         "the fraction is upside down": 1 / taken,
         "a sign is lost (the change and the difference are both negative)": -taken,
-        "you count the old game's visits to 81, which the snake then adds to": (
-            Chain(CLASSIC).fundamental.at(0, 81)
-        ),
+        "you count the old game's visits to 81, which the snake then adds to": visits,
     }
     return Key(taken, mistakes, tolerance=0.02)
 
@@ -194,20 +178,16 @@ def _first_player(game: Game) -> Key:
     return Key(first, mistakes, probability=True)
 
 
-@exercise("6.2")
-def fairest_head_start() -> Judge:
-    squares = [square for square in CLASSIC.fewest_turns() if square <= 20]
+@judged("6.2")
+def fairest_head_start(square: Any) -> Verdict:
+    squares = [s for s in CLASSIC.fewest_turns() if s <= 20]
     edge = {s: Race(CLASSIC, starts=[0, s]).win_probabilities()[0] - 0.5 for s in squares}
-
-    def judge_square(square: Any) -> Verdict:
-        if not isinstance(square, int | np.integer) or square not in edge:
-            return wrong("Give one square, up to 20, where a piece can rest.")
-        if abs(edge[int(square)]) == min(map(abs, edge.values())):
-            return right()
-        favourite = "A" if edge[int(square)] > 0 else "B"
-        return wrong(f"That favours {favourite}, and another square is fairer.")
-
-    return judge_square
+    if not isinstance(square, int | np.integer) or square not in edge:
+        return wrong("Give one square, up to 20, where a piece can rest.")
+    if abs(edge[int(square)]) == min(map(abs, edge.values())):
+        return right()
+    favourite = "A" if edge[int(square)] > 0 else "B"
+    return wrong(f"That favours {favourite}, and another square is fairer.")
 
 
 @exercise("6.3")
@@ -222,17 +202,15 @@ def long_snake_and_still_wins() -> Key:
 
 @exercise("7.1")
 def bedtime() -> Key:
+    rounds, turns = Race(CLASSIC).game_length(), Chain(CLASSIC).game_length()
     mistakes = {
-        "you count games of exactly 40 rounds too": Race(CLASSIC).game_length().survival(39),
-        "you use one player's turns, not two players' rounds": Chain(CLASSIC)
-        .game_length()
-        .survival(40),
-        "you find the chance that it is over": Race(CLASSIC).game_length().cdf(40),
-        "you count spins, not rounds": Race(CLASSIC).game_length().survival(20),
+        "you count games of exactly 40 rounds too": rounds.survival(39),
+        "you use one player's turns, not two players' rounds": turns.survival(40),
+        "you find the chance that it is over": rounds.cdf(40),
+        "you count spins, not rounds": rounds.survival(20),
     }
     # The exercise starts from a rounded chance, so its square is a little out.
-    unfinished = Race(CLASSIC).game_length().survival(40)
-    return Key(unfinished, mistakes, tolerance=0.002, probability=True)
+    return Key(rounds.survival(40), mistakes, tolerance=0.002, probability=True)
 
 
 @exercise("7.2")
@@ -242,37 +220,31 @@ def busiest_snake() -> Key:
     return Key(max(snakes, key=Chain(CLASSIC).expected_landings), {})
 
 
-@exercise("7.3")
-def best_ladder_keeping_seven() -> Judge:
+@judged("7.3")
+def best_ladder_keeping_seven(pair: Any) -> Verdict:
     effects = jump_effects(CLASSIC, players=2)
 
     def keeps_the_record(jump: tuple[int, int]) -> bool:
         return Game(CLASSIC.board.with_jump(*jump)).fewest_turns()[100] >= 7
 
-    def judge_ladder(pair: Any) -> Verdict:
-        if (ladder := _pair(pair)) not in effects:
-            return wrong(NO_JUMP)
-        if not keeps_the_record(ladder):
-            return wrong("That allows a game of fewer than seven rounds.")
-        best = next(change for jump, change in effects.best(len(effects)) if keeps_the_record(jump))
-        if math.isclose(effects[ladder], best):
-            return right()
-        return wrong("That keeps the record, but another ladder gives a lower mean.")
-
-    return judge_ladder
+    if (ladder := _pair(pair)) not in effects:
+        return wrong(NO_JUMP)
+    if not keeps_the_record(ladder):
+        return wrong("That allows a game of fewer than seven rounds.")
+    best = next(change for jump, change in effects.best(len(effects)) if keeps_the_record(jump))
+    if math.isclose(effects[ladder], best):
+        return right()
+    return wrong("That keeps the record, but another ladder gives a lower mean.")
 
 
-@exercise("8.0")
-def bug_hunt() -> Judge:
-    def judge_suspect(suspect: Any) -> Verdict:
-        if not isinstance(suspect, Game):
-            return wrong("Give a whole game, such as sl.Game(game.board, die=8).")
-        length = Race(suspect).game_length()
-        rate, record = 1e6 * length.survival(150), 1 - length.cdf(262) ** 10**6
-        words = f"It has {rate:,.1f} long games per million, and a 263 with chance {record:.2f}."
-        return Verdict("right" if abs(rate - 100) <= 10 and record > 0.01 else "wrong", words)
-
-    return judge_suspect
+@judged("8.0")
+def bug_hunt(suspect: Any) -> Verdict:
+    if not isinstance(suspect, Game):
+        return wrong("Give a whole game, such as sl.Game(game.board, die=8).")
+    length = Race(suspect).game_length()
+    rate, record = 1e6 * length.survival(150), 1 - length.cdf(262) ** 10**6
+    words = f"It has {rate:,.1f} long games per million, and a 263 with chance {record:.2f}."
+    return right(words) if abs(rate - 100) <= 10 and record > 0.01 else wrong(words)
 
 
 @exercise("8.1")
@@ -297,18 +269,18 @@ def longest_of_ten_billion() -> Key:
 
 @exercise("9.1")
 def one_more_sweep() -> Key:
-    def sweeps(count: int, choose: Callable[..., float]) -> float:
-        game, left = Game(Board(6, jumps={1: 3, 2: 6}), die=2), [0.0] * 7
+    jumps, bare = {1: 3, 2: 6}, Game(Board(6), die=2)
+
+    def sweeps(count: int, choose: Callable[[float, float], float]) -> float:
+        """The turns left from 0, if `choose` picks between staying at a ladder and climbing it."""
+        left = np.zeros(7)
         for _ in range(count):
-            landings = [[s if a < 0 else a for a in game.landings[s]] for s in range(6)]
-            options = [
-                [(left[a], left[game.board.jumps.get(a, a)]) for a in row] for row in landings
-            ]
-            left = [1 + sum(map(choose, row)) / 2 for row in options] + [0]
-        return left[0]
+            on_landing = np.array([choose(left[s], left[jumps.get(s, s)]) for s in range(7)])
+            left[:6] = 1 + on_landing[bare.moves[:6]].mean(axis=1)
+        return float(left[0])
 
     mistakes = {
-        "the ladder is always climbed": sweeps(4, lambda pair: pair[1]),
+        "the ladder is always climbed": sweeps(4, lambda stay, climb: climb),
         "you stop a sweep early": sweeps(3, min),
         "you give the final value, not the fourth sweep": sweeps(200, min),
     }
@@ -327,52 +299,42 @@ def the_card_to_play() -> Key:
     return Key(best_play(CLASSIC, cards=2).best_card(70, [1, 4]), mistakes)
 
 
-@exercise("10.1")
-def a_snake_that_helps() -> Judge:
-    def judge_board(board: Any) -> Verdict:
-        board = getattr(board, "board", board)  # a whole game will do
-        if not isinstance(board, Board) or board.last > 30 or Game(board).traps():
-            return wrong("Give an sl.Board of up to 30 squares whose game must end.")
-        mean = Chain(Game(board), exact=True).expected_turns()
-        for a, b in board.jumps.items():
-            if b < a and Chain(Game(board.without_jump(a)), exact=True).expected_turns() > mean:
-                return right(f"The game is longer without the snake {a}→{b}.")
-        return wrong("No snake on this board shortens the game.")
-
-    return judge_board
+@judged("10.1")
+def a_snake_that_helps(board: Any) -> Verdict:
+    board = getattr(board, "board", board)  # a whole game will do
+    if not isinstance(board, Board) or board.last > 30 or Game(board).traps():
+        return wrong("Give an sl.Board of up to 30 squares whose game must end.")
+    mean = Chain(Game(board), exact=True).expected_turns()
+    for a, b in board.jumps.items():
+        if b < a and Chain(Game(board.without_jump(a)), exact=True).expected_turns() > mean:
+            return right(f"The game is longer without the snake {a}→{b}.")
+    return wrong("No snake on this board shortens the game.")
 
 
-@exercise("10.2")
-def an_endless_game() -> Judge:
-    def judge_board(board: Any) -> Verdict:
-        if not isinstance(board := getattr(board, "board", board), Board):
-            return wrong("Give a board, such as sl.Board(20, jumps={5: 1}).")
-        chance = Chain(Game(board), exact=True).visit_probability(board.last)
-        words = f"A game on it ends with probability {chance}."
-        return Verdict("right" if 0 < chance < 1 else "wrong", words)
-
-    return judge_board
+@judged("10.2")
+def an_endless_game(board: Any) -> Verdict:
+    if not isinstance(board := getattr(board, "board", board), Board):
+        return wrong("Give a board, such as sl.Board(20, jumps={5: 1}).")
+    chance = Chain(Game(board), exact=True).visit_probability(board.last)
+    words = f"A game on it ends with probability {chance}."
+    return right(words) if 0 < chance < 1 else wrong(words)
 
 
-@exercise("11.1")
-def waiting_for_two_heads() -> Judge:
+@judged("11.1")
+def waiting_for_two_heads(chain: Any) -> Verdict:
     coin = MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
     true = coin.game_length(until="HH")
-
-    def judge_chain(chain: Any) -> Verdict:
-        if not isinstance(chain, MarkovChain):
-            return wrong("Give a whole chain, made with sl.MarkovChain.")
-        start, length = chain.first_passage().start, chain.game_length()
-        # Two chains that agree for as many turns as they have states agree for ever.
-        for n in range(len(chain.states) + len(coin.states)):
-            if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
-                return wrong(
-                    f"From {short_repr(start)}, it is absorbed on turn {n} with chance "
-                    f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
-                )
-        return right("It is absorbed just when HH would first appear.")
-
-    return judge_chain
+    if not isinstance(chain, MarkovChain):
+        return wrong("Give a whole chain, made with sl.MarkovChain.")
+    start, length = chain.first_passage().start, chain.game_length()
+    # Two chains that agree for as many turns as they have states agree for ever.
+    for n in range(len(chain.states) + len(coin.states)):
+        if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
+            return wrong(
+                f"From {short_repr(start)}, it is absorbed on turn {n} with chance "
+                f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
+            )
+    return right("It is absorbed just when HH would first appear.")
 
 
 @exercise("11.2")
@@ -393,9 +355,8 @@ def the_ant_on_the_cube() -> Key:
 
 @exercise("11.5")
 def months_with_the_author() -> Key:
-    N = MarkovChain(
-        {0: {0: 0.5, 1: 0.5}, 1: dict.fromkeys(range(4), 0.25), 2: {}, 3: {}}
-    ).fundamental
+    paper = MarkovChain({0: {0: 0.5, 1: 0.5}, 1: dict.fromkeys(range(4), 0.25), 2: {}, 3: {}})
+    N = paper.fundamental
     return Key(N.at(0, 0), {"you add the months with the referee too": sum(N.row(0).values())})
 
 
@@ -406,9 +367,9 @@ def _ehrenfest(size: int) -> MarkovChain:
 
 @exercise("11b.1")
 def days_broken() -> Key:
-    shares = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
-    mistakes = {"the balance equations use the rows of T, not its columns": 1 / len(shares)}
-    return Key(shares[2], mistakes, probability=True)
+    stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
+    mistakes = {"the balance equations use the rows of P, not its columns": 1 / len(stationary)}
+    return Key(stationary[2], mistakes, probability=True)
 
 
 @exercise("11b.2")
@@ -423,42 +384,34 @@ def free_of_fleas() -> Key:
 
 @exercise("12.1")
 def a_folded_entry() -> Key:
-    T = Chain(replace(HOMEWORK, die=6, again=6)).matrix
+    P = Chain(replace(HOMEWORK, die=6, again=6)).matrix
     plain = Chain(replace(HOMEWORK, die=6)).matrix.at(6, 9)
     mistakes = {
         "the extra roll is left out": plain,
         "only one extra roll is allowed": plain * 7 / 6,
     }
-    return Key(T.at(6, 9), mistakes, probability=True)
+    return Key(P.at(6, 9), mistakes, probability=True)
 
 
-@exercise("12.3")
-def two_games_in_three() -> Judge:
-    def judge_kindness(child: Any) -> Verdict:
-        if not isinstance(child, Game):
-            return wrong("Give the child's whole game, such as sl.Game(board, again=6).")
-        chance = Race([child, CLASSIC]).win_probabilities()[0]
-        return (right if 0.65 <= chance <= 0.68 else wrong)(
-            f"The child wins {chance:.1%} of games."
-        )
-
-    return judge_kindness
+@judged("12.3")
+def two_games_in_three(child: Any) -> Verdict:
+    if not isinstance(child, Game):
+        return wrong("Give the child's whole game, such as sl.Game(board, again=6).")
+    chance = Race([child, CLASSIC]).win_probabilities()[0]
+    words = f"The child wins {chance:.1%} of games."
+    return right(words) if 0.65 <= chance <= 0.68 else wrong(words)
 
 
-@exercise("A2.1")
-def a_ladder_that_hurts() -> Judge:
+@judged("A2.1")
+def a_ladder_that_hurts(pair: Any) -> Verdict:
     effects, jumps = jump_effects(SECOND_ASSIGNMENT), SECOND_ASSIGNMENT.board.jumps
-
-    def judge_ladder(pair: Any) -> Verdict:
-        if (ladder := _pair(pair)) not in effects:
-            return wrong(NO_JUMP)
-        if ladder[1] < ladder[0] or ladder[1] in jumps:
-            return wrong("A ladder goes up, and this one must not end on a jump's start.")
-        if effects[ladder] > 0:
-            return right()
-        return wrong("That ladder does no harm. Compare the turns left at its two ends.")
-
-    return judge_ladder
+    if (ladder := _pair(pair)) not in effects:
+        return wrong(NO_JUMP)
+    if ladder[1] < ladder[0] or ladder[1] in jumps:
+        return wrong("A ladder goes up, and this one must not end on a jump's start.")
+    if effects[ladder] > 0:
+        return right()
+    return wrong("That ladder does no harm. Compare the turns left at its two ends.")
 
 
 @exercise("A2.2")

@@ -10,7 +10,7 @@ Not yet. You gave 8.5. That is what you get if the piece starts on 1, not on 0.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -21,7 +21,7 @@ from ...game import Game, require_game
 from ...inputs import require_int
 from ...markov import FirstPassage, GameLength, MarkovChain
 from ...solver import Chain
-from ..exercises import EXERCISES
+from .. import exercises  # not its names, since it may be importing this package's modules
 from .algebra import check_matrix, check_turns_left
 from .functions import SQUARES, check_game, check_move
 from .mistakes import mean_mistakes, visit_mistakes
@@ -47,20 +47,46 @@ def expected_turns(
     until: Any = None,
     games: int | None = None,
 ) -> Verdict:
-    """Check a mean length. If it was simulated, say from how many `games`."""
+    """Check a mean number of turns to reach a target: a mean first passage time.
+
+    If the start is in the target, both 0 and the mean time to return are right.
+
+    Parameters
+    ----------
+    answer : number or str
+        Such as `8.63`, `"69/8"` or a `Fraction`. A decimal needs three significant digits.
+    game : Game or MarkovChain
+        What the question is about.
+    start : state, optional
+        Where the chain sets out. By default it is its own start, or the board's.
+    until : state or set of states, optional
+        The target, where counting stops: by default the absorbing states, or a game's last square.
+    games : int, optional
+        If the answer was simulated, from how many games. It is then allowed their luck, so that a
+        sound simulation fails less than once in 10,000 runs.
+
+    Returns
+    -------
+    Verdict
+        It is true only for a right answer. Its `causes` are the known mistakes that give this one.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> sl.check.expected_turns("69/8", game)
+    Right. You gave 69/8.
+    >>> sl.check.expected_turns(8.5, game, games=10_000).status
+    'right'
+    """
     passage = _chain(game).first_passage(start=start, until=until)
-    if passage.start in passage.target:
-        back = _mean_key(_setting_out_again(passage), games, diagnose=False)
-        return _either_reading(answer, 0, back, "mean time to return")
-    return judge(answer, _mean_key(passage, games, diagnose=True))
+    return _judge_passage(answer, passage, _mean_key, games, "mean time to return")
 
 
-def _mean_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> Key:
-    key = Key(passage.mean, partial(mean_mistakes, passage) if diagnose else {})
+def _mean_key(passage: FirstPassage, games: int | None) -> Key:
+    key = Key(passage.mean, partial(mean_mistakes, passage))
     if games is None:
         return key
-    if passage.traps:
-        raise ValueError("This game may never end, so no simulation can estimate its mean.")
+    passage.require_an_end("no simulation can estimate its mean")
     variance = float(GameLength((passage,)).variance)
     luck = partial(mean_could_be_luck, passage=passage, variance=variance, games=games)
     return replace(key, standard_error=_standard_error(variance, games), could_be_luck=luck)
@@ -75,18 +101,45 @@ def visit_probability(
     avoid: Any = None,
     games: int | None = None,
 ) -> Verdict:
-    """Check the chance of a `visit` before `avoid`. If it was simulated, give the `games`."""
+    """Check the chance that a chain is ever in some states: a hitting probability.
+
+    If the start is one of the states named, the answer may count the outset or leave it out.
+
+    Parameters
+    ----------
+    answer : number or str
+        Such as `0.25`, `"1/4"` or a `Fraction`. A decimal needs three significant digits.
+    game : Game or MarkovChain
+        What the question is about.
+    visit : state or set of states
+        The target. Being in any of them counts, and a piece is where it rests after its turn.
+    start : state, optional
+        Where the chain sets out. By default it is its own start, or the board's.
+    avoid : state or set of states, optional
+        A visit counts only if it comes before all of these.
+    games : int, optional
+        If the answer was simulated, from how many games. It is then allowed their luck, so that a
+        sound simulation fails less than once in 10,000 runs.
+
+    Returns
+    -------
+    Verdict
+        It is true only for a right answer. Its `causes` are the known mistakes that give this one.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> sl.check.visit_probability("1/4", game, visit=3, start=6)
+    Right. You gave 1/4.
+    """
     visit = [None] if visit is None else visit  # it is required, so None is a state's name
     passage = _chain(game).first_passage(start=start, visit=visit, avoid=avoid)
-    if passage.start in passage.target | passage.avoid:
-        back = _chance_key(_setting_out_again(passage), games, diagnose=False)
-        return _either_reading(answer, passage.probability, back, "chance once it has left")
-    return judge(answer, _chance_key(passage, games, diagnose=True))
+    return _judge_passage(answer, passage, _chance_key, games, "chance once it has left")
 
 
-def _chance_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> Key:
+def _chance_key(passage: FirstPassage, games: int | None) -> Key:
     chance = passage.probability
-    key = Key(chance, partial(visit_mistakes, passage) if diagnose else {}, probability=True)
+    key = Key(chance, partial(visit_mistakes, passage), probability=True)
     if games is None:
         return key
     error = _standard_error(chance * (1 - chance), games)
@@ -94,42 +147,113 @@ def _chance_key(passage: FirstPassage, games: int | None, *, diagnose: bool) -> 
     return replace(key, standard_error=error, could_be_luck=luck)
 
 
-def _setting_out_again(passage: FirstPassage) -> FirstPassage:
-    """The same question, if being at the start does not count until a turn has been taken."""
+def _judge_passage(
+    answer: Any, passage: FirstPassage, make_key: Callable[..., Key], games: int | None, name: str
+) -> Verdict:
+    """Judge by the passage's key. If its start settles it, the return, called `name`, will do."""
+    if is_blank(answer) or passage.start not in passage.target | passage.avoid:
+        return judge(answer, make_key(passage, games))
+    # To ask about the return, set out from a copy of the start, which is in no target.
     transitions = passage.transitions.with_outset(passage.transitions.row(passage.start))
-    return replace(passage, transitions=transitions, start=OUTSET, exact=False)
-
-
-def _either_reading(answer: Any, at_once: Any, later: Key, name: str) -> Verdict:
-    """Judge a question whose start is one of the states that it asks about."""
-    verdict = judge(answer, Key(at_once, {})) or judge(answer, later)
-    if verdict.status == "unanswered":
-        return verdict
+    again = replace(passage, transitions=transitions, start=OUTSET, exact=False)
+    second = judge(answer, replace(make_key(again, games), mistakes={}))
+    verdict = judge(answer, Key(make_key(passage, None).right, {})) or second
     meaning = (
         "The start is itself one of the places asked about, so this question has two readings. "
         "If being there at the outset counts, it is settled before any turn. If a turn must be "
         f"taken first, it asks for the {name}."
     )
     if verdict:
-        which = "second" if judge(answer, later) else "first"
-        meaning += f" Yours answers the {which}."
+        meaning += f" Yours answers the {'second' if second else 'first'}."
     return replace(verdict, message=f"{verdict.message} {meaning}")
 
 
 def matrix(answer: Any, game: Game | MarkovChain) -> Verdict:
-    """Check a transition matrix, or a reduced one, and find its first wrong row."""
+    """Check a transition matrix P, or its transient part Q, and find the wrong rows.
+
+    Parameters
+    ----------
+    answer : list of lists, array or DataFrame
+        A square matrix of up to 300 rows, with a row for each state that the chain leaves. For a
+        game it may cover every square, or only those where a piece rests. Labels that name the
+        states are obeyed, and otherwise the states are taken in order.
+    game : Game or MarkovChain
+        What the matrix should describe.
+
+    Returns
+    -------
+    Verdict
+        It is true only for a right matrix. Its `states` are those whose rows are wrong, and its
+        `causes` are the known mistakes that give this matrix.
+
+    Examples
+    --------
+    >>> sky = sl.MarkovChain([[0.5, 0.5], [0.25, 0.75]], states=["rain", "sun"])
+    >>> verdict = sl.check.matrix([["1/2", "1/2"], ["3/4", "1/4"]], sky)
+    >>> verdict.status, verdict.states
+    ('wrong', ('sun',))
+    """
     chain = _chain(game)
     return UNANSWERED if is_blank(answer) else check_matrix(answer, chain)
 
 
 def turns_left(answer: Any, game: Game | MarkovChain, *, until: Any = None) -> Verdict:
-    """Check a dict of the expected turns from each state, and find the equations that it breaks."""
+    """Check the mean turns left from each state, and find the first-step equations that break.
+
+    Parameters
+    ----------
+    answer : dict
+        From each state to a number, or a string such as `"69/8"`. It may leave out the target,
+        and any square where no piece rests.
+    game : Game or MarkovChain
+        What the question is about.
+    until : state or set of states, optional
+        The target, where counting stops: by default the absorbing states, or a game's last square.
+
+    Returns
+    -------
+    Verdict
+        It is true only if every value is right. Its `states` are those whose equations are broken,
+        or whose values are missing or cannot be used. Its `causes` are the known mistakes that fit.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> sl.check.turns_left({0: "69/8", 1: 8.5, 3: 8, 4: 8, 6: 6, 7: 6}, game).status
+    'right'
+    >>> sl.check.turns_left({0: 9, 1: 8.5, 3: 8, 4: 8, 6: 6, 7: 6}, game).states
+    (0,)
+    """
     chain = _chain(game)
     return UNANSWERED if is_blank(answer) else check_turns_left(answer, chain, until)
 
 
 def move(function: Any, game: Game) -> Verdict:
-    """Check `function(square, roll)`, which returns the square where the piece rests."""
+    """Check a function that makes one move, on every square where a piece rests and every roll.
+
+    Parameters
+    ----------
+    function : callable
+        `function(square, roll)` returns the square where the piece rests, after any jump. What it
+        prints is held back, and it is stopped if it does not return.
+    game : Game
+        The game whose moves it should make.
+
+    Returns
+    -------
+    Verdict
+        It is true only if every move is right. Its `states` hold the square of the first wrong
+        move, and its `causes` are the known mistakes that give just these moves.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> def move(square, roll):
+    ...     landed = square + roll
+    ...     return square if landed > 9 else {2: 7, 5: 3, 8: 4}.get(landed, landed)
+    >>> sl.check.move(move, game)
+    Right. All 24 pairs of square and roll lead where they should.
+    """
     require_game(game)
     return UNANSWERED if is_blank(function) else check_move(function, game)
 
@@ -142,26 +266,73 @@ def play(
     path: bool = False,
     given: Sequence[Any] = (),
 ) -> Verdict:
-    """Check `function(roll_die, *given)`, which plays one game, calling `roll_die()` to roll.
+    """Check a function that plays one whole game, by giving it rolls chosen in advance.
 
-    It may return its number of turns, or the list of squares where the piece rested. With `path`,
-    it must return that list, beginning with the start.
+    Parameters
+    ----------
+    function : callable
+        `function(roll_die, *given)` calls `roll_die()` for each roll. It returns its number of
+        turns, or the list of squares where the piece rested. What it prints is held back, and it
+        is stopped if it does not return.
+    game : Game
+        The game that it should play, which must be certain to end.
+    start : int, optional
+        The square where its piece should set out. By default it is the board's start.
+    path : bool, default False
+        Whether it must return the list of squares, beginning with the start.
+    given : sequence, optional
+        Any further arguments to call it with.
+
+    Returns
+    -------
+    Verdict
+        It is true only if every game is right, and otherwise tells the first that is not. Its
+        `causes` are the known mistakes that give just these results.
+
+    Examples
+    --------
+    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
+    >>> def play(roll_die):
+    ...     squares = [0]
+    ...     while squares[-1] != 9:
+    ...         squares.append(game.move(squares[-1], roll_die()))
+    ...     return squares
+    >>> sl.check.play(play, game, path=True).status
+    'right'
     """
     start, wanted = require_game(game).starting(start), SQUARES if path else ""
     return UNANSWERED if is_blank(function) else check_game(function, game, start, wanted, given)
 
 
 def exercise(name: str, answer: Any) -> Verdict:
-    """Check the answer to one of the course's own exercises, such as "1.2"."""
-    if str(name) not in EXERCISES:
-        raise ValueError(
-            f"There is no exercise {short_repr(name)}. Try {comma_list(list(EXERCISES), 5)}"
-        )
+    """Check the answer to one of the course's own exercises.
+
+    Parameters
+    ----------
+    name : str
+        The notebook's number, a dot and the exercise's number, such as "1.2".
+    answer : object
+        Whatever the exercise asks for: a number, a pair, a board, a game, a chain or a function.
+        Three dots, `...`, leave it unanswered.
+
+    Returns
+    -------
+    Verdict
+        It is true only for a right answer. Its `causes` are the known mistakes that give this one.
+
+    Examples
+    --------
+    >>> sl.check.exercise("0.1", "1/6")
+    Not yet. You gave 1/6. That is what you get if only one of the ladders is counted.
+    """
+    name, names = str(name), [*exercises.KEYS, *exercises.JUDGES]
+    if name not in names:
+        raise ValueError(f"There is no exercise {short_repr(name)}. Try {comma_list(names, 5)}")
     if is_blank(answer):
         return UNANSWERED
-    if isinstance(key := EXERCISES[str(name)](), Key):
-        return judge(answer, key)
-    verdict = key(answer)
+    if name in exercises.KEYS:
+        return judge(answer, exercises.KEYS[name]())
+    verdict = exercises.JUDGES[name](answer)
     if callable(answer):
         return verdict
     seen = f"You gave {short_repr(answer, 300)}."

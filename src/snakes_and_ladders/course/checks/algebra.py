@@ -16,19 +16,24 @@ from ...display import comma_list, quoted, short_repr
 from ...markov import MarkovChain
 from ...solver import Chain
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
-from .numbers import LEAST_DIGITS, Answer, read
-from .verdict import UNANSWERED, Verdict, causes, is_blank, right, wrong
+from .numbers import LEAST_DIGITS, TOO_ROUNDED, Answer, read
+from .verdict import UNANSWERED, Verdict, is_blank, right, wrong
 
 Entries = dict[State, dict[State, Answer]]
 
+FIRST_STEP = "the value is not 1 plus the average of your values for where a turn leads."
+OUT_OF_PLAY = (
+    "Your value for {} is wrong. No piece rests there, so it needs no equation, and you can leave "
+    "it out. The values that are needed are right."
+)
+
 
 def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
-    """Judge T or R, over every state or just over the squares where a piece rests."""
+    """Judge P or Q, over every state or just over the squares where a piece rests."""
     cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
     if cells.ndim != 2 or len(cells) != cells.shape[1]:
-        return wrong(
-            f"{short_repr(given)} is not a square matrix. Give a list of rows, all as long."
-        )
+        advice = "Give a list of rows, all as long."
+        return wrong(f"{short_repr(given)} is not a square matrix.", advice)
     if len(cells) > MOST_DIAGNOSED:
         raise ValueError(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
     if any(map(is_blank, cells.flat)):
@@ -36,62 +41,58 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     if unread := [cell for cell in cells.flat if not read(cell)]:
         return wrong(f"The entry {short_repr(unread[0])} cannot be read as a number.")
     layouts = _layouts(chain)
-    if hasattr(given, "columns"):
-        try:
-            cells, layouts = _by_its_labels(given, layouts)
-        except ValueError as muddle:
-            return wrong(str(muddle))
     if not (fitting := [states for states in layouts if len(states) == len(cells)]):
         sizes = "; ".join(f"{len(states)} for {quoted(states)}" for states in layouts)
         return wrong(f"Your matrix has {len(cells)} rows. It could have {sizes}.")
+    if hasattr(given, "columns"):
+        try:
+            cells, fitting = _by_its_labels(given, fitting)
+        except ValueError as muddle:
+            return wrong(str(muddle))
 
-    def labelled(states: Sequence[State], array: Any) -> Entries:
-        rows = (dict(zip(states, map(read, row), strict=True)) for row in array)
-        return dict(zip(states, rows, strict=True))
-
-    states = min(fitting, key=lambda states: len(_wrong_rows(labelled(states, cells), chain)))
-    P = labelled(states, cells)
-    seen = f"Your matrix was read as the {chain.transitions.noun}s {quoted(states)}."
+    states = min(fitting, key=lambda states: len(_wrong_rows(_entries(states, cells), chain)))
+    P, noun = _entries(states, cells), chain.transitions.noun
+    seen = f"Your matrix was read as the {noun}s {quoted(states)}."
     if not (faulty := _wrong_rows(P, chain)):
         return right(seen, "Every row that can come into play is as it should be.")
-    if not _wrong_rows(labelled(states, cells.T), chain):
-        return wrong(
-            seen,
-            f"It is right, but transposed. A row is the {chain.transitions.noun} that you leave.",
-        )
+    if not _wrong_rows(_entries(states, cells.T), chain):
+        return wrong(seen, f"It is right, but transposed. A row is the {noun} that you leave.")
+    first = _about_a_row(faulty[0], P[faulty[0]], chain)
     later = f"Other rows to look at: {quoted(faulty[1:])}." if faulty[1:] else ""
-    rivals = _wrong_chains(chain)
-    notes = [note for note, other in rivals.items() if not _wrong_rows(P, other, chain)]
-    return wrong(seen, _about_a_row(faulty[0], P[faulty[0]], chain), later, causes(notes))
+    notes = [n for n, other in _wrong_chains(chain).items() if not _wrong_rows(P, other, chain)]
+    return wrong(seen, first, later, causes=notes, states=faulty)
+
+
+def _entries(states: Sequence[State], cells: Any) -> Entries:
+    """The numbers in a square array, by the state of their row and then of their column."""
+    rows = (dict(zip(states, map(read, row), strict=True)) for row in cells)
+    return dict(zip(states, rows, strict=True))
 
 
 def _by_its_labels(table: Any, layouts: list[list[State]]) -> tuple[Any, list[list[State]]]:
     """A labelled table in the order of the layout that it names. Other names go by position."""
     cells, labels = lined_up(table)
-    fitting = [states for states in layouts if len(states) == len(cells)]
-    if labels is None or not fitting:
+    is_unnamed = not hasattr(table, "index") and labels == list(range(len(cells)))
+    if labels is None or (is_unnamed and labels not in layouts):  # 0, 1, … are then mere places
         return cells, layouts
-    if not hasattr(table, "index") and labels == list(range(len(cells))) not in fitting:
-        return cells, layouts  # a matrix from a chain whose states were never named
-    states = max(fitting, key=lambda states: len(set(map(str, states)) & set(map(str, labels))))
+    states = max(layouts, key=lambda states: len(set(map(str, states)) & set(map(str, labels))))
     order = order_of(states, labels)
     return cells[np.ix_(order, order)], [states]
 
 
 def _layouts(chain: MarkovChain) -> list[list[State]]:
     """The states that a matrix may sensibly cover."""
-    ends = parse_until(chain.transitions, None, chain.states[0])
+    target = parse_until(chain.transitions, None, chain.states[0])
     whole = [chain.states, chain.transitions.in_play]
-    reduced = [tuple(s for s in states if s not in ends) for states in whole]
+    reduced = [tuple(s for s in states if s not in target) for states in whole]
     choices = [*whole, *reduced, chain.reduced.states, chain.transient]
     return [list(states) for states in dict.fromkeys(choices) if states]
 
 
 def _wrong_rows(P: Entries, chain: MarkovChain, true: MarkovChain | None = None) -> list[State]:
     """Where P differs from the chain. A row that never comes into play may hold anything."""
-    return [
-        s for s in (true or chain).transitions.in_play if s in P and _wrong_columns(s, P[s], chain)
-    ]
+    in_play = (true or chain).transitions.in_play
+    return [state for state in in_play if state in P and _wrong_columns(state, P[state], chain)]
 
 
 def _wrong_columns(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> list[State]:
@@ -115,6 +116,7 @@ def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) 
 
 
 def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
+    """The chain that each known mistake makes of a game, where it has the same squares."""
     if not isinstance(chain, Chain) or len(chain.states) > MOST_DIAGNOSED:
         return {}
     games = wrong_games(chain.game) | wrong_dice(chain.game)
@@ -123,75 +125,62 @@ def _wrong_chains(chain: MarkovChain) -> dict[str, Chain]:
 
 def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     """Judge the expected turns from each state, by putting them into the first-step equations."""
-    exact, ends, noun = (
-        chain.turns_left(until=until),
-        parse_until(chain.transitions, until, chain.states[0]),
-        chain.transitions.noun,
-    )
+    exact, noun = chain.turns_left(until=until), chain.transitions.noun
+    target = parse_until(chain.transitions, until, chain.states[0])
     if not hasattr(given, "items"):
-        example = f"{{{short_repr(next(iter(exact)))}: 2.5, …}}"
+        like = f"{{{short_repr(next(iter(exact)))}: 2.5, …}}"
         return wrong(
-            f"Give a dict from {noun} to turns left, like {example}, not {short_repr(given)}."
+            f"Give a dict from {noun} to turns left, like {like}, not {short_repr(given)}."
         )
     values = {state: value for state, value in given.items() if not is_blank(value)}
-    if not values.keys() - ends:
+    if not values.keys() - target:
         return UNANSWERED
     t = {state: answer for state, value in values.items() if (answer := read(value))}
     if unread := [state for state in values if state not in t]:
-        return wrong(f"Your value for {short_repr(unread[0])} cannot be read as a number.")
+        fault = f"Your value for {short_repr(unread[0])} cannot be read as a number."
+        return wrong(fault, states=unread)
     if strange := [state for state in t if state not in chain.transitions.position]:
-        return wrong(f"There is no {noun} {short_repr(strange[0])}. Give {quoted(list(exact))}.")
-    t = dict.fromkeys(ends, Answer(0, 0, "0")) | t
+        advice = f"Give {quoted(exact)}."
+        return wrong(f"There is no {noun} {short_repr(strange[0])}.", advice, states=strange)
+    t = dict.fromkeys(target, Answer(0, 0, "0")) | t
     if missing := [state for state in exact if state not in t]:
-        return wrong(f"The equations also need your values for {quoted(missing)}.")
+        return wrong(f"The equations also need your values for {quoted(missing)}.", states=missing)
+
     seen = f"You gave {comma_list([f'{t[s].written} for {short_repr(s)}' for s in values])}."
-    if all(t[state].agrees(turns) for state, turns in exact.items()):
+    if not (astray := [state for state in exact if not t[state].agrees(exact[state])]):
         if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
-            return wrong(
-                seen,
-                f"Your value for {short_repr(odd[0])} is wrong. No piece rests there, so it needs "
-                "no equation, and you can leave it out. The values that are needed are right.",
-            )
+            return wrong(seen, OUT_OF_PLAY.format(short_repr(odd[0])), states=odd)
         return right(seen, "Those satisfy every first-step equation.")
-    if all(t[s].agrees(x) or abs(t[s].value - x) <= t[s].rounding < 0.5 for s, x in exact.items()):
-        return wrong(
-            seen, f"That is too rounded to tell. Give fractions, or {LEAST_DIGITS} digits."
-        )
+    if all(abs(t[s].value - exact[s]) <= t[s].rounding < 0.5 for s in astray):
+        return wrong(seen, TOO_ROUNDED)
     if endless := [s for s in exact if math.isinf(t[s].value) != math.isinf(exact[s])]:
-        return wrong(seen, f"From {short_repr(endless[0])}, is it certain that the counting stops?")
-    if moving := [state for state in ends if not t[state].agrees(0)]:
-        return wrong(
-            seen, f"Counting stops at {short_repr(moving[0])}, so no turns are left from there."
-        )
+        question = f"From {short_repr(endless[0])}, is it certain that the counting stops?"
+        return wrong(seen, question, states=endless)
+    if moving := [state for state in target if not t[state].agrees(0)]:
+        rule = f"Counting stops at {short_repr(moving[0])}, so no turns are left from there."
+        return wrong(seen, rule, states=moving)
 
-    def breaks(state: State, other: MarkovChain) -> bool:
-        terms = [
-            (float(p), t.get(s, Answer(math.nan, 0, "")))
-            for s, p in other.transitions.row(state).items()
-        ]
-        slack = _slack(t[state]) + sum(p * _slack(left) for p, left in terms)
-        right_side = 1 + sum(p * left.value for p, left in terms)
-        return not math.isclose(t[state].value, right_side, abs_tol=slack)
-
-    unknowns = [state for state in exact if state not in ends]
-    if not (broken := [state for state in unknowns if breaks(state, chain)]):
+    unknowns = [state for state in exact if state not in target]
+    if not (broken := [state for state in unknowns if _breaks(t, state, chain)]):
         return wrong(seen, "They are not all exact, and too rounded to show why. Give fractions.")
-    notes = [
-        note
-        for note, other in _wrong_chains(chain).items()
-        if not any(breaks(state, other) for state in unknowns)
-    ]
+    rivals = _wrong_chains(chain)
+    notes = [n for n, other in rivals.items() if not any(_breaks(t, s, other) for s in unknowns)]
     equations = "equations" if broken[1:] else "equation"
+    fault = f"These break the first-step {equations} for {quoted(broken)}: {FIRST_STEP}"
     sound = "The other equations hold." if len(broken) < len(unknowns) else ""
-    astray = [state for state in unknowns if not t[state].agrees(exact[state])]
     if broken[1:] and len(astray) == 1:  # one value can break every equation that uses it
         sound = f"Changing your value for {short_repr(astray[0])} alone would mend them all."
-    return wrong(
-        f"{seen} These break the first-step {equations} for {quoted(broken)}: "
-        "the value is not 1 plus the average of your values for where a turn leads.",
-        sound,
-        causes(notes),
-    )
+    return wrong(seen, fault, sound, causes=notes, states=broken)
+
+
+def _breaks(t: Mapping[State, Answer], state: State, chain: MarkovChain) -> bool:
+    """Whether the values break a state's equation in t = 1 + Qt, by more than their rounding."""
+    row = chain.transitions.row(state)
+    if not row.keys() <= t.keys():  # a wrong chain may lead where no value was asked for
+        return True
+    slack = _slack(t[state]) + sum(p * _slack(t[s]) for s, p in row.items())
+    right_side = 1 + sum(p * t[s].value for s, p in row.items())
+    return not math.isclose(t[state].value, right_side, abs_tol=slack)
 
 
 def _suits(value: Answer, square: State, chain: MarkovChain, until: Any) -> bool:

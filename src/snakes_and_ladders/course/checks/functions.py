@@ -5,6 +5,7 @@ An average hides small bugs. A script of rolls does not: there is one right answ
 
 import inspect
 import random
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
@@ -17,12 +18,11 @@ from ...graph import Graph
 from ...pictures.board import narrated
 from ...simulator import Playthrough, played
 from ...solver import Chain
-from .mistakes import misplayed, wrong_games, wrong_starts
-from .run_student_code import Outcome, Stopped, call, excerpt, misfit
-from .verdict import UNANSWERED, Verdict, causes, right, wrong
+from .mistakes import Move, misplayed, wrong_games, wrong_starts
+from .run_student_code import Outcome, Stopped, call, misfit, with_printing
+from .verdict import UNANSWERED, Verdict, right, wrong
 
 Script = tuple[int, ...]
-AnyMove = Callable[[int, int], Any]  # from a square and a roll, what a function returns
 Report = Callable[[list[int]], Any]  # from a game's path, what a function returns
 
 LONG_GAME = 250  # rolls, to catch a function that gives up
@@ -56,30 +56,30 @@ def check_move(function: Any, game: Game) -> Verdict:
     if all(outcome.value is ... for outcome in got.values()):
         return UNANSWERED
 
-    def fits(move: AnyMove) -> bool:
+    def fits(move: Move) -> bool:
         return all(_same(outcome.value, move(*case)) for case, outcome in got.items())
 
     if fits(game.move):
         return right(f"All {len(cases)} pairs of square and roll lead where they should.")
     case = next(case for case in got if not _same(got[case].value, game.move(*case)))
-    notes = [note for note, move in _known_slips(game).items() if fits(move)]
+    notes = [note for note, move in _wrong_moves(game).items() if fits(move)]
     rule = narrated(game, game.step(TurnState(case[0]), case[1]))
-    if all(outcome.value is None for outcome in got.values()):
-        notes = [NOT_RETURNED]
-    return wrong(rule, str(got[case]), causes(notes), excerpt(got[case].printed))
+    return with_printing(wrong(rule, str(got[case]), causes=notes, states=case[:1]), got[case])
 
 
-def _known_slips(game: Game) -> dict[str, AnyMove]:
+def _wrong_moves(game: Game) -> dict[str, Move]:
+    """Known mistakes, each as the function that makes it."""
     last, jumps = game.board.last, game.board.jumps
-    moves: dict[str, AnyMove] = {
-        note: other.move
-        for note, other in wrong_games(game).items()
-        if other.board.last == last and other.dice == game.dice
-    }
+    moves: dict[str, Move] = {n: g.move for n, g in _rivals(game).items() if g.board.last == last}
     moves[PAST_THE_LAST] = lambda s, roll: s + roll if s + roll > last else game.move(s, roll)
     note = "nothing is returned for a square that has no jump"
     moves[note] = lambda s, roll: jumps.get(s + roll) if s + roll <= last else game.move(s, roll)
-    return moves
+    return moves | {NOT_RETURNED: lambda s, roll: None}
+
+
+def _rivals(game: Game) -> dict[str, Game]:
+    """The wrong games that can be played with this game's rolls."""
+    return {note: other for note, other in wrong_games(game).items() if other.dice == game.dice}
 
 
 @dataclass(frozen=True)
@@ -96,34 +96,26 @@ def check_game(
     function: Any, game: Game, start: int, wanted: str = "", given: Sequence[Any] = ()
 ) -> Verdict:
     """Try `function(roll_die, *given)`, which returns what is `wanted`, or any of the `REPORTS`."""
-    Chain(game).first_passage(start=start).require_an_end(
-        "a function that plays it cannot be checked"
-    )
+    passage = Chain(game).first_passage(start=start)
+    passage.require_an_end("a function that plays it cannot be checked")
     takes = "the die" + (f" and then {len(given)} more, as the question says" if given else "")
     if why := misfit(function, 1 + len(given), f"{takes}. Call it as roll_die() for each roll"):
         return wrong(why)
     defaults = _changeable_defaults(function)
-    trials = list(_trials(lambda die: call(function, die, *given), game, start))
+    trials = list(_trials(function, given, game, start))
     if all(trial.outcome.value is ... for trial in trials):
         return UNANSWERED
-    paths = [list(played(game, start, trial.script).squares) for trial in trials]
-    agreeing = {
-        kind: [_same(t.outcome.value, report(path)) for t, path in zip(trials, paths, strict=True)]
-        for kind, report in REPORTS.items()
-    }
+    agreeing = {kind: [_fits(t, game, start, REPORTS[kind]) for t in trials] for kind in REPORTS}
     # Take the kind of report that is right most often. In a tie, go by the type of the value.
     is_number = isinstance(trials[0].outcome.value, Real)
     kinds = [TURNS, SQUARES, LATER_SQUARES] if is_number else [SQUARES, LATER_SQUARES, TURNS]
     kind = max(kinds, key=lambda kind: sum(agreeing[kind]))
-    if all(agreeing[kind]):
-        if wanted not in ("", kind):
-            return wrong(
-                f"The games are played rightly, but return {wanted}.", str(trials[0].outcome)
-            )
+    if all(agreeing[kind]) and wanted in ("", kind):
         return right(f"All {len(trials)} scripted games went as they should.")
+    if all(agreeing[kind]):
+        return wrong(f"The games are played rightly, but return {wanted}.", str(trials[0].outcome))
 
-    first = agreeing[kind].index(False)
-    trial = trials[first]
+    trial = trials[agreeing[kind].index(False)]
     now = _changeable_defaults(function)
     # A list that is full from an earlier run changes no more, and the function then never rolls.
     if kept := [name for name in now if now[name] != defaults[name] or not trial.used]:
@@ -136,11 +128,13 @@ def check_game(
             "Your function rolled the die in one game and not in the next, so it remembers "
             "something from call to call. Set the square and the path afresh inside the function."
         )
-    notes = [note for note, fits in _models(game, start) if fits(trial) and all(map(fits, trials))]
+    # The game that went wrong comes first, because it rules out most mistakes at once.
+    evidence = [trial, *trials]
+    notes = [n for n, model in _models(game, start) if all(_fits(t, *model) for t in evidence)]
     if all(isinstance(each.outcome.value, Stopped) for each in trials):
         notes = []  # never finishing has more causes than any list
     story = _story(trial, played(game, start, trial.script), wanted, kind)
-    return wrong(story, causes(list(dict.fromkeys(notes))), excerpt(trial.outcome.printed))
+    return with_printing(wrong(story, causes=notes), trial.outcome)
 
 
 def _changeable_defaults(function: Any) -> dict[str, str]:
@@ -149,38 +143,33 @@ def _changeable_defaults(function: Any) -> dict[str, str]:
     return {n: repr(p.default) for n, p in parameters.items() if isinstance(p.default, list | set)}
 
 
-def _trials(play: Callable[[Any], Outcome], game: Game, start: int) -> Iterator[_Trial]:
+def _trials(function: Any, given: Sequence[Any], game: Game, start: int) -> Iterator[_Trial]:
     """Play the scripts, shortest first, until they are done or the function is plainly stuck."""
     spares, stuck = tuple(random.Random(0).choices(game.rolls, k=SPARE_ROLLS)), 0
     for script in sorted(set(_scripts(game, start)), key=lambda script: (len(script), script)):
-        die = _LoadedDie(script + spares)
-        outcome = play(die)
-        yield _Trial(script, die.rolls, outcome, die.used)
-        if isinstance(outcome.value, Stopped):
+        yield (trial := _trial(function, given, script, script + spares))
+        if isinstance(trial.outcome.value, Stopped):
             stuck += 1
-            if stuck == 20 or die.used < len(die.rolls):
+            if stuck == 20 or trial.used < len(trial.rolls):
                 return
 
 
-@dataclass(repr=False)
-class _LoadedDie:
-    rolls: Script
-    used: int = 0
+def _trial(function: Any, given: Sequence[Any], script: Script, rolls: Script) -> _Trial:
+    """Call the function with a die that shows these rolls, and stops it if it wants more."""
+    left = deque(rolls)
 
-    def __call__(self, *arguments: Any) -> int:
-        if arguments:
-            raise TypeError("roll_die() takes no arguments")
-        if self.used == len(self.rolls):
-            raise Stopped(f"was still rolling after {self.used:,} rolls")
-        self.used += 1
-        return self.rolls[self.used - 1]
+    def roll_die() -> int:
+        if not left:
+            raise Stopped(f"was still rolling after {len(rolls):,} rolls")
+        return left.popleft()
 
-    def __repr__(self) -> str:
-        return "roll_die"
+    roll_die.__qualname__ = "roll_die"  # which is what Python's own errors will call it
+    outcome = call(function, roll_die, *given)
+    return _Trial(script, rolls, outcome, used=len(rolls) - len(left))
 
 
 def _scripts(game: Game, start: int) -> Iterator[Script]:
-    """For every situation and roll, a short game that includes them. Then one very long game."""
+    """For every turn state and roll, a short game that includes them. Then one very long game."""
     steps, end = game.every_result([start]), TurnState(game.board.last)
     to_go = Graph({now: [s.after for s in row] for now, row in steps.items()}).leading_to([end])
 
@@ -200,26 +189,21 @@ def _scripts(game: Game, start: int) -> Iterator[Script]:
     yield steered(TurnState(start), (), LONG_GAME)
 
 
-def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bool]]]:
-    """Known mistakes, each with a test of whether it would have given just what a trial gave."""
+def _fits(trial: _Trial, game: Game, start: int, report: Report) -> bool:
+    """Whether playing this game, and reporting its path so, gives just what the trial gave."""
+    path, value = list(played(game, start, trial.rolls).squares), trial.outcome.value
+    return isinstance(value, Stopped) if path[-1] < game.board.last else _same(value, report(path))
 
-    def model(other: Game, first: int, report: Report) -> Callable[[_Trial], bool]:
-        def fits(trial: _Trial) -> bool:
-            path = list(played(other, first, trial.rolls).squares)
-            if path[-1] < other.board.last:
-                return isinstance(trial.outcome.value, Stopped)
-            return _same(trial.outcome.value, report(path))
 
-        return fits
-
-    last = game.board.last
-    others = {note: (g, start) for note, g in wrong_games(game).items() if g.dice == game.dice}
+def _models(game: Game, start: int) -> Iterator[tuple[str, tuple[Game, int, Report]]]:
+    """Known mistakes, each with the game that it plays, its start, and how it reports the path."""
+    last, past = game.board.last, misplayed(game, _wrong_moves(game)[PAST_THE_LAST])
+    others = {note: (other, start) for note, other in _rivals(game).items()}
     for report in REPORTS.values():
         for note, (other, first) in (others | wrong_starts(game, start)).items():
-            yield note, model(other, first, report)
+            yield note, (other, first, report)
         if report is not REPORTS[TURNS]:  # a count cannot tell this from the rule "win"
-            past = misplayed(game, _known_slips(game)[PAST_THE_LAST])
-            yield PAST_THE_LAST, model(past, start, report)
+            yield PAST_THE_LAST, (past, start, report)
     miscounts: dict[str, Report] = {
         "one turn too many is counted, such as the start": len,
         "one turn too few is counted, such as the last": lambda path: len(path) - 2,
@@ -230,7 +214,7 @@ def _models(game: Game, start: int) -> Iterator[tuple[str, Callable[[_Trial], bo
         NOT_RETURNED: lambda _: None,
     }
     for note, report in miscounts.items():
-        yield note, model(game, start, report)
+        yield note, (game, start, report)
 
 
 def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:

@@ -22,8 +22,14 @@ from ...numbers import Number
 from ...solver import Chain
 from .verdict import LongShot
 
-Move = Callable[[int, int], int]
+Move = Callable[[int, int], Any]  # from a square and a roll, where the piece is said to rest
+Passages = dict[str, FirstPassage]  # by the note for the mistake that leads to each
 
+HOMEWORK = Game(boards.HOMEWORK, die=4)
+MOST_DIAGNOSED = 300  # states; each mistake is another solve
+MOST_MIXED_UP = 40  # states, of which any may be read in place of the right one
+NO_SOLUTION = ValueError, ZeroDivisionError  # a mistake may leave equations that have none
+WRONG_START = "the piece starts on {}, not on {}"
 MOST_JUMPS = 60  # with more, the slips in single jumps are too many to try
 OVERSHOOT_NOTES = {
     "stay": "a roll past the last square leaves the piece where it is",
@@ -53,11 +59,10 @@ def misplayed(game: Game, slip: Move) -> Game:
 
 def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
     """Each way to get a roll wrong. With `typos`, each jump is also tried one square off."""
-    found = {
-        f'{note} (the rule here is "{game.overshoot}")': replace(game, overshoot=rule)
-        for rule, note in OVERSHOOT_NOTES.items()
-        if rule != game.overshoot
-    }
+    found = {}
+    for rule, note in OVERSHOOT_NOTES.items():
+        if rule != game.overshoot:
+            found[f'{note} (the rule here is "{game.overshoot}")'] = replace(game, overshoot=rule)
     found |= {note: misplayed(game, slip) for note, slip in _wrong_moves(game).items()}
     for rule in game.house_rules:
         without: dict[str, Any] = {rule: HOUSE_RULES[rule]}
@@ -76,8 +81,7 @@ def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
 
 
 def _wrong_moves(game: Game) -> dict[str, Move]:
-    jumps, last = game.board.jumps, game.board.last
-    move = game.move
+    jumps, last, move = game.board.jumps, game.board.last, game.move
     step = replace(game, board=replace(game.board, jumps={})).move  # the move without its jump
 
     def jump(square: int) -> int:
@@ -107,12 +111,11 @@ def _wrong_jumps(jumps: dict[int, int], typos: bool) -> Iterator[tuple[str, dict
     if len(ladders) > 1:
         yield "the ladders are left out", snakes
     for a, b in jumps.items() if len(jumps) <= MOST_JUMPS else ():
-        others = {source: target for source, target in jumps.items() if source != a}
+        others = {begins: ends for begins, ends in jumps.items() if begins != a}
         yield f"the jump {a}→{b} is left out", others
-        for source, target in [(a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)] if typos else ():
-            if source not in others:
-                note = LongShot(f"the jump {a}→{b} is taken to be {source}→{target}")
-                yield note, others | {source: target}
+        for c, d in [(a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)] if typos else ():
+            if c not in others:
+                yield LongShot(f"the jump {a}→{b} is taken to be {c}→{d}"), others | {c: d}
 
 
 def wrong_dice(game: Game) -> dict[str, Game]:
@@ -136,39 +139,28 @@ def wrong_dice(game: Game) -> dict[str, Game]:
 
 def wrong_starts(game: Game, start: int) -> dict[str, tuple[Game, int]]:
     """The likely ways to begin on the wrong square."""
-    board, others = game.board, {}
-    if start != board.start:
-        others[board.start] = game
-    elif start == 0:
-        others[1] = game
-    elif start == 1:
-        others[0] = replace(game, board=replace(board, start=0))
-    return {f"the piece starts on {s}, not on {start}": (g, s) for s, g in others.items()}
-
-
-HOMEWORK = Game(boards.HOMEWORK, die=4)
-MOST_DIAGNOSED = 300  # states; each mistake is another solve
-MOST_MIXED_UP = 40  # states, of which any may be read in place of the right one
-NO_SOLUTION = ValueError, ZeroDivisionError  # a mistake may leave equations that have none
+    if start != game.board.start:
+        return {WRONG_START.format(game.board.start, start): (game, game.board.start)}
+    if start == 1:
+        return {WRONG_START.format(0, 1): (replace(game, board=replace(game.board, start=0)), 0)}
+    return {WRONG_START.format(1, 0): (game, 1)} if start == 0 else {}
 
 
 def mean_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Number]:
-    """Wrong values for the mean. `typos` adds the long shots."""
-    transitions = passage.transitions
-    if len(transitions.states) > MOST_DIAGNOSED:
+    """Wrong values for the mean first passage time. `typos` adds the long shots."""
+    if len(passage.transitions.states) > MOST_DIAGNOSED:
         return {}
-    to_the_end = bool(transitions.game and passage.target == {transitions.game.board.last})
-    found = _answers(_wrong_passages(passage, typos, to_the_end), lambda other: other.mean)
+    found = _answers(_wrong_passages(passage, typos, follow_last=True), lambda other: other.mean)
     if 0 < passage.mean < math.inf:
         found |= _miscounted_turns(passage) | _wrong_equations(passage)
     return {note: v for note, v in found.items() if not math.isclose(v, passage.mean)}
 
 
 def visit_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Number]:
-    """Wrong values for the chance of arriving."""
+    """Wrong values for the chance of reaching the target. `typos` adds the long shots."""
     if len(passage.transitions.states) > MOST_DIAGNOSED:
         return {}
-    others = _wrong_passages(passage, typos, to_the_end=False)
+    others = _wrong_passages(passage, typos, follow_last=False)
     if passage.avoid:
         others["what was to be avoided is ignored"] = replace(passage, avoid=frozenset())
     for state in _mixed_up(passage) if typos else ():
@@ -179,9 +171,7 @@ def visit_mistakes(passage: FirstPassage, *, typos: bool = True) -> dict[str, Nu
     return {note: v for note, v in found.items() if not math.isclose(v, passage.probability)}
 
 
-def _answers(
-    passages: dict[str, FirstPassage], ask: Callable[[FirstPassage], Number]
-) -> dict[str, Number]:
+def _answers(passages: Passages, ask: Callable[[FirstPassage], Number]) -> dict[str, Number]:
     found = {}
     for note in with_progress(passages, "Tried {} likely mistakes"):
         with suppress(*NO_SOLUTION):
@@ -205,8 +195,7 @@ def _miscounted_turns(passage: FirstPassage) -> dict[str, Number]:
 
 def _wrong_equations(passage: FirstPassage) -> dict[str, Number]:
     transitions, start = passage.transitions, passage.start
-    found: dict[str, Number] = {}
-    found['the "1 +" for the turn itself is missing from each equation'] = Fraction(0)
+    found: dict[str, Number] = {'the "1 +" for the turn itself is missing from each equation': 0}
     states = transitions.in_order({*passage.unknowns, *_mixed_up(passage)})
     if len(states) <= MOST_MIXED_UP:
         swapped = transposed({state: transitions.row(state) for state in states})
@@ -222,9 +211,7 @@ def _wrong_equations(passage: FirstPassage) -> dict[str, Number]:
 
 def _miscounted_visits(passage: FirstPassage) -> dict[str, Number]:
     transitions, start, target, found = passage.transitions, passage.start, passage.target, {}
-    ahead = (
-        transitions.graph.reachable([start]).keys() & transitions.graph.leading_to(target).keys()
-    )
+    ahead = transitions.graph.reachable([start]).keys() & transitions.graph.leading_to(target)
     b = {state: int(state in target) for state in transitions.in_order(ahead)}
     note = (
         "visits are counted instead of games, as an entry of the fundamental matrix does "
@@ -235,34 +222,32 @@ def _miscounted_visits(passage: FirstPassage) -> dict[str, Number]:
     found["you find the chance that it does not happen"] = 1 - passage.probability
     if transitions.game and len(target) == 1 and not passage.avoid:
         note = f"you test for square {min(target)} before taking the jump"
+        chain = Chain(transitions.game, exact=passage.exact)
         with suppress(*NO_SOLUTION):
-            found[note] = Chain(transitions.game, exact=passage.exact).landing_probability(
-                min(target), start=start
-            )
+            found[note] = chain.landing_probability(target, start=start)
     first = sum(chance for state, chance in transitions.row(start).items() if state in target)
     found["only the first turn is looked at"] = Fraction(first)
     return found
 
 
-def _wrong_passages(
-    passage: FirstPassage, typos: bool, to_the_end: bool
-) -> dict[str, FirstPassage]:
-    """The same question, asked of the wrong chain or from the wrong start."""
+def _wrong_passages(passage: FirstPassage, typos: bool, follow_last: bool) -> Passages:
+    """The same question, asked of the wrong chain or from the wrong start.
+
+    With `follow_last`, a target that is the last square becomes the wrong board's last square.
+    """
     transitions, start, found = passage.transitions, passage.start, {}
-    begins = "you start from {}, not from {}"
-    if transitions.game:
-        game, begins = transitions.game, "the piece starts on {}, not on {}"
+    if game := transitions.game:
         games = wrong_games(game, typos=typos) | wrong_dice(game)
         if game != HOMEWORK and game.board.squares == HOMEWORK.board.squares:
             games["you solve the homework's game, unchanged"] = HOMEWORK
         starts = wrong_starts(game, start) | {note: (g, start) for note, g in games.items()}
         for note, (other, first) in starts.items():
-            target = frozenset([other.board.last]) if to_the_end else passage.target
-            found[note] = replace(
-                passage, transitions=Chain(other).transitions, start=first, target=target
-            )
+            found[note] = replace(passage, transitions=Chain(other).transitions, start=first)
+            if follow_last and passage.target == {game.board.last}:
+                found[note] = replace(found[note], target=frozenset([other.board.last]))
         for note, rows in _wrong_overshoots(game).items():
             found[note] = replace(passage, transitions=Transitions.of(rows))
+    begins = WRONG_START if game else "you start from {}, not from {}"
     for state in _mixed_up(passage) if typos else ():
         note = LongShot(begins.format(short_repr(state), short_repr(start)))
         found.setdefault(note, replace(passage, start=state))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -13,11 +13,18 @@ import numpy as np
 from ...display import short_repr
 from ...markov import FirstPassage
 from ...numbers import parse_number
-from .verdict import UNANSWERED, LongShot, Verdict, causes, right, wrong
+from .verdict import UNANSWERED, LongShot, Verdict, right, wrong
 
 LEAST_DIGITS = 3
 USUAL_ERRORS, MOST_ERRORS = 3, 4  # standard errors; a bell curve passes 4 once in 16,000
 NO_CAUSE = "This check cannot tell why, so go over each step."
+TOO_ROUNDED = f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
+NOT_LUCK = "That is too many standard errors from the exact value to be luck."
+TOO_NOISY = (
+    "An estimate is too rough to show why, so test your functions on scripted rolls. If they "
+    "pass, look at what those tests cannot see. Are the die and the squares those in the "
+    "question? Does each game count just once, with no long one cut off or thrown away?"
+)
 
 
 @dataclass(frozen=True)
@@ -48,13 +55,6 @@ class Answer:
         digit = Decimal(self.value).adjusted() + 1 - LEAST_DIGITS
         slack = min(self.rounding, 10.0**digit / 2) * (1 + 1e-9) if self.value else 0
         return math.isclose(self.value, exact, rel_tol=max(tolerance, self.noise), abs_tol=slack)
-
-    @property
-    def is_simple(self) -> bool:
-        """Whether it is so round, like 5/2 or 1/8, that it may fit any formula by chance."""
-        return math.isinf(self.value) or math.isclose(
-            self.value, Fraction(self.value).limit_denominator(100)
-        )
 
 
 def read(answer: Any) -> Answer | None:
@@ -118,11 +118,16 @@ def judge(given: Any, key: Key) -> Verdict:
     if key.probability and not is_possible:
         # Here few mistakes compete, so a rough fit means something.
         fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
-        about = f"It is about what you get if {fitting[0]}." if len(fitting) == 1 else ""
-        return wrong(seen, "A probability lies between 0 and 1.", about)
+        named = tuple(fitting) if len(fitting) == 1 else ()
+        about = f"It is about what you get if {named[0]}." if named else ""
+        return replace(wrong(seen, "A probability lies between 0 and 1.", about), causes=named)
+    exact = _plausible(answer, [n for n, v in mistakes.items() if math.isclose(answer.value, v)])
     if key.standard_error is not None:
-        return wrong(seen, _about_an_estimate(answer, mistakes))
-    return wrong(seen, _about_a_calculation(answer, key, mistakes))
+        # Within the noise of 10,000 games, a rough fit to one mistake is too often luck to name.
+        return wrong(seen, NOT_LUCK, "" if exact else TOO_NOISY, causes=exact)
+    if 0 < answer.rounding < 0.5 and abs(answer.value - key.right) <= answer.rounding:
+        return wrong(seen, TOO_ROUNDED, "If it is not rounded:" if exact else "", causes=exact)
+    return wrong(seen, causes=exact) if exact else _rough_fit(seen, answer, key, mistakes)
 
 
 def _luck(answer: Answer, key: Key, error: float) -> str:
@@ -141,51 +146,37 @@ def _luck(answer: Answer, key: Key, error: float) -> str:
     return ""
 
 
-def _exact_fits(answer: Answer, mistakes: Mapping[str, float]) -> list[str]:
-    notes = [note for note, value in mistakes.items() if math.isclose(answer.value, value)]
-    return _unless_far_fetched(answer, notes)
+def _plausible(answer: Answer, notes: list[str]) -> list[str]:
+    """The notes, unless all are long shots, which a simple number such as 1/8 fits by chance."""
+    value = answer.value
+    is_simple = math.isinf(value) or math.isclose(value, Fraction(value).limit_denominator(100))
+    return [] if is_simple and all(isinstance(note, LongShot) for note in notes) else notes
 
 
-def _unless_far_fetched(answer: Answer, notes: list[str]) -> list[str]:
-    return [] if answer.is_simple and all(isinstance(n, LongShot) for n in notes) else notes
-
-
-def _about_a_calculation(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> str:
-    exact = causes(_exact_fits(answer, mistakes))
-    if 0 < answer.rounding < 0.5 and abs(answer.value - key.right) <= answer.rounding:
-        advice = (
-            f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
-        )
-        return f"{advice} If it is not rounded: {exact}" if exact else advice
-    if exact:
-        return exact
+def _rough_fit(seen: str, answer: Answer, key: Key, mistakes: Mapping[str, float]) -> Verdict:
+    """The verdict on a wrong calculation that is no known mistake's value to the last digit."""
     # A few digits fit some mistake by chance, unless the mistakes lie far apart.
     fitting = [note for note, value in mistakes.items() if answer.agrees(value, key.tolerance)]
     crowd = {f"{v:.9g}" for v in mistakes.values() if abs(v - answer.value) < 20 * answer.rounding}
     is_rough = len(crowd) > 1 or answer.rounding > answer.value / 2000
     if fitting and is_rough and key.tolerance < 1e-6:
-        return f"{NO_CAUSE} If it is rounded, more digits may show the cause."
+        return wrong(seen, NO_CAUSE, "If it is rounded, more digits may show the cause.")
     if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
-        return "That is within 1% of the exact value, but this check wants the exact value itself."
-    return causes(_unless_far_fetched(answer, fitting)) or NO_CAUSE
+        near = "That is within 1% of the exact value, but this check wants the exact value itself."
+        return wrong(seen, near)
+    causes = _plausible(answer, fitting)
+    return wrong(seen, "" if causes else NO_CAUSE, causes=causes)
 
 
-def _about_an_estimate(answer: Answer, mistakes: Mapping[str, float]) -> str:
-    """Within the noise of 10,000 games, a fit to one mistake is too often luck to be named."""
-    return "That is too many standard errors from the exact value to be luck. " + (
-        causes(_exact_fits(answer, mistakes))
-        or "An estimate is too rough to show why, so test your functions on scripted rolls. If "
-        "they pass, look at what those tests cannot see. Are the die and the squares those in the "
-        "question? Does each game count just once, with no long one cut off or thrown away?"
-    )
-
-
-#: A sound simulation is refused less than once in 10,000: half of that on each side.
+# A bell curve is a poor guide to a few games, or to rare long ones. Chernoff's bound always holds:
+# for any θ, the chance that the average of n games is as far out as x, on θ's side of the mean, is
+# at most (E[exp(θX)] / exp(θx))ⁿ. An estimate is refused only if some θ makes that very small, so
+# that a sound simulation is refused less than once in 10,000: half of that on each side.
 LOG_RAREST = math.log(1 / 20_000)
 
 
 def share_could_be_luck(share: float, chance: float, games: int) -> bool:
-    """For a share of games the best θ is known, and the bound is a relative entropy.
+    """Whether Chernoff's bound allows a share of games. Its best θ gives a relative entropy.
 
     >>> share_could_be_luck(0.265, 1 / 4, 10_000), share_could_be_luck(0.27, 1 / 4, 10_000)
     (True, False)
@@ -197,16 +188,16 @@ def share_could_be_luck(share: float, chance: float, games: int) -> bool:
 
 
 def mean_could_be_luck(mean: float, passage: FirstPassage, variance: float, games: int) -> bool:
-    """For a mean length, try values of θ around the one that a bell curve would call for."""
+    """Whether Chernoff's bound allows a mean length, for each θ near the bell curve's best one."""
     if not variance or mean < passage.shortest:
         return False
     Q = passage.transitions.part(passage.unknowns, passage.unknowns)
-    arrives = passage.transitions.part(passage.unknowns, passage.target)
+    R = passage.transitions.part(passage.unknowns, passage.target)
     usual = math.copysign(math.sqrt(-2 * LOG_RAREST / variance / games), mean - passage.mean)
     for power in sorted(range(-24, 8), key=abs):
         theta = float(np.clip(usual * 1.25**power, -20, 20))
-        # By the first step, m = E[exp(θL)] solves m = exp(θ) (arrives + Q m), if it is finite.
-        m = np.linalg.solve(np.identity(len(Q)) / math.exp(theta) - Q, arrives.sum(axis=1))
+        # By the first step, m = E[exp(θL)] solves m = exp(θ) (R1 + Qm), if it is finite.
+        m = np.linalg.solve(np.identity(len(Q)) / math.exp(theta) - Q, R.sum(axis=1))
         if np.all((m > 0) & (m < math.inf)):
             from_start = m[passage.unknowns.index(passage.start)]
             if games * (math.log(from_start) - theta * mean) <= LOG_RAREST:

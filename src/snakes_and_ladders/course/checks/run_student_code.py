@@ -1,65 +1,75 @@
-"""Calling a student's function, so that whatever it does, the check comes back with a report."""
+"""Calling a student's function, so that whatever it does, the check comes back with a report.
+
+The hard case is a loop that never ends. Python in a browser has no threads, signals or second
+process to end it with, so the function runs under a tracer (see `sys.settrace`), in three stages:
+
+1. The tracer counts the steps of the student's own code, and raises `Stopped` after too many.
+   A check's die raises it too, when it runs out of rolls.
+2. As a rule, `Stopped` comes out of the function, and `call` reports it.
+3. But a bare `except:` swallows it, and Python switches off a tracer that has raised. So the watch
+   keeps a weak reference to each `Stopped`, whose callback runs as the `except` block lets go of
+   it. That switches the tracer on again, with no steps left. The next `Stopped` is thus raised
+   just outside that `try`, and so on outwards until none is left to swallow it.
+"""
 
 import inspect
-import io
 import sys
 import sysconfig
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+import weakref
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, replace
 from types import FrameType
 from typing import Any
 
-from ...display import short_repr
+from IPython.utils.capture import capture_output
 
-MOST_PYTHON_STEPS = 3_000_000  # of Python's own, in one call; a long game takes a few thousand
-LIBRARIES = (sysconfig.get_path("stdlib"), "<frozen")
+from ...display import short_repr
+from .verdict import Verdict
+
+MOST_PYTHON_STEPS = 3_000_000  # in one call; a long game takes a few thousand
+STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen")
 
 
 class Stopped(BaseException):
-    """Raised inside the function to end it. A bare `except:` does not get the better of this."""
-
-    def __init__(self, why: str) -> None:
-        super().__init__(why)
-        self.watch = _Watch.current
-
-    def __del__(self) -> None:
-        # Python drops a tracer that raises. If the function has swallowed this exception, which is
-        # when it is deleted, put the tracer back, and it will raise again outside that `try`.
-        if self.watch is not None and self.watch is _Watch.current:
-            self.watch.insist(str(self), sys._getframe(1))
+    """Raised inside the function to end it. Its text says what the function was still doing."""
 
 
 class _Watch:
-    """Counts the steps of the student's own code, and raises `Stopped` after too many."""
-
-    current: "_Watch | None" = None
+    """The tracer for one call of a student's function."""
 
     def __init__(self) -> None:
-        self.steps, self.why = 0, f"was still running after {MOST_PYTHON_STEPS:,} steps of Python"
+        self.steps_left = MOST_PYTHON_STEPS
+        self.why = f"was still running after {MOST_PYTHON_STEPS:,} steps of Python"
+        self.last_stop: weakref.ref[Stopped] | None = None
 
-    def trace(self, frame: FrameType, event: str, _: Any) -> Any:
-        if event == "call":
-            return self._entering(frame)
-        self.steps += 1
-        if self.steps > MOST_PYTHON_STEPS and event != "exception":
-            raise Stopped(self.why)
-        return self.trace
+    def on_call(self, frame: FrameType, *_: Any) -> None:
+        """Follow the student's own code. A library may be slow, but must not be stopped halfway."""
+        file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
+        is_installed = file.startswith(STANDARD_LIBRARY) or "-packages" in file
+        if not is_installed and not module.startswith("snakes_and_ladders."):
+            # Count instructions as well as lines, since a one-line loop reaches no new line.
+            frame.f_trace, frame.f_trace_opcodes = self.on_step, True
 
-    def _entering(self, frame: FrameType) -> Any:
-        file = frame.f_code.co_filename
-        ours = frame.f_globals.get("__name__", "").startswith(__name__.partition(".")[0] + ".")
-        if ours or file.startswith(LIBRARIES) or "-packages" in file:
-            return None  # a library, which may be slow but must not be stopped halfway
-        frame.f_trace, frame.f_trace_opcodes = self.trace, True  # a one-line loop has no new lines
-        return self.trace
+    def on_step(self, frame: FrameType, event: str, detail: Any) -> None:
+        """Count a step, and stop the function if it was one too many."""
+        self.steps_left -= 1
+        if event == "exception":
+            if isinstance(detail[1], Stopped):  # the die has raised it
+                self.watched(detail[1], frame)
+        elif self.steps_left < 0:
+            raise self.watched(Stopped(self.why), frame)
 
-    def insist(self, why: str, frame: FrameType | None) -> None:
-        self.steps, self.why = MOST_PYTHON_STEPS, why
-        sys.settrace(self.trace)
-        while frame is not None and frame.f_code is not call.__code__:
-            self._entering(frame)
-            frame = frame.f_back
+    def watched(self, stop: Stopped, frame: FrameType) -> Stopped:
+        """Return `stop`, having arranged to stop the function again if it swallows this one."""
+        self.why = str(stop)
+        self.last_stop = weakref.ref(stop, lambda _: self.on_swallowed(frame))
+        return stop
+
+    def on_swallowed(self, frame: FrameType) -> None:
+        """Switch the tracer on again, for Python and for the frame, to raise at the next step."""
+        self.steps_left = 0
+        sys.settrace(self.on_call)
+        self.on_call(frame)
 
 
 @dataclass(frozen=True)
@@ -84,10 +94,9 @@ class Outcome:
 
 def call(function: Callable[..., Any], *arguments: Any) -> Outcome:
     """Call the function. A path comes back as a list of its own, and a NumPy number as a number."""
-    debugger, outer = sys.gettrace(), _Watch.current
-    with _captured() as printed:
-        _Watch.current = watch = _Watch()
-        sys.settrace(watch.trace)
+    debugger, watch = sys.gettrace(), _Watch()
+    with capture_output() as output:  # which also keeps display() from flooding the notebook
+        sys.settrace(watch.on_call)
         try:
             value = _plain(function(*arguments))
         except NotImplementedError:
@@ -95,20 +104,11 @@ def call(function: Callable[..., Any], *arguments: Any) -> Outcome:
         except (Exception, Stopped, SystemExit) as error:
             value = error.with_traceback(None)
         finally:
-            _Watch.current = outer
+            watch.last_stop = None  # which cancels its callback
             sys.settrace(debugger)
-    return Outcome(... if value is None and _unwritten(function) else value, printed.getvalue())
-
-
-@contextmanager
-def _captured() -> Iterator[io.StringIO]:
-    with ExitStack() as stack:
-        if "IPython" in sys.modules:  # so that display() cannot flood the notebook either
-            from IPython.utils.capture import capture_output
-
-            stack.enter_context(capture_output())
-        printed = stack.enter_context(redirect_stdout(io.StringIO()))
-        yield stack.enter_context(redirect_stderr(printed))
+    if value is None and _unwritten(function):
+        value = ...
+    return Outcome(value, output.stdout + output.stderr)
 
 
 def _plain(value: Any) -> Any:
@@ -142,18 +142,18 @@ def misfit(function: Any, count: int, wanted: str) -> str:
         signature = inspect.signature(function)
         signature.bind(*range(count))
     except TypeError:
-        return (
-            f"Your function takes ({', '.join(signature.parameters)}), but it must take {wanted}."
-        )
+        names = ", ".join(signature.parameters)
+        return f"Your function takes ({names}), but it must take {wanted}."
     except ValueError:  # a built-in function, which does not say what it takes
         pass
     return ""
 
 
-def excerpt(printed: str) -> str:
-    """The start of what a function printed, to go under a verdict."""
-    lines = printed.splitlines()
+def with_printing(verdict: Verdict, outcome: Outcome) -> Verdict:
+    """The verdict, and under it the start of anything that the function printed."""
+    lines = outcome.printed.splitlines()
     kept = [line[:120] for line in lines[:10]]
     if len(lines) > 10:
         kept.append(f"… and {len(lines) - 10:,} more lines")
-    return "\n    ".join(["\nIt printed:", *kept]) if lines else ""
+    message = "\n    ".join([f"{verdict.message} \nIt printed:", *kept])
+    return replace(verdict, message=message) if lines else verdict

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+
 from ...pictures.inputs import html_text
 
 MOST_LISTED = 4
@@ -17,10 +19,32 @@ class LongShot(str):
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What a check found. It is true only for a right answer, so it can be asserted."""
+    """What a check found. It is true only for a right answer, so it can be asserted.
 
-    status: str  # "right", "wrong" or "unanswered"
+    Attributes
+    ----------
+    status : str
+        "right", "wrong" or "unanswered".
+    message : str
+        What the student reads. A program should read the other fields instead.
+    causes : tuple of str
+        The known mistakes that would give just this work, with the long shots last. The message
+        names a lone one, and lists several as rivals.
+    states : tuple
+        The states to look at: those whose rows are wrong, whose equations are broken or whose
+        values are at fault, or the square from which a move goes astray.
+
+    Examples
+    --------
+    >>> verdict = sl.check.expected_turns(8.5, sl.Game(sl.boards.HOMEWORK, die=4))
+    >>> verdict.status, verdict.causes
+    ('wrong', ('the piece starts on 1, not on 0',))
+    """
+
+    status: str
     message: str
+    causes: tuple[str, ...] = ()
+    states: tuple[Any, ...] = ()
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -30,8 +54,6 @@ class Verdict:
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """The plain text. For nbgrader, a verdict that ends a cell fails it unless it is right."""
-        from IPython.core.getipython import get_ipython
-
         printer.text(repr(self))
         # The kernel's display hook has a message open only while it shows a cell's last value.
         ends_a_cell = (shell := get_ipython()) and getattr(shell.displayhook, "msg", None)
@@ -56,12 +78,18 @@ UNANSWERED = Verdict(
 
 def right(*sentences: str) -> Verdict:
     """A verdict for right work."""
-    return Verdict("right", " ".join(filter(None, sentences)))
+    return Verdict("right", " ".join(sentences))
 
 
-def wrong(*sentences: str) -> Verdict:
-    """A verdict for anything else."""
-    return Verdict("wrong", " ".join(filter(None, sentences)))
+def wrong(*sentences: str, causes: Sequence[str] = (), states: Sequence[Any] = ()) -> Verdict:
+    """A verdict for anything else. Its message ends with what can be said of the `causes`.
+
+    >>> wrong("You gave 7.", causes=["the die has six faces"])
+    Not yet. You gave 7. That is what you get if the die has six faces.
+    """
+    causes = sorted(dict.fromkeys(causes), key=lambda note: isinstance(note, LongShot))
+    message = " ".join(filter(None, [*sentences, _about_the_causes(causes)]))
+    return Verdict("wrong", message, tuple(causes), tuple(states))
 
 
 def is_blank(answer: Any) -> bool:
@@ -69,16 +97,11 @@ def is_blank(answer: Any) -> bool:
     return answer is None or answer is ...
 
 
-def causes(notes: Sequence[str]) -> str:
-    """What can be said of the known mistakes that account for all that was seen.
-
-    >>> causes(["the die has six faces"])
-    'That is what you get if the die has six faces.'
-    """
+def _about_the_causes(notes: Sequence[str]) -> str:
     if len(notes) <= 1:
         return f"That is what you get if {notes[0]}." if notes else ""
     words = "Several mistakes give just the same, so this cannot tell which, if any, is yours."
-    lines = [f"if {note}" for note in sorted(notes, key=lambda note: isinstance(note, LongShot))]
+    lines = [f"if {note}" for note in notes]
     if len(lines) > MOST_LISTED:
         lines[MOST_LISTED - 1 :] = [f"in {len(lines) - MOST_LISTED + 1} other ways"]
     return f"{words} You get it" + "".join(f"\n  • {line}" for line in lines)
