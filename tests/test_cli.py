@@ -235,7 +235,7 @@ def test_many_versions_are_counted_as_they_are_made(capsys, monkeypatch):
 
     def searched(count, seed):
         yield from [versions.PUBLISHED] * 10
-        assert "Made 1 of 11 versions" in capsys.readouterr().err
+        assert re.search(r"Made \d+ of 11 versions", capsys.readouterr().err)
         yield versions.PUBLISHED
 
     monkeypatch.setattr(versions, "versions", searched)

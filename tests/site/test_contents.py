@@ -1,6 +1,8 @@
 """What the built site holds, and what it must not."""
 
+import inspect
 import json
+import re
 import zipfile
 
 import nbformat
@@ -8,6 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 from support.website import SOURCES, leaks
 
+import snakes_and_ladders as sl
 from tools.website import course, links
 from tools.website.programs import ROOT, copy
 
@@ -52,6 +55,49 @@ def test_a_notebook_is_there_to_read_and_to_run(site, name):
     prose = "".join(cell.source for cell in original.cells if cell.cell_type == "markdown")
     assert len(page.select("article details:not([open]):not(.hide)")) == prose.count("<details")
     assert len(page.select(".cell_output img[alt]")) == json.dumps(original).count("<img alt=")
+
+
+@pytest.fixture(scope="module")
+def reference(site):
+    """The reference's entries, such as "Game" and "Game.move", under each of its headings."""
+    page = BeautifulSoup((site / "reference.html").read_bytes(), "html.parser")
+    return {
+        section.h2.contents[0]: {
+            re.sub(r"^([a-z_]+\.)+", "", entry["id"]) for entry in section.select("dt.sig[id]")
+        }
+        for section in page.select("article section section")
+    }
+
+
+def test_the_reference_has_every_public_name(site, reference):
+    modules = {name for name in sl.__all__ if inspect.ismodule(getattr(sl, name))}
+    assert reference["sl"] >= set(sl.__all__) - modules
+    for name in modules:
+        assert reference[f"sl.{name}"] >= set(getattr(sl, name).__all__)
+    front = BeautifulSoup((site / "index.html").read_bytes(), "html.parser")
+    assert front.select('nav a[href="reference.html"]')
+
+
+def test_the_reference_has_the_documented_members_that_tab_offers_and_no_others(reference):
+    game = sl.Game(sl.boards.HOMEWORK, die=4)
+    chain, run = sl.Chain(game), sl.simulate(game, games=2, keep_moves=True, seed=1)
+    objects = [game, game.board, sl.MarkovChain([[1]]), sl.Race(game, players=2), run, run.moves]
+    objects += [chain.matrix, chain.working(), chain.game_length(), sl.play(game, seed=1)]
+    objects += [sl.jump_effects(game), sl.best_play(game, cards=1), sl.check.exercise("0.1", 0)]
+    objects += [sl.pictures.board(game), sl.pictures.bars({"a": 1})]
+    entries = reference["sl"] | reference["Results"]
+    for each in objects:
+        kind = type(each)
+        ours = [vars(k) for k in kind.__mro__ if k.__module__.startswith(sl.__name__)]
+        members = {name: value for names in ours for name, value in names.items()}
+        offered = {
+            f"{kind.__name__}.{name}"
+            for name in dir(each)
+            if name[0] != "_" and hasattr(members.get(name), "__get__") and members[name].__doc__
+        }
+        assert kind.__name__ in entries
+        assert {entry for entry in entries if entry.startswith(f"{kind.__name__}.")} == offered
+    assert "Game.move" in entries and "Game.one_roll" not in entries
 
 
 def test_the_students_assignments_and_all_the_series_are_published():

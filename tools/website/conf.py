@@ -2,7 +2,16 @@
 
 project = html_title = "Markov chains through Snakes and Ladders"
 author = ""
-extensions = ["myst_nb"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "tools.website.reference"]
+
+default_role = "literal"  # docstrings put code in single backticks
+add_module_names = False  # most modules' names are internal
+toc_object_entries_show_parents = "hide"
+autodoc_mock_imports = ["matplotlib"]  # which the site's tools do without
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"  # each docstring gives its types in words
+napoleon_use_ivar = True
+napoleon_use_rtype = False
 
 nb_execution_mode = "off"
 nb_render_markdown_format = "myst"  # or printed equations stay raw

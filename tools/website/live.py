@@ -9,11 +9,14 @@ from typing import Any
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from . import editions
-from .programs import copy, run
+from .course import PACKAGE
+from .programs import ROOT, copy, run
 
 APPS = "lab", "notebooks", "tree", "edit"  # the last three are Jupyter Notebook, for phones
 EXTENSION = Path(__file__).with_name("extension")
 HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBrowserTab": True}
+#: What the launcher sets, such as the keys that step a deck. The site adds SETTINGS to it.
+LAUNCHERS = ROOT / PACKAGE / "course/jupyter/labconfig/default_setting_overrides.json"
 SETTINGS = {
     # JupyterLab waits two minutes, and a student who closes the tab would lose them.
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
@@ -48,7 +51,8 @@ def build(live: Path, files: list[str], gathered: Path, kernel: dict[str, Any], 
     }
     config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
     (source / "jupyter-lite.json").write_text(json.dumps(config), encoding="utf-8")
-    (source / "overrides.json").write_text(json.dumps(SETTINGS), encoding="utf-8")
+    settings = json.loads(LAUNCHERS.read_bytes()) | SETTINGS
+    (source / "overrides.json").write_text(json.dumps(settings), encoding="utf-8")
     lite = sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={built}"
     apps = [f"--apps={app}" for app in APPS]
     extension = f"--LiteBuildConfig.federated_extensions={EXTENSION}"

@@ -1,6 +1,7 @@
 """The half of the site that is read: Sphinx's pages, made from the notebooks' saved outputs."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -35,7 +36,9 @@ def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Pat
         front.write(navigation(files + manual))
 
     sphinx = sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", f"--conf-dir={HERE}"
-    run("build the pages", *sphinx, f"--doctree-dir={work / 'trees'}", source, site, folder=work)
+    places = f"--doctree-dir={work / 'trees'}", source, site
+    imports = os.pathsep.join([str(ROOT), str(ROOT / "src")])  # reference.py, and the package
+    run("build the pages", *sphinx, *places, folder=work, PYTHONPATH=imports)
     fonts = [f.relative_to(mathjax).as_posix() for f in mathjax.glob("es5/output/chtml/*/*/*.woff")]
     copy(["LICENSE", "es5/tex-chtml-full.js", *fonts], mathjax, site / "_static/mathjax")
 
@@ -51,6 +54,8 @@ def navigation(names: list[str]) -> str:
             sections.get(Path(name).parent.name.capitalize(), sections["The series"]).append(entry)
         elif name.endswith(".md"):
             sections["Manual"].append(entry)
+        if name == "docs/api.md":
+            sections["Manual"].append("reference")
     return "".join(
         "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```\n"])
         for caption, entries in sections.items()
