@@ -57,8 +57,9 @@ def _wording(file: Path) -> list[str]:
 
 
 def manual(root: Path = ROOT) -> list[str]:
-    """The README, and the pages and pictures in docs/ that it links to."""
-    linked = re.findall(r"\]\((docs/[^)#]+)", (root / "README.md").read_text(encoding="utf-8"))
+    """The README, and what it links to: the changelog, and pages and pictures in docs/."""
+    readme = (root / "README.md").read_text(encoding="utf-8")
+    linked = re.findall(r"\]\((docs/[^)#]+|CHANGELOG\.md)", readme)
     # The README ends with the manual's table of contents, so each page's last link sets the order.
     return ["README.md", *reversed(dict.fromkeys(reversed(linked)))]
 
