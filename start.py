@@ -10,6 +10,7 @@ Further arguments go to JupyterLab, to pytest, to the saving tool or to the site
 """
 
 # No f-strings in this file: an old Python must get far enough to say that it is too old.
+import errno
 import glob
 import hashlib
 import os
@@ -21,6 +22,7 @@ ROOT = os.path.dirname(os.path.abspath(__file__))
 VENV = os.path.join(ROOT, ".venv")
 # The site's tools live apart, because JupyterLab would load JupyterLite's extension too.
 SITE_VENV = os.path.join(ROOT, ".venv-site")
+LONGEST_PATH = 161  # characters below an environment, of any file that is installed there
 
 
 def python_in(venv):
@@ -54,6 +56,21 @@ def fingerprint(venv):
     return digest.hexdigest()[:16]
 
 
+def is_too_deep(venv):
+    # type: (str) -> bool
+    """Whether the longest path would be refused. Windows stops at 260, unless told otherwise."""
+    folder = os.path.join(venv, "x" * 60)
+    trial = os.path.join(folder, "x" * (LONGEST_PATH - 61))
+    try:
+        os.makedirs(folder, exist_ok=True)
+        open(trial, "w").close()
+    except OSError as refusal:
+        return refusal.errno in (errno.ENAMETOOLONG, errno.ENOENT)  # Windows says "not found"
+    os.remove(trial)
+    os.rmdir(folder)
+    return False
+
+
 def set_up(requirements, venv=VENV):
     # type: (str, str) -> None
     """Install what is missing. An empty file in `venv` records each install that finished."""
@@ -61,6 +78,10 @@ def set_up(requirements, venv=VENV):
     with_these = finished + "-" + requirements
     if os.path.exists(with_these) and os.path.exists(python):
         return
+    if is_too_deep(venv):
+        advice = " characters. Move the folder nearer the top of the drive, and try again."
+        cause = "This folder's path is too long for the files to be installed in it: "
+        sys.exit(cause + str(len(ROOT)) + advice)
     print("Installing into " + venv + ". This takes a minute or two, once.")
     sys.stdout.flush()
     if os.path.exists(finished) and os.path.exists(python):

@@ -1,6 +1,7 @@
 """start.py, with the commands that it would run recorded instead."""
 
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from ipykernel.kernelspec import get_kernel_dict
 from packaging.requirements import Requirement
 
 from snakes_and_ladders.course import lab
@@ -41,7 +43,7 @@ def start(tmp_path):
         module.succeeds = succeeds
         return module.main(list(arguments)), ran
 
-    run.arguments = {}
+    run.arguments, run.module = {}, module
     return run
 
 
@@ -127,6 +129,21 @@ def test_the_sites_tools_are_installed_apart_and_once(start, tmp_path):
     assert start()[1] == [LAB]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="only POSIX says how long a path may be")
+@pytest.mark.parametrize(("room", "installs"), [(161, True), (160, False)])
+def test_a_folder_too_deep_for_the_install_is_refused_before_it(start, tmp_path, room, installs):
+    """The system's real limit stands in for the 260 characters of Windows."""
+    length = os.pathconf(tmp_path, "PC_PATH_MAX") - len("/\0") - room
+    deep = str(tmp_path.resolve()) + ("/" + "d" * 99) * length
+    start.module.SITE_VENV = deep[: length - 1] + "v"
+    if installs:
+        assert start("site") == (0, ["venv", "pip", SITE])
+    else:
+        with pytest.raises(SystemExit):
+            start("site")
+        assert not start.arguments
+
+
 def test_an_unknown_task_installs_nothing(start):
     assert start("tset") == (2, [])
 
@@ -154,3 +171,15 @@ def test_the_courses_settings_go_in_front_of_the_readers_own(monkeypatch):
     assert launched == [["00_start_here.ipynb", "--no-browser"]]
     assert os.environ["JUPYTER_PATH"].split(os.pathsep) == [str(lab.SETTINGS), "mine"]
     assert os.environ["JUPYTER_CONFIG_PATH"] == str(lab.SETTINGS)
+
+
+def test_the_kernelspec_claims_no_more_than_ipykernel_does():
+    ours = json.loads((lab.SETTINGS / "kernels" / "python3" / "kernel.json").read_bytes())
+    assert ours["metadata"].keys() <= get_kernel_dict()["metadata"].keys()
+
+
+@pytest.mark.parametrize("task", [["lint"], ["fmt", "--check", "--line-width=100"]])
+def test_the_extension_is_linted_and_formatted(task, tmp_path):
+    (script,) = lab.SETTINGS.rglob("*.js")
+    offline = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-m", "deno", *task, script], env=offline, check=True)

@@ -1,0 +1,79 @@
+// What the course needs of JupyterLab and no setting gives. It needs no bundler: JupyterLab hands
+// its own modules to `init`, and asks `get` for the plugins.
+(globalThis._JUPYTERLAB ??= {})["snakes-and-ladders"] = (() => {
+  const DECK = "@deathbeds/jupyterlab-deck:plugin";
+  const starting = new WeakMap(); // for each notebook, the wait that its cells share, in order
+  let shared;
+
+  async function load(name) {
+    return (await Object.values(shared[name])[0].get())();
+  }
+
+  // jupyterlab-deck saves that it is presenting, and would open the next notebook as a deck.
+  async function leaveDeckMode() {
+    const settings = new (await load("@jupyterlab/services")).SettingManager();
+    const { raw } = await settings.fetch(DECK);
+    const left = raw.replace(/("active"\s*:\s*)true/, "$1false");
+    if (left !== raw) await settings.save(DECK, left);
+  }
+
+  async function startKernel({ notebook, sessionContext: session, sessionDialogs }) {
+    // JupyterLab names the kernel a moment after it shows the cells, and a run may come first.
+    const name = notebook.defaultKernelName || session.kernelPreference.name;
+    session.kernelPreference = { ...session.kernelPreference, name };
+    await session.initialize();
+    if (session.hasNoKernel && await session.startKernel()) {
+      await sessionDialogs?.selectKernel(session);
+    }
+    while (!session.hasNoKernel && !session.session?.kernel && !session.isDisposed) {
+      await new Promise((resume) => setTimeout(resume, 100));
+    }
+  }
+
+  // Until a kernel has started, JupyterLab's own `runCell` erases a cell's outputs and runs nothing.
+  async function hasKernel(options) {
+    const session = options.sessionContext;
+    if (!session.session?.kernel && !starting.has(session)) {
+      starting.set(session, startKernel(options).finally(() => starting.delete(session)));
+    }
+    await starting.get(session);
+    return !!session.session?.kernel;
+  }
+
+  // JupyterLab's own scroll misses a heading whose cell is not yet laid out, or finds its namesake
+  // in another notebook. `setFragment` is how it follows a link from outside the notebook.
+  function followLinks(_app, notebooks) {
+    document.addEventListener("click", (event) => {
+      const link = event.target.closest?.(".jp-RenderedMarkdown a[href^='#']");
+      const panel = link && notebooks.find((each) => each.node.contains(link));
+      if (!panel) return;
+      event.preventDefault();
+      event.stopPropagation();
+      panel.setFragment(link.hash);
+    }, { capture: true });
+  }
+
+  return {
+    init(scope) {
+      shared = scope;
+    },
+
+    async get() {
+      const { INotebookCellExecutor, INotebookTracker, runCell } = await load(
+        "@jupyterlab/notebook",
+      );
+      await leaveDeckMode().catch(console.warn); // here, because no plugin has read a setting yet
+      const executor = {
+        async runCell(options) {
+          const needsKernel = options.cell.model.type === "code" && options.sessionContext;
+          return (!needsKernel || await hasKernel(options)) && runCell(options);
+        },
+      };
+      const plugins = [
+        { id: "snakes-and-ladders:run", provides: INotebookCellExecutor, activate: () => executor },
+        { id: "snakes-and-ladders:links", requires: [INotebookTracker], activate: followLinks },
+      ];
+      return () => ({ __esModule: true, default: plugins.map((p) => ({ ...p, autoStart: true })) });
+    },
+  };
+})();
