@@ -225,7 +225,7 @@ def _numbers(board: Board, painted: bool) -> str:
     Only a small board's numbers depend on its jumps, so a large one's are drawn for it bare, once.
     """
     layout = layout_for(board.start, board.last)
-    size = 21 if layout.small else 25
+    size = 21 if layout.small else 25 if painted else 36  # a class reads them from a projector
     # On a small board a patch would cut a jump in two, so its number moves to a clear corner.
     on_jumps = [
         layout.middle(a) + (layout.middle(b) - layout.middle(a)) * step / 30
