@@ -89,9 +89,11 @@ def unpacked(frame):
     return json.loads(header)["msg_type"], json.loads(content)
 
 
-def write_notebook(path, *code):
-    """A reader's own notebook, with a cell for each piece of code."""
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in code])
+def write_notebook(path, *code, saved=""):
+    """A reader's own notebook, with a cell for each piece of code, and `saved` as each output."""
+    outputs = [nbformat.v4.new_output("stream", text=saved)] if saved else []
+    cells = [nbformat.v4.new_code_cell(cell, outputs=outputs) for cell in code]
+    notebook = nbformat.v4.new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, path)
 
@@ -159,9 +161,12 @@ class Lab:
         late = f"new Promise((_, fail) => setTimeout(fail, {PATIENCE * 1000}, 'No answer came'))"
         return self.page.evaluate(f"argument => Promise.race([{promise}, {late}])", argument)
 
-    def open(self, name):
+    def visit(self, name):
         path = f"{self.folder}/{name}.ipynb"
         self.page.goto(f"{self.address}/lab/tree/{path}?reset&token={self.token}")
+
+    def open(self, name):
+        self.visit(name)
         self.page.wait_for_function(f"() => {KERNEL}?.connectionStatus === 'connected'")
         self.wait_for(f"{KERNEL}.info")
         self.wait_until_idle()
@@ -201,7 +206,9 @@ class Lab:
         self.page.wait_for_function(f"() => !{NOTEBOOK}.context.model.dirty")
 
     def lose_kernel(self):
+        heard = len(self._errors)
         self.wait_for(f"{NOTEBOOK}?.sessionContext?.shutdown()")
+        del self._errors[heard:]  # ipykernel sometimes complains of a pending task as it ends
 
     def export(self, form, folder):
         """Export through the File menu, changing no setting, and open the file in a new tab."""
@@ -261,7 +268,7 @@ class Lab:
             if following == "slide":
                 yield self.page.locator(".jp-Deck .jp-Cell.jp-deck-mod-visible:visible")
             self.page.keyboard.press("PageDown")
-        self.command("deck:stop")  # or the next notebook would open as a deck too
+        self.command("deck:stop")  # or a notebook opened in this tab would be a deck too
 
     def errors(self):
         return list(self._errors)
