@@ -10,7 +10,7 @@ toc_object_entries_show_parents = "hide"
 autodoc_mock_imports = ["matplotlib"]  # which the site's tools do without
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"  # each docstring gives its types in words
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]  # so that several can share a line
 napoleon_use_rtype = False
 
 nb_execution_mode = "off"

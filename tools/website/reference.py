@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterator
 from functools import cached_property
 from importlib import import_module
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 PACKAGE = "snakes_and_ladders"
@@ -85,7 +85,8 @@ def listed_members(kind: Any) -> list[str]:
         for owner in [kind, *parents]
         for name, value in vars(owner).items()
         if inspect.isfunction(value) or isinstance(value, property | cached_property)
-        # `unlisted` filters an instance's names. There is no instance, so it is given the class.
-        if value.__doc__ and not name.startswith("_") and name in kind.__dir__(owner)
+        if value.__doc__ and not name.startswith("_")
     ]
-    return list(dict.fromkeys(members))
+    # `unlisted` filters an instance's names, so ask the class about a stand-in that has them all.
+    offered = kind.__dir__(SimpleNamespace(**dict.fromkeys(members)))
+    return [name for name in dict.fromkeys(members) if name in offered]
