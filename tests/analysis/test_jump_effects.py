@@ -118,3 +118,15 @@ def test_a_slow_game_with_extra_rolls_is_priced_accurately_or_refused(rare, thir
         for board in (game.board, game.board.with_jump(7, 9))
     )
     assert effect == approx(float(after - before), rel=1e-9, abs=1e-12 * before)
+
+
+@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize("rules", [{}, {"again": 4}, {"again": 4, "three_in_a_row": "cancel"}])
+def test_jumps_from_different_squares_are_priced_together(rules, players):
+    def mean(board):
+        return sl.Race(sl.Game(board, die=4, **rules), players=players).game_length().mean
+
+    board, jumps = sl.boards.HOMEWORK, [(7, 1), (1, 9), (3, 5), (6, 8), (4, 0)]
+    effects = sl.jump_effects(sl.Game(board, die=4, **rules), players=players)
+    expected = [mean(board.with_jump(a, b)) - mean(board) for a, b in jumps]
+    assert effects.of(jumps) == pytest.approx(expected, rel=1e-9)

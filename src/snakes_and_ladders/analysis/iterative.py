@@ -1,8 +1,8 @@
 """Pricing jumps where no one formula does it: for several players, or for turns of several rolls.
 
-All the jumps from one square are tried together. `going[b, s]` is the chance that a piece from s is
-still playing, in the game with the jump to b. Conditioning on the first turn takes it from n turns
-to n + 1. A race is still going if every piece is, and its mean is the sum of those chances.
+Many jumps are tried together. `going[i, s]` is the chance that a piece from s is still playing, in
+the game with the jump a[i]→b[i]. Conditioning on the first turn takes it from n turns to n + 1.
+A race is still going if every piece is, and its mean is the sum of those chances.
 """
 
 from functools import cached_property
@@ -37,21 +37,27 @@ class Iterative:
                 "Compare the ones that interest you, with Chain(game) or Race(game)."
             )
         self.game, self.players, self.squares = game, players, np.arange(game.board.last + 1)
-        self.after_jump = np.array([game.board.jumps.get(s, s) for s in self.squares.tolist()])
-        self.unfinished = np.tile(self.squares < game.board.last, (len(self.squares), 1)) * 1.0
+        self.begins, self.ends = np.array([*game.board.jumps.items()], int).reshape(-1, 2).T
         self.ordinary = [roll for roll in game.rolls if roll not in game.again]
 
     def __call__(self, a: int) -> Floats:
         """The effects of all the jumps from `a`."""
+        return self.together([(a, b) for b in self.squares.tolist()])
+
+    def together(self, jumps: list[tuple[int, int]]) -> Floats:
+        """The effect of each of some jumps. The work is in proportion to their number."""
         game, start = self.game, self.game.board.start
+        a, b = np.array([(jumps[0][0], jumps[0][0]), *jumps]).T  # the first is no jump at all
+        unfinished = np.tile(self.squares < game.board.last, (len(a), 1)) * 1.0
+        turn = self._turn(a, b)
         # Extra rolls change how the rolls are counted, but not where they can lead.
-        any_turn = self._turn(a) if game.three_in_a_row else self._roll(a, list(game.rolls))
-        can_finish = _closure(1 - self.unfinished, any_turn)
-        risky = _closure(1 - can_finish, any_turn) + (self.squares < start)[:, None]
-        safe, turn = self.unfinished * (risky == 0), self._turn(a)
+        any_turn = turn if game.three_in_a_row else self._roll(a, b, list(game.rolls))
+        can_finish = _closure(1 - unfinished, any_turn)
+        risky = _closure(1 - can_finish, any_turn) + (b < start)[:, None]
+        safe = unfinished * (risky == 0)
         means = self._means(safe, lambda going: safe * turn(going))
-        changes = np.where(risky[:, start], np.inf, means - means[a])  # a→a is no jump at all
-        return np.where(abs(changes) < NOISE * means[a], 0, changes)
+        changes = np.where(risky[:, start], np.inf, means - means[0])[1:]
+        return np.where(abs(changes) < NOISE * means[0], 0, changes)
 
     def _means(self, going: Floats, turn: Averaging) -> Any:
         start, players, total = self.game.board.start, self.players, np.zeros(len(going))
@@ -78,23 +84,24 @@ class Iterative:
             "Compare the ones that interest you, with Chain(game) or Race(game)."
         )
 
-    def _roll(self, a: int, rolls: list[int]) -> Averaging:
+    def _roll(self, a: Any, b: Any, rolls: list[int]) -> Averaging:
         """Averaging over some of the rolls."""
-        game, squares = self.game, self.squares
+        game, i = self.game, np.arange(len(a))
         lands = chance_matrix(game, game.landings, rolls).T.copy()
         columns = np.array(rolls) - 1
         wasted = (game.landings[:, columns] == WASTED) @ np.array(game.chances, float)[columns]
 
         def average(values: Floats) -> Any:
-            on_landing = values.take(self.after_jump, axis=1)
-            on_landing[:, a] = values[squares, squares]
+            on_landing = values.copy()
+            on_landing[:, self.begins] = values[:, self.ends]
+            on_landing[i, a] = values[i, b]
             return on_landing @ lands + wasted * values
 
         return average
 
-    def _turn(self, a: int) -> Averaging:
+    def _turn(self, a: Any, b: Any) -> Averaging:
         """Average over a whole turn."""
-        game, squares, ordinary = self.game, self.squares, self._roll(a, self.ordinary)
+        game, i, ordinary = self.game, np.arange(len(a)), self._roll(a, b, self.ordinary)
         if not game.again:
             return ordinary
 
@@ -102,11 +109,11 @@ class Iterative:
         # formula mends its inverse.
         def any_extras(values: Floats) -> Any:
             K, landings = self._extra_rolls
-            M, rough = landings[:, a], values @ K.T
-            gain = (rough[squares, squares] - rough[:, a]) / (1 + M[a] - M)
+            M, rough = landings.T[a], values @ K.T
+            gain = (rough[i, b] - rough[i, a]) / (1 + M[i, a] - M[i, b])
             return np.maximum(0, rough + gain[:, None] * M)
 
-        return whole_turn(game, ordinary, self._roll(a, list(game.again)), any_extras, len(squares))
+        return whole_turn(game, ordinary, self._roll(a, b, list(game.again)), any_extras, len(a))
 
     @cached_property
     def _extra_rolls(self) -> tuple[Floats, Floats]:

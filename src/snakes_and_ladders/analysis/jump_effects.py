@@ -1,6 +1,6 @@
 """What one more jump would do to the mean, for every jump at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from .rank_one import RankOne
 Jump = tuple[int, int]
 
 TIED = 1e-11
+BATCH = 64  # jumps followed together. With many more, getting memory for the arrays is slow.
 
 
 def ranking(effects: Floats) -> Any:
@@ -27,7 +28,7 @@ def ranking(effects: Floats) -> Any:
     return order[np.lexsort((order, place))]
 
 
-@unlisted("game", "players", "arrays")
+@unlisted("game", "players", "arrays", "of")
 class JumpEffects(Mapping[Jump, float]):
     """`effects[a, b]` is the change in the mean length if the jump a→b is added to `game`."""
 
@@ -40,11 +41,24 @@ class JumpEffects(Mapping[Jump, float]):
         self._sources = [s for s in game.board.squares[1:-1] if s not in game.board.jumps]
         self._prices = Iterative(game, players) if players > 1 or game.again else RankOne(game)
         self._rows: dict[int, Floats] = {}
+        self._singles: dict[Jump, float] = {}
 
     def _row(self, a: int) -> Floats:
         if a not in self._rows:
             self._rows[a] = self._prices(a)
         return self._rows[a]
+
+    def of(self, jumps: list[Jump], report: Callable[[float], None] | None = None) -> list[float]:
+        """Price only some legal jumps. If that takes work, `report` is told the share done."""
+        if isinstance(self._prices, RankOne):
+            return [self._row(a).item(b) for a, b in jumps]
+        new = [jump for jump in jumps if jump not in self._singles]
+        for done in range(0, len(new), BATCH):
+            if report:
+                report(done / len(new))
+            batch = new[done : done + BATCH]
+            self._singles.update(zip(batch, self._prices.together(batch).tolist(), strict=True))
+        return [self._singles[jump] for jump in jumps]
 
     def best(self, count: int = 5) -> list[tuple[Jump, float]]:
         """List the `count` jumps that shorten the game most, with their effects."""
