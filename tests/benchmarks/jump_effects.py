@@ -5,6 +5,8 @@ from timing import best_of
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.boards import scattered
+from snakes_and_ladders.widgets.jumps import best_ladders
+from snakes_and_ladders.widgets.view import effects_of
 
 
 def one_solve(board):
@@ -13,6 +15,11 @@ def one_solve(board):
 
 def for_two(game):
     return sl.jump_effects(game, players=2).best(1)[0]
+
+
+def where_to_tape(game):
+    effects_of.cache_clear()
+    return best_ladders(game, 2, 30)
 
 
 def a_solve_each(board):
@@ -40,5 +47,7 @@ if __name__ == "__main__":
     for rules in {}, {"again": 6}, {"again": 6, "three_in_a_row": "restart"}:
         seconds, _ = best_of(3, for_two, sl.Game(sl.boards.CLASSIC, **rules))
         print(f"Classic board, two players, {rules or 'no house rules'}: {seconds:.1f} s")
+        seconds, _ = best_of(3, where_to_tape, sl.Game(sl.boards.CLASSIC, **rules))
+        print(f"    only the playground's ladders, which climb 30 or less: {seconds:.1f} s")
     for last in 1000, 2000:
         print(f"{last:,} squares: {best_of(3, one_solve, scattered(last, 0, 1))[0]:.2f} s")

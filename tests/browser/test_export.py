@@ -63,3 +63,15 @@ def test_a_hand_in_arrives_whole(lab, course, form, tmp_path):
     words = " ".join(text.split())
     assert " ".join(HOMEWORK) in words and "(a) Mean turns to finish: 8.625" in words
     assert form == "HTML" or COMMENT in text  # on one line, as it was written
+
+
+@pytest.mark.parametrize("form", ["HTML", "Printable"])
+def test_an_export_shows_a_widget_as_the_reader_left_it(lab, form, tmp_path):
+    widget = lab.open("10_playground").run().widget()
+    widget.drag(47, 72)
+    widget.slide("Die faces", +2)
+    expect(lab.page.get_by_alt_text("8-faced die")).to_be_attached()  # the still, which is hidden
+    still = lab.export(form, tmp_path).get_by_alt_text("A still picture")
+    expect(still).to_be_visible()
+    alt = still.get_attribute("alt")
+    assert "47→72" in alt and "8-faced die" in alt

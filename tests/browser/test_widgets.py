@@ -205,9 +205,9 @@ def test_the_playground_brings_its_game_back_after_run_all_and_after_a_restart(l
     widget.draws("3→22")
     widget.draws("79→81")
 
+    expect(lab.page.get_by_alt_text("79→81")).to_be_attached()  # the still, which is hidden
     lab.wait_for_autosave()
-    saved = (course / "10_playground.ipynb").read_text(encoding="utf-8")
-    assert "widget-view" in saved and "79→81" not in saved
+    assert "79→81" in (course / "10_playground.ipynb").read_text(encoding="utf-8")
 
     write_notebook(course / "mine.ipynb", GIVEN)
     lab.lose_kernel()

@@ -33,6 +33,9 @@ class Reader:
     def remove(self, jump):
         self.panel.stage.act("remove", jump=jump)
 
+    def rest(self):
+        self.panel.stage.act("rest")
+
     def tick(self):
         self.panel.stage.act("tick", count=self.panel.stage.note["count"])
 

@@ -148,3 +148,14 @@ def test_the_probability_spreads_until_it_is_paused():
     reader.tick()
     over = sl.Chain(CLASSIC).game_length().cdf(22)
     assert "After 22 turns" in reader.words and f"{over:.1%} of" in reader.words
+
+
+def test_undo_takes_back_one_press_of_roll_or_play():
+    reader = Reader(sl.widgets.race(sl.Game(sl.Board(30), die=[0, 1]), [0]))
+    reader.click("Roll", "Roll", "Play")
+    reader.tick()
+    reader.click("Pause", "Play", "Pause", "Roll")
+    for square in 12, 10, 8, 4, 2:
+        assert reader["A on square"].value == square
+        reader.click("Undo")
+    assert reader["A on square"].value == 0 and reader["Undo"].disabled

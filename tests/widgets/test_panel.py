@@ -1,5 +1,6 @@
 """What every widget shares: controls, messages, undo and the still."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -66,7 +67,7 @@ def test_a_slider_is_undone_in_one_step_and_a_biased_die_comes_back():
     reader.click("Undo")
     assert reader.game == game and reader["Undo"].disabled
     reader.click("Redo")
-    assert reader.game.die == 6 and reader["Redo"].disabled
+    assert reader.game.die == (1, 2, 3, 1, 1, 1) and reader["Redo"].disabled
 
 
 EVERY_WIDGET = {
@@ -120,7 +121,7 @@ def test_a_still_picture_goes_with_the_widget(reader):
 
 def test_the_still_and_the_widget_are_separate_outputs(reader, monkeypatch):
     shown = []
-    monkeypatch.setattr(panel_module, "display", lambda *bundles, raw: shown.extend(bundles))
+    monkeypatch.setattr(panel_module, "display", lambda bundle, **_: shown.append(bundle))
     reader.panel._ipython_display_()
     still, live = shown
     assert still.keys() == {"text/html", "text/plain"} and "A still picture." in still["text/html"]
@@ -142,3 +143,27 @@ def test_a_race_that_may_have_no_winner_says_how_often():
     reader = Reader(sl.widgets.playground(sl.Game(sl.Board(5, jumps={1: 5, 3: 2, 4: 2}), die=2)))
     reader["Players"] = 2
     assert "A wins 50.00%, B wins 25.00%. Nobody wins the other 25.00%." in reader.words
+
+
+@pytest.mark.parametrize("name", ["explore", "race", "playground"])
+def test_the_still_is_redrawn_at_a_rest_if_anything_has_changed(name, monkeypatch):
+    stills, reader = [], Reader(EVERY_WIDGET[name]())
+    monkeypatch.setattr(panel_module, "display", lambda *_, **__: None)
+    monkeypatch.setattr(panel_module, "update_display", lambda still, **_: stills.append(still))
+    reader.panel._ipython_display_()
+    reader.rest()
+    assert stills == []
+    reader.drop("new 1", 6)
+    reader.rest()
+    reader.rest()
+    reader.click("Undo")
+    reader.rest()
+    assert ["1→6" in still["text/html"] for still in stills] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "game", [sl.Game(HOMEWORK.board, die=1), sl.Game(sl.Board(700), die=1), cruel(20)]
+)
+def test_a_chart_with_little_or_nothing_on_it_has_a_plain_axis(game):
+    [chart] = sl.explore(game).stage.scene["charts"]
+    assert not re.search(r">[\d.]+e-\d+<", chart)

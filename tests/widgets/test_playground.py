@@ -6,13 +6,17 @@ from importlib import import_module
 from pathlib import Path
 from urllib.parse import unquote
 
+import ipywidgets
 import pytest
+import traitlets
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, games
 from support.widget_driver import Reader, controls
 from traitlets import Bunch
 
 import snakes_and_ladders as sl
+from snakes_and_ladders.widgets.files import KEPT
 
 playground = import_module("snakes_and_ladders.widgets.playground")
 VERSION_1 = Path(__file__).parents[1] / "files" / "version_1.json"
@@ -81,7 +85,86 @@ def test_weights_and_faces(ground):
     assert [str(chance) for chance in ground.game.chances] == ["1/2", "1/4", "1/4"]
     assert ground["Die faces"].value == 3
     ground["Die faces"] = 6
-    assert ground.game == CLASSIC and ground["Die weights"].value == ""
+    assert ground["Die weights"].value == "1 1/2 1/2 1/2 1/2 1/2"
+    ground["Die weights"] = ""
+    assert ground.game == CLASSIC
+
+
+@pytest.mark.parametrize("typed", ["1,2,3", "1, 2, 3", "1 2 3", "[1 , 2.0 ,6/2,]"])
+def test_weights_are_parted_by_commas_or_spaces(ground, typed):
+    ground["Die weights"] = typed
+    assert ground.game.die == (1, 2, 3)
+
+
+@pytest.mark.parametrize(
+    "typed", ["0,5 0,5 0,5 1,5", "0,5; 1,5", "0,5;1,5", "0,5\t1,5", "1,000 20"]
+)
+def test_a_comma_inside_a_number_makes_no_extra_face(ground, typed):
+    ground["Die weights"] = typed
+    assert ground.game == CLASSIC and ground.panel.stage.note["refusal"]
+    assert ground["Die weights"].value == typed
+
+
+def test_rules_and_weights_outlast_a_small_die_whatever_is_done_meanwhile(ground):
+    ground["Enter on"], ground["Die weights"] = (1, 6), "1 1 1 1 1 3"
+    built = ground.game
+    for faces in 5, 4, 3, 2, 1:
+        ground["Die faces"] = faces
+    ground["Players"], ground["Overshoot"] = 2, "win"
+    ground.remove(1)
+    for faces in 2, 3, 4, 5, 6:
+        ground["Die faces"] = faces
+    assert ground.game == replace(built, overshoot="win", board=built.board.without_jump(1))
+
+
+def test_a_rule_about_the_lowest_or_highest_roll_follows_the_dice(ground):
+    ground["Enter on"], ground["Roll again on"], ground["Dice"] = (1, 6), (6,), 2
+    assert ground.game == replace(CLASSIC, dice=2, enter=[2, 12], again=12)
+    assert ground["Enter on"].label == "2 or 12" and ground.note == ""
+
+
+SETTINGS = {
+    "Die faces": st.integers(1, 12),
+    "Last square": st.integers(1, 30),
+    "Start": st.integers(0, 5),
+    "Turns played": st.integers(0, 5),
+    "Climbs at most": st.integers(1, 5),
+    "Die weights": st.sampled_from(["", "1 2", "0 1 1/3", "1 1 1 1 1 1 1 3", "0,5 1"]),
+    "All jumps": st.sampled_from(["", "2->3", "3->2, 4->6"]),
+    "File name": st.just("other"),
+} | dict.fromkeys(
+    ["Board", "Overshoot", "Roll again on", "Three in a row", "Enter on", "Dice", "Players", "Show"]
+)
+
+
+def test_those_are_all_the_controls(ground):
+    kinds = ipywidgets.IntSlider, ipywidgets.IntText, ipywidgets.Dropdown, ipywidgets.Text
+    found = [c for c in controls(ground.panel) if isinstance(c, (*kinds, ipywidgets.Textarea))]
+    assert {control.description for control in found} == {*SETTINGS, "Saved games", "New jump"}
+
+
+@settings(max_examples=20)
+@given(games(), st.data())
+def test_each_control_moved_away_and_back_gives_the_same_game(game, data):
+    Path(KEPT).unlink(missing_ok=True)  # or each example would lengthen the Board menu
+    ground = Reader(sl.widgets.playground(game))
+    ground.panel._draw = lambda **_: ground.panel.view  # only the game matters, so save the time
+
+    def move(label):
+        control = ground[label]
+        if (values := SETTINGS[label]) is not None:
+            control.value = data.draw(values)
+        else:
+            control.index = data.draw(st.integers(0, len(control.options) - 1))
+
+    for label in data.draw(st.permutations(list(SETTINGS))):
+        before, value = ground.game, ground[label].value
+        for _ in range(data.draw(st.integers(1, 3))):
+            move(label)
+        ground[label] = value
+        assert ground.game == before, label
+        if label not in ("Die weights", "All jumps") and data.draw(st.booleans()):
+            move(label)  # and leave it there, for the other controls to start from
 
 
 def test_nothing_that_replaces_a_board_destroys_it(ground):
@@ -199,3 +282,26 @@ def test_an_endless_game_is_offered_a_cure():
     ground = Reader(sl.widgets.playground(TRAPPED))
     ground["Show"] = playground.EACH
     assert "Removing any one of 4→2, 5→3 would cure it" in ground.words
+
+
+def test_progress_shows_in_the_widget_while_ladders_are_priced():
+    ground, notes = Reader(sl.widgets.playground(sl.Game(sl.Board(20)))), []
+    ground["Players"] = 2
+    ground.panel.stage.observe(lambda change: notes.append(change.new["words"]), "note")
+    ground["Show"] = playground.TAPE
+    shares = [int(share) for share in re.findall(r"(\d+)%", " ".join(notes))]
+    assert len(shares) > 1 and shares == sorted(set(shares)) and ground.note == ""
+
+
+def test_an_upload_on_colab(monkeypatch):
+    class Upload7(ipywidgets.Button):
+        """As in ipywidgets 7, where the value is read-only, and a dict by the file's name."""
+
+        accept, value = traitlets.Unicode(), traitlets.Dict(read_only=True)
+
+    monkeypatch.setattr(ipywidgets, "FileUpload", Upload7)
+    ground = Reader(sl.widgets.playground())
+    for _ in range(2):
+        ground["Upload"].set_trait("value", {"mine.csv": {"metadata": {}, "content": b"2,7"}})
+        assert ground.game.board.jumps == {2: 7}
+        ground.click("Reset")

@@ -3,17 +3,20 @@
 Each shows part of a panel's state, and changes it. Their sizes are in stage.css.
 """
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
+from statistics import mode
 from typing import Any
 
 import ipywidgets as w
 
 from ..display import short_repr
-from ..game import OVERSHOOTS, Game
-from .panel import Panel
+from ..game import OVERSHOOTS, RULES, Game
+from ..inputs import parse_die
+from ..numbers import parse_number
+from .panel import WANTED, Panel
 
 THIRD_OPTIONS = {"are fine": "", "restart": "restart", "cancel the turn": "cancel"}
 
@@ -94,41 +97,35 @@ def play_button(panel: Panel, begin: Callable[[], None], advance: Callable[[], b
 
 
 def faces(panel: Panel) -> w.IntSlider:
-    """The number of faces on a fair die."""
+    """The number of faces. A biased die keeps its weights, and a new face gets the commonest."""
+
+    def resize(count: int) -> None:
+        weights = _wanted(panel)["weights"]
+        die = [*weights, *[mode(weights)] * count][:count] if weights else count
+        change_rules(panel, gesture="faces", faces=count, die=die)
+
     control = w.IntSlider(1, min=1, max=20, description="Die faces")
     panel.follow(lambda: setattr(control, "max", max(control.max, panel.game.faces)))
-    return panel.bind(
-        control,
-        lambda: panel.game.faces,
-        lambda new: panel.change(gesture="faces", game=with_die(panel.game, new)),
-    )
+    return panel.bind(control, lambda: panel.game.faces, resize)
 
 
 def weights(panel: Panel) -> w.Text:
-    """A weight for each face."""
+    """A weight for each face. With none, the die is fair."""
 
     def weigh(text: str) -> None:
-        words = text.strip("[]() ").replace(",", " ").split()
+        text = text.strip("[](), ")
+        # Beside spaces, a comma inside a word may be a decimal point, so it parts no faces.
+        words = re.sub(r", | ," if len(text.split()) > 1 else ",", " ", text).split()
         for word in words:
-            if not re.fullmatch(r"\d{0,9}\.?\d{1,9}|\d{1,9}/[1-9]\d{0,8}", word):
+            if parse_number(word) is None:
                 raise ValueError(f"{short_repr(word)} is no weight. Write them like 1 0.5 1/3.")
-        panel.change(game=with_die(panel.game, list(map(Fraction, words)) or panel.game.faces))
+        die = parse_die(words) if words else ()
+        change_rules(panel, weights=die, die=die or _wanted(panel)["faces"])
 
     def read() -> str:
         return "" if isinstance(die := panel.game.die, int) else " ".join(map(str, die))
 
     return panel.bind(field("Die weights", "like 1 1 1 1 1 3"), read, weigh)
-
-
-def with_die(game: Game, die: Any) -> Game:
-    """A game with another die. A rule about the highest roll stays about the highest roll.
-
-    >>> with_die(sl.Game(sl.Board(9), again=6, enter=[1, 6]), 4).rules
-    '4-faced die, overshoot: stay, 4 rolls again, 1 or 4 to enter'
-    """
-    old, new = len(game.chances), game.dice * (die if isinstance(die, int) else len(die))
-    again, enter = ({new if r == old else r for r in rule} for rule in (game.again, game.enter))
-    return replace(game, die=die, again=sorted(again), enter=sorted(enter))
 
 
 def overshoot(panel: Panel) -> w.Dropdown:
@@ -142,13 +139,19 @@ def house_menus(panel: Panel) -> list[w.Dropdown]:
     third = w.Dropdown(options=THIRD_OPTIONS, description="Three in a row")
     dice = w.Dropdown(description="Dice")
 
+    # A rule that came with a game stays on offer, so that the reader can go back to it.
+    unusual: dict[tuple[int, ...], None] = {}
+
     def offer() -> None:
         game = panel.game
         low, high = game.dice, len(game.chances)
-        for control, none, own in (again, "nothing", game.again), (enter, "any roll", game.enter):
-            rolls = [tuple(sorted({*each})) for each in ([high], [low, high], [low], own) if each]
-            control.options = ((none, ()), *{(" or ".join(map(str, r))): r for r in rolls}.items())
-        dice.options, third.disabled = tuple(sorted({1, 2, 3, game.dice})), not game.again
+        usual = [(), (high,), tuple(sorted({low, high})), (low,)]
+        unusual.update({own: None for own in (game.again, game.enter) if own not in usual})
+        rules = usual + [rolls for rolls in unusual if low <= rolls[0] and rolls[-1] <= high]
+        for control, none in (again, "nothing"), (enter, "any roll"):
+            control.options = tuple({" or ".join(map(str, r)) or none: r for r in rules}.items())
+        dice.options = tuple(sorted({1, 2, 3, game.dice, *dice.options}))
+        third.disabled = not game.again
 
     panel.follow(offer)
     menus = {"again": again, "three_in_a_row": third, "enter": enter, "dice": dice}
@@ -162,9 +165,46 @@ def _rule(panel: Panel, control: w.Dropdown, name: str) -> w.Dropdown:
         return "" if (value := getattr(panel.game, name)) is None else value
 
     def write(value: Any) -> None:
-        rules: dict[str, Any] = {name: None if value == "" else value}
-        if name == "again" and not value:
-            rules["three_in_a_row"] = None
-        panel.change(game=replace(panel.game, **rules))
+        change_rules(panel, **{name: None if value == "" else value})
 
     return panel.bind(control, read, write)
+
+
+# Keeping what the reader set
+
+
+def change_rules(panel: Panel, *, gesture: object = None, **changes: Any) -> None:
+    """Change some rules, and fit the others to them.
+
+    Fitting can lose something, as when "1 or 6" meets a die with one face. So the state keeps the
+    rules that the reader *wanted*, and the game is fitted from those each time.
+    """
+    wanted = _wanted(panel) | _open_ended(panel.game, changes)
+    panel.change(gesture=gesture, game=_fitted(panel.game, wanted), **{WANTED: wanted})
+
+
+def _wanted(panel: Panel) -> dict[str, Any]:
+    """The rules as the reader set them, or the game's own if it has been replaced since."""
+    game, wanted = panel.game, panel.state.get(WANTED)
+    if wanted and _fitted(game, wanted) == game:
+        return dict(wanted)
+    die = {"faces": game.faces, "weights": () if isinstance(game.die, int) else game.die}
+    return die | _open_ended(game, {name: getattr(game, name) for name in RULES})
+
+
+def _open_ended(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
+    """Write the lowest roll as 0 and the highest as infinity, which stay so with any dice."""
+    ends = {game.dice: 0, len(game.chances): math.inf}
+    about_rolls = rules.keys() & {"again", "enter"}
+    return rules | {name: [ends.get(roll, roll) for roll in rules[name]] for name in about_rolls}
+
+
+def _fitted(game: Game, wanted: dict[str, Any]) -> Game:
+    """A game with the wanted rules, where each roll is moved to the nearest that can be made."""
+    plain = Game(game.board, die=wanted["die"], dice=wanted["dice"], overshoot=wanted["overshoot"])
+    low, high = plain.dice, len(plain.chances)
+    again, enter = ({min(max(low, r), high) for r in wanted[name]} for name in ("again", "enter"))
+    if again.issuperset(plain.rolls):
+        raise ValueError("Then every roll would earn another, so no turn would end.")
+    third = wanted["three_in_a_row"] if again else None
+    return replace(plain, again=again, enter=enter, three_in_a_row=third)

@@ -131,7 +131,8 @@ def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, 
     """For a jump with one end unknown: the board painted with its worth, and words for each end."""
     effects, length = effects_of(game, players), length_of(game, players)
     jumps = {s: (s if a is None else a, s if b is None else b) for s in game.board.squares}
-    changes = {square: effects[jump] for square, jump in jumps.items() if jump in effects}
+    jumps = {square: jump for square, jump in jumps.items() if jump in effects}
+    changes = dict(zip(jumps, effects.of(list(jumps.values())), strict=True))
     if not changes:
         raise ValueError(f"No new jump can begin on square {a}.")
     words = {}

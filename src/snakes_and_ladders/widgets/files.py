@@ -7,6 +7,7 @@ Behind both, each change is kept in a hidden file, so that a restart loses nothi
 import os
 import random
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from html import escape
@@ -47,28 +48,37 @@ _unwritten: dict[Path, list[bytes]] = {}
 def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
     """Choose a named game or an `earlier` one, resize the board, or give it new jumps."""
     named = NAMED | earlier
+    uncut: dict[
+        Board, Mapping[int, int]
+    ] = {}  # a resized board's jumps, with those that did not fit
 
     def name() -> str:
         same = [n for n, game in named.items() if game == panel.game]
-        return [*same, *(n for n, game in NAMED.items() if game.board == panel.game.board), OWN][0]
+        return [*same, OWN if panel.game.board.jumps else EMPTY][0]
 
     def pick(choice: str) -> None:
-        if choice == EMPTY:
-            lay(Board(panel.game.board.last), "Set its last square, and then add its jumps.")
-        elif choice == OWN:
-            raise ValueError(f'A board is your own once you change it. Or choose "{EMPTY}".')
-        else:
+        named[name()] = panel.game  # so that the menu can bring it back
+        uncut.clear()
+        if choice in named:
             begin(panel, named[choice], f"This board comes with its rules: {named[choice].rules}.")
+        elif choice == EMPTY:
+            lay(Board(panel.game.board.last), "Set its last square, and then add its jumps.")
+        else:
+            raise ValueError(f'A game is your own once you change it. Or choose "{EMPTY}".')
 
     def lay(board: Board, words: str = "") -> None:
         begin(panel, replace(panel.game, board=board), words)
 
     def resize(last: int, start: int) -> None:
-        squares, jumps = Board(last, start=start).squares, panel.game.board.jumps
+        squares = Board(last, start=start).squares
+        jumps = uncut.get(panel.game.board, panel.game.board.jumps)
         kept = {a: b for a, b in jumps.items() if a in squares[1:-1] and b in squares}
         lost = comma_list([f"{a}→{b}" for a, b in jumps.items() if a not in kept], 4)
-        words = f"Left out, for want of room: {lost}. Undo brings them back." if lost else ""
-        lay(Board(last, jumps=kept, start=start), words)
+        words = (
+            f"Left out, for want of room: {lost}. They come back if there is room." if lost else ""
+        )
+        uncut[board := Board(last, jumps=kept, start=start)] = jumps
+        lay(board, words)
 
     def end(label: str, which: str) -> w.IntText:
         def read() -> dict[str, int]:
@@ -136,9 +146,12 @@ def file_controls(panel: Panel) -> list[w.Widget]:
         saves.value = name.value if name.value in saves.options else ""
 
     def uploaded(change: dict[str, Any]) -> None:
-        for file in change["new"]:
-            upload.value = ()  # so that the same file can be uploaded again
-            adopt(panel, read_bytes(bytes(file.content), file.name), short_repr(file.name))
+        files = change["new"]
+        # Colab has ipywidgets 7, whose value is a read-only dict by name.
+        by_name = files if isinstance(files, dict) else {file["name"]: file for file in files}
+        for title, file in by_name.items():
+            upload.set_trait("value", type(files)())  # so that the same file can be uploaded again
+            adopt(panel, read_bytes(bytes(file["content"]), title), short_repr(title))
 
     def list_saves(chosen: str = "") -> None:
         saves.options = [*_saved_games(), ""]  # the blank stands for any other name

@@ -4,6 +4,7 @@ The last two views, of where to tape a ladder and of the jumps already there, ar
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -173,9 +174,9 @@ def ladder_grid(changes: dict[tuple[int, int], float]) -> Picture:
 # The playground's views
 
 
-def taping_view(game: Game, players: int, longest: int) -> View:
-    """Where to tape on a ladder."""
-    ladders, length = best_ladders(game, players, longest), length_of(game, players)
+def taping_view(game: Game, players: int, longest: int, report: Callable[[float], None]) -> View:
+    """Where to tape on a ladder. It can take seconds, so `report` is told the share done."""
+    ladders, length = best_ladders(game, players, longest, report), length_of(game, players)
     if not ladders:
         return View(game, "No ladder helps", [f"None that climbs {longest} or less, at any rate."])
     a, b, change = ladders[0]
@@ -185,12 +186,15 @@ def taping_view(game: Game, players: int, longest: int) -> View:
     return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
 
 
-def best_ladders(game: Game, players: int, longest: int) -> list[tuple[int, int, float]]:
+def best_ladders(
+    game: Game, players: int, longest: int, report: Callable[[float], None] | None = None
+) -> list[tuple[int, int, float]]:
     """The five ladders that save most, of those that climb no more than `longest` squares."""
-    a, b, change = effects_of(game, players).arrays()
-    [helpful] = np.nonzero((a < b) & (b <= a + longest) & (change < 0))
-    best = helpful[ranking(change[helpful])[:5]]
-    return [(a.item(i), b.item(i), change.item(i)) for i in best]
+    effects, board = effects_of(game, players), game.board
+    feet = [a for a in board.squares[1:-1] if a not in board.jumps]
+    ladders = [(a, b) for a in feet for b in range(a + 1, min(a + longest, board.last) + 1)]
+    changes = effects.of(ladders, report)
+    return [(*ladders[i], changes[i]) for i in ranking(np.array(changes))[:5] if changes[i] < 0]
 
 
 def contributions_view(game: Game) -> View:

@@ -13,7 +13,7 @@ from typing import Any
 import anywidget
 import ipywidgets as w
 import traitlets
-from IPython.display import display
+from IPython.display import display, update_display
 
 from ..game import Game
 from ..pictures import svg
@@ -26,6 +26,7 @@ VIEW = "application/vnd.jupyter.widget-view+json"
 DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
 
 State = dict[str, Any]
+WANTED = "wanted"  # the one part of a state that is not drawn: see controls.change_rules
 
 
 class History:
@@ -111,11 +112,12 @@ class Panel(w.VBox):
     def __init__(self, name: str, draw: Callable[..., View], **state: Any) -> None:
         self._name, self._draw, self.view = name, draw, draw(**state)
         self.saved_view = self.view  # what the notebook saves, in place of the widget
+        self._displayed: View | None = None  # the one that is in the notebook now
         self._followers: list[Callable[[], None]] = []
         self._following = self._going_back = False
         super().__init__()
         self.history, self.stage = History(state), Stage()
-        self.stage.actions["step"] = self.step
+        self.stage.actions |= {"step": self.step, "rest": self._update_still}
         self.stage.show(self.view, None)
 
     @property
@@ -215,7 +217,7 @@ class Panel(w.VBox):
     def _refresh(self, motion: Any) -> None:
         """A state with no result is still a state, because a slider may need to pass through it."""
         try:
-            self.view = self._draw(**self.state)
+            self.view = self._draw(**{k: v for k, v in self.state.items() if k != WANTED})
         except ValueError as refusal:
             self.view = View(self.state.get("game"), "No result", [str(refusal)])
         self.saved_view = self.view
@@ -246,8 +248,19 @@ class Panel(w.VBox):
 
     def _ipython_display_(self) -> None:
         """Show them as two outputs. Given one, JupyterLab picks the widget even when it is dead."""
-        bundle = self._repr_mimebundle_()
+        view, still = self._outputs()
+        display(still, raw=True, display_id=self.model_id)
+        display(view, raw=True)
+
+    def _update_still(self) -> None:
+        """Make the notebook save and export what the reader sees. The script asks at each pause."""
+        if self._displayed not in (None, self.view):
+            self.saved_view = self.view
+            update_display(self._outputs()[1], raw=True, display_id=self.model_id)
+
+    def _outputs(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        bundle, self._displayed = self._repr_mimebundle_(), self.saved_view
         view, image = bundle.pop(VIEW), bundle["text/html"]
         style = f"<style>{DEAD_VIEW} {{display:none}}</style>"
         still = f'<div data-still="{self.model_id}">{style}{image}</div>'
-        display(bundle | {"text/html": still}, {VIEW: view, "text/plain": ""}, raw=True)
+        return {VIEW: view, "text/plain": ""}, bundle | {"text/html": still}

@@ -46,11 +46,24 @@ def playground(game: Game | None = None) -> Panel:
     >>> sl.widgets.playground(sl.Game(sl.Board(30)))
     <Widget: build a game of your own>
     """
+
+    def draw(game: Game, show: str, players: int, match: Match, turns: int, climb: int) -> View:
+        return {
+            LENGTH: lambda: length_view(game, players),
+            PLAY: lambda: match_view(game, players, match),
+            EACH: lambda: contributions_view(game),
+            TAPE: lambda: taping_view(game, players, climb, report),
+            SPREAD: lambda: spread_view(game, turns),
+        }[show]()
+
+    def report(share: float) -> None:
+        panel.stage.say(f"Trying every ladder: {share:.0%} done.")
+
     first = NAMED["Classic"] if game is None else require_game(game)
     kept = kept_games()
     built = [old for old in kept if old not in (first, *NAMED.values())]
     state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}
-    panel = Panel("build a game of your own", _draw, **state)
+    panel = Panel("build a game of your own", draw, **state)
     Dragging(panel, partial(put, panel))
 
     def tape() -> None:
@@ -82,7 +95,7 @@ def playground(game: Game | None = None) -> Panel:
     )
     panel.follow(follow)
     if game is None and kept and kept[-1] != first:
-        # A notebook may be handed on or published, so the picture saved in it is not of this game.
+        # A notebook that is run with no reader, as for publishing, must not save this game unseen.
         opening = panel.view
         begin(panel, kept[-1], "Here is your game, as you left it. Reset gives the classic one.")
         panel.saved_view = opening
@@ -92,13 +105,3 @@ def playground(game: Game | None = None) -> Panel:
     show.observe(lambda _: setattr(panel.stage, "running", False), "value")
     top = row(faces(panel), players, show)
     return panel.arrange(top, row(buttons, *ways_back), keeping(panel), folded, *extras.values())
-
-
-def _draw(game: Game, show: str, players: int, match: Match, turns: int, climb: int) -> View:
-    return {
-        LENGTH: lambda: length_view(game, players),
-        PLAY: lambda: match_view(game, players, match),
-        EACH: lambda: contributions_view(game),
-        TAPE: lambda: taping_view(game, players, climb),
-        SPREAD: lambda: spread_view(game, turns),
-    }[show]()

@@ -132,28 +132,30 @@ def put(panel: Panel, seat: int, square: int, gesture: object = None) -> None:
 def match_buttons(panel: Panel) -> w.HBox:
     """Buttons that take one turn, play on to the end, and put the pieces back on the start."""
 
+    presses = 0  # of Roll and Play. Undo takes back the turns of one press.
+
     def turn() -> bool:
         match = seated(panel)
         if match.is_over(panel.game):
             match = Match().seating(len(match.pieces), panel.game)
         match = match.after_a_turn(panel.game)
-        panel.change(gesture="play", motion=motion(match), match=match)
+        panel.change(gesture=presses, motion=motion(match), match=match)
         return not match.is_over(panel.game)
 
-    def roll() -> None:
-        panel.stage.running = False
-        turn()
-
-    def begin() -> None:
-        panel.stage.running = turn()
+    def press(goes_on: bool) -> None:
+        nonlocal presses
+        presses += 1
+        panel.stage.running = turn() and goes_on
 
     def restart() -> None:
         panel.stage.running = False
         panel.change(match=Match())
 
-    one = panel.button("Roll", roll)
+    one = panel.button("Roll", partial(press, False))
     one.button_style = "primary"
-    return row(one, play_button(panel, begin, turn), panel.button("New game", restart))
+    return row(
+        one, play_button(panel, partial(press, True), turn), panel.button("New game", restart)
+    )
 
 
 def match_view(game: Game, players: int, match: Match) -> View:

@@ -12,6 +12,7 @@ const MARKUP = `
 const KEYS = "Arrow keys, or a square's number, move. Enter picks up and puts down.";
 const SILENT = "No answer yet. The kernel is busy, or this cell needs to be run again.";
 const TICK = 350; // milliseconds between the steps of Play
+const REST = 150; // milliseconds with no change, after which the notebook's still is redrawn
 
 function paragraph(words) {
   return Object.assign(document.createElement("p"), { textContent: words });
@@ -37,7 +38,8 @@ function render({ model, el }) {
   let pressed; // where a pointer went down, which may become a click or a drag
   let held; // the grip in the hand, and its prices when they come
   let journey; // a piece's animation
-  let timer; // the next tick
+  let timer; // the next tick, or the next rest
+  let rested; // the scene at the last rest
   let silence; // the wait for the kernel's answer, which is null once it has run out
   let typed = { digits: "", at: 0 };
 
@@ -101,9 +103,18 @@ function render({ model, el }) {
 
   function tick() {
     clearTimeout(timer);
-    if (!model.get("running") || journey || pressed || held) return;
+    if (journey || pressed || held) return;
+    if (!model.get("running")) {
+      if (rested !== model.get("scene")) timer = setTimeout(rest, REST);
+      return;
+    }
     const wait = model.get("scene").motion ? 2 * TICK : TICK; // time to read a turn's story
     timer = setTimeout(() => model.send({ action: "tick", count: model.get("note").count }), wait);
+  }
+
+  function rest() {
+    rested = model.get("scene");
+    model.send({ action: "rest" });
   }
 
   function ask(message) {

@@ -156,7 +156,9 @@ def distribution(
     lengths = [now] if before is None else [now, before]
     top = max(map(worth_drawing, lengths))
     series = [dict(enumerate(length.rounds.up_to(top).pmf.tolist())) for length in lengths]
-    axes = Axes(top, ticks(max(1e-6, *(max(chances.values()) for chances in series)), 4))
+    tallest = max(max(chances.values()) for chances in series)
+    # A lower top would put powers of ten on the axis. With no bars, it runs to certainty.
+    axes = Axes(top, ticks(max(tallest, 0.0004) if tallest else 1, 4))
     body = [
         axes.bars(series[0], SKY),
         axes.bars({n: chance for n, chance in series[0].items() if n <= until}, BLUE),
