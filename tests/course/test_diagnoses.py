@@ -122,7 +122,7 @@ def wrong_numbers():
             if np.linalg.cond(np.identity(other.last) - other.equations()[0][:-1, :-1]) < 1e4:
                 q = other.chance(square)
                 found.append((true, other.mean(), spread * other.mean() / rules.mean(), mean))
-                found.append((cause, q, max(0, q * (1 - q)) ** 0.5, visit))
+                found.append((true, q, max(0, q * (1 - q)) ** 0.5, visit))
         for true, value, deviation, check in found:
             if abs(value - (rules.mean() if check is mean else p)) > 1e-6:
                 yield true, float(value), deviation, check
