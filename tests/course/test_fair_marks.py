@@ -7,8 +7,12 @@ import os
 import random
 import re
 from fractions import Fraction
+from functools import cache
+from itertools import count
+from types import SimpleNamespace
 
 import nbformat
+import numpy as np
 import pytest
 
 import snakes_and_ladders as sl
@@ -34,6 +38,22 @@ def faults(jumps):
         yield "q2a", "return JUMPS.get", f"return landed if landed == {square} else JUMPS.get"
 
 
+def quicker(game, rng):
+    """Stand-ins for the 10,000 games of 2(d), which make the same moves and the same rolls."""
+
+    @cache
+    def rolls(low, high):
+        return (roll for _ in count() for roll in rng.integers(low, high, 10_000).tolist())
+
+    die = SimpleNamespace(integers=lambda low, high: next(rolls(low, high)))
+    return {"GAME": SimpleNamespace(move=cache(game.move)), "rng": die}
+
+
+def test_rolls_drawn_in_blocks_are_those_drawn_one_by_one():
+    plain, quick = np.random.default_rng(1), quicker(GAME, np.random.default_rng(1))["rng"]
+    assert all(plain.integers(1, 5) == quick.integers(1, 5) for _ in range(11_000))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_key_earns_full_marks_its_friend_is_clearly_wrong_and_no_fault_passes(seed, capsys):
@@ -43,6 +63,8 @@ def test_the_key_earns_full_marks_its_friend_is_clearly_wrong_and_no_fault_passe
         code, names = {n: c.source for n, c in cells.items() if c.cell_type == "code"}, {}
         code["q2c_code"] = code["q2c_code"].partition("mean_length =")[0]  # the rest only prints
         for name, source in code.items():
+            if name == "friend":  # the last cell of code
+                names |= quicker(names["GAME"], names["rng"])
             exec(source, names)
             assert not cells[name].metadata.nbgrader.grade or names["verdict"], (version, name)
 
