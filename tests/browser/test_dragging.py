@@ -77,7 +77,8 @@ def test_the_tint_is_jump_effects_and_follows_the_pointer_without_the_kernel(lab
         widget.says(f"79→{b} ")
         bubble = widget.root.locator(".sl-bubble").inner_text()
         assert figure(bubble) == pytest.approx(effects[79, b], abs=0.00501)
-    assert sum(b'"action"' in frame for frame in sent) == 1  # when the drag began
+    actions = re.findall(rb'"action": ?"(\w+)"', b"".join(sent))
+    assert actions in ([b"grab"], [b"rest", b"grab"])  # nothing since the drag began
     widget.mouse.move(5, 5)
     widget.mouse.up()  # off the board
     widget.draws("71→91, 80→100")
