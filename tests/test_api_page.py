@@ -58,6 +58,15 @@ def test_any_chain():
     assert sl.MarkovChain([[0, 1], [1, 0]]).stationary() == {0: 0.5, 1: 0.5}
 
 
+def test_the_long_run():
+    sky = sl.MarkovChain([["1/2", "1/2"], ["1/4", "3/4"]], exact=True)
+    assert sky.distribution(turns=1, start={0: "1/3", 1: "2/3"}) == sky.stationary()
+    assert sky.stationary_working().values == {0: F(1, 3), 1: F(2, 3)}
+    assert (sky.period(state=0), sky.return_time(state=0), sky.reversible) == (1, 3, True)
+    assert sl.check.stationary(answer=[1, 0] @ sky.matrix**50, game=sky)
+    assert len(sl.sample_path(chain=sky, steps=5, start=1, seed=1)) == 6
+
+
 def test_a_visit():
     assert chain.visit_probability(visit=3, start=6, avoid=1) == F(1, 4)
     assert sl.MarkovChain([[0, 1], [1, 0]]).visit_probability(visit=1, start=0) == 1

@@ -18,6 +18,7 @@ CHAIN, RUN = sl.Chain(HOMEWORK), sl.simulate(HOMEWORK, games=5, keep_moves=True)
 THINGS = [HOMEWORK.board, HOMEWORK, CHAIN, sl.MarkovChain([[1]]), CHAIN.matrix, CHAIN.game_length()]
 THINGS += [CHAIN.working(), sl.Race(HOMEWORK), sl.play(HOMEWORK), RUN, RUN.moves, sl.Share(1, 2)]
 THINGS += [sl.jump_effects(HOMEWORK), sl.best_play(HOMEWORK), sl.pictures.board(HOMEWORK)]
+THINGS += [sl.MarkovChain([[1]]).stationary_working()]
 PYTHONS_OWN = {*dir(float), *dir(Mapping)}
 
 

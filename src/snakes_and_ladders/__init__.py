@@ -16,7 +16,7 @@ from .board import Board
 from .files import parse_jumps, read_board, read_game, write_game
 from .game import Game
 from .markov import MarkovChain
-from .simulator import Share, play, simulate
+from .simulator import Share, play, sample_path, simulate
 from .solver import Chain, Race
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ __all__ = [
     "play",
     "read_board",
     "read_game",
+    "sample_path",
     "simulate",
     "widgets",
     "write_game",

@@ -6,7 +6,7 @@ from .board import Board
 
 __all__ = ["CLASSIC", "CLASSIC_OLDER", "HOMEWORK", "MATHS_MASTERS"]
 
-#: The homework sheet's board, reconstructed. The sheet plays it with a four-faced die.
+#: The homework sheet's board. The sheet plays it with a four-faced die.
 HOMEWORK = Board(9, jumps={2: 7, 5: 3, 8: 4})
 
 #: From Burkard Polster and Marty Ross, "The hidden karma of Snakes and Ladders" (2014).

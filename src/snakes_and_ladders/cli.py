@@ -21,7 +21,7 @@ from .game import Game
 FOLDER = Path("markov-course")
 COURSE = (
     "[0-9][0-9]_*.ipynb",
-    "11b_*.ipynb",
+    "11[bc]_*.ipynb",
     "slides/[0-9]_*",
     "slides/lesson_plans.md",
     "assignments/[0-9]_*",

@@ -45,7 +45,8 @@ def parse_die(die: Any) -> Die:
     if not (is_an_array or isinstance(die, Sequence)) or isinstance(die, str | bytes):
         return require_int(die, "The die, unless it is a list of weights,", 1, MOST_FACES)
     require_int(len(die), "The number of faces", 1, MOST_FACES)
-    weights = _weights(list(np.asarray(_by_face(die)) if is_an_array else die))
+    faces = enumerate(np.asarray(_by_face(die)) if is_an_array else die, 1)
+    weights = parse_weights({f"The weight of face {face}": weight for face, weight in faces})
     if not any(weights):
         raise ValueError(f"Every weight in {short_repr(die)} is zero. Give some face more.")
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
@@ -61,16 +62,19 @@ def _by_face(die: Any) -> Any:
     return die.sort_index()
 
 
-def _weights(values: list[Any]) -> list[Fraction]:
+def parse_weights(values: dict[str, Any]) -> list[Fraction]:
+    """Read some numbers, zero or more, that belong together. Each is keyed by what to call it."""
+    names, given = list(values), list(values.values())
+
     def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> ValueError:
-        return ValueError(f"The weight of face {i + 1} {why} {short_repr(values[i])}.")
+        return ValueError(f"{names[i]} {why} {short_repr(given[i])}.")
 
     numbers = []
-    for i, value in enumerate(values):
+    for i, value in enumerate(given):
         if (number := parse_number(value)) is None or not -1e300 < number < 1e300:
             raise refusal(i)
         numbers.append(number)
-    meant, in_doubt = undo_rounding_in_row(numbers, epsilon_of(values))
+    meant, in_doubt = undo_rounding_in_row(numbers, epsilon_of(given))
     if min(meant) < 0:
         raise refusal(meant.index(min(meant)))
     if any(in_doubt):

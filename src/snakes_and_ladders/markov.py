@@ -15,7 +15,10 @@ visits to each transient state, and B = NR the chances of ending in each absorbi
 
 A **first passage** is the wait, from some start, until the chain is first in a set of **target**
 states. Its **length** L is the number of turns that this takes. A **stationary distribution** is a
-row of chances π that a turn leaves unchanged: π = πP.
+row of chances π that a turn leaves unchanged: π = πP. A state's **period** is the greatest common
+divisor of the numbers of turns in which it can return to itself. A chain with one class is
+**irreducible**, and it is **reversible** if it has **detailed balance**, which is
+π[a] P[a, b] = π[b] P[b, a] for every a and b.
 
 Nearly every answer comes from **first-step analysis**. Ask what one turn does, and the unknown at
 each state turns out to be something gained now, plus the average of the unknowns at the states
@@ -29,6 +32,7 @@ In floats it multiplies by N. Read `FirstPassage` first: the other two classes a
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -39,12 +43,19 @@ import numpy as np
 
 from ._engine import tails
 from ._engine.linear import busiest_state, solve, solve_for_a_row
-from ._engine.matrix import Matrix, N_times, block, identity
+from ._engine.matrix import Matrix, N_times, block, identity, row_times_power
 from ._engine.parse_transitions import parse_transitions
-from ._engine.questions import Question, parse_start, parse_until, parse_visit
+from ._engine.questions import (
+    Question,
+    as_distribution,
+    parse_start,
+    parse_state,
+    parse_until,
+    parse_visit,
+)
 from ._engine.rounds import Rounds
 from ._engine.transitions import State
-from ._engine.working import Working, work_out
+from ._engine.working import BalanceWorking, Working, work_out, work_out_balance
 from .display import comma_list, quoted, short_repr, unlisted
 from .inputs import require_bool, require_int
 from .numbers import Number, require_fraction
@@ -66,23 +77,28 @@ class FirstPassage(Question):
     @property
     def mean(self) -> Number:
         """E[L]. It is 0 from inside the target, and infinite if the chain can fall into a trap."""
-        return math.inf if self.traps else self.turns_left.get(self.start, self.number(0))
+        return math.inf if self.traps else self.average(self.turns_left)
 
     @cached_property
     def second_moment(self) -> Number:
         """E[L²]: m = (2t - 1) + Qm, because L = 1 + L' makes L² = (2L - 1) + L'²."""
         b = {state: 2 * t - 1 for state, t in self.turns_left.items()}
-        return solve(self.transitions, b, exact=self.exact).get(self.start, self.number(0))
+        return self.average(solve(self.transitions, b, exact=self.exact))
 
     @cached_property
     def probability(self) -> Number:
         """The chance of ever arriving: p = b + Qp, where b is that of arriving on this turn."""
-        if not self.traps or not self.unknowns:  # it is certain, or else impossible
-            return self.number(not self.traps)
+        if not self.traps:
+            return self.number(1)
         target = self.transitions.in_order(self.target)
         arriving = block(self.transitions, self.unknowns, target, exact=self.exact)
         b = dict(zip(self.unknowns, np.asarray(arriving).sum(axis=1), strict=True))
-        return min(self.number(1), solve(self.transitions, b, exact=self.exact)[self.start])
+        p = solve(self.transitions, b, exact=self.exact) | dict.fromkeys(target, 1)
+        return min(self.number(1), self.average(p))
+
+    def average(self, values: Mapping[State, Number]) -> Number:
+        """Take the value at the start, or its mean if the start is random. A missing one is 0."""
+        return self.number(sum(p * values.get(state, 0) for state, p in self.outset.items()))
 
     @property
     def longest(self) -> float:
@@ -111,8 +127,9 @@ class MarkovChain:
         An empty row makes its state absorbing.
     states : list, optional
         The names of a matrix's states, which are otherwise its labels, or 0, 1, ….
-    start : state, optional
+    start : state or dict, optional
         Where questions begin, unless they say otherwise. By default it is the first state.
+        A dict gives the chance of starting on each state.
         A rule needs one, and has the states that can be reached from it.
     exact : bool, default False
         Whether to answer in fractions, and not in floats.
@@ -193,13 +210,43 @@ class MarkovChain:
         R = block(self.transitions, transient, self.absorbing, exact=self.exact)
         return N_times(self.transitions, R, exact=self.exact)
 
+    def distribution(self, turns: int, *, start: Any = None) -> dict[State, Number]:
+        """Find the chance of being in each state after some turns: the starting row times Pⁿ.
+
+        Parameters
+        ----------
+        turns : int
+            The number of turns, n.
+        start : state or dict, optional
+            Where the chain sets out, or the chance of each start. By default it is its own.
+
+        Returns
+        -------
+        dict
+            From every state to its chance.
+
+        Examples
+        --------
+        >>> sky = sl.MarkovChain([[1/2, 1/2], [1/4, 3/4]], states=["rain", "sun"], exact=True)
+        >>> sky.distribution(2, start={"rain": 0.2, "sun": 0.8})
+        {'rain': Fraction(13, 40), 'sun': Fraction(27, 40)}
+        """
+        outset = as_distribution(parse_start(self.transitions, start, may_be_random=True))
+        return row_times_power(outset, self.matrix, turns)
+
     # First passages
 
     def first_passage(
-        self, *, start: Any = None, until: Any = None, visit: Any = None, avoid: Any = None
+        self,
+        *,
+        start: Any = None,
+        until: Any = None,
+        visit: Any = None,
+        avoid: Any = None,
+        may_be_random: bool = False,
     ) -> FirstPassage:
         """Check a question's states. Its target is `until` for how long, or `visit` for whether."""
-        start = parse_start(self.transitions, start)
+        start = parse_start(self.transitions, start, may_be_random=may_be_random)
         if visit is None and avoid is None:
             target, avoid = parse_until(self.transitions, until, start), frozenset()
         elif until is None:
@@ -213,8 +260,8 @@ class MarkovChain:
 
         Parameters
         ----------
-        start : state, optional
-            Where it sets out. By default it is the chain's own start.
+        start : state or dict, optional
+            Where it sets out, or the chance of each start. By default it is the chain's own.
         until : state or set of states, optional
             Where counting stops: by default the absorbing states, or a game's last square.
 
@@ -228,7 +275,7 @@ class MarkovChain:
         >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True).expected_turns()
         Fraction(69, 8)
         """
-        return self.first_passage(start=start, until=until).mean
+        return self.first_passage(start=start, until=until, may_be_random=True).mean
 
     def turns_left(self, *, until: Any = None) -> dict[State, Number]:
         """Find the mean number of turns to reach some states, from every state at once.
@@ -285,8 +332,8 @@ class MarkovChain:
         ----------
         visit : state or set of states
             Being in any of them counts, at the outset or after a turn.
-        start : state, optional
-            Where the chain sets out. By default it is its own start.
+        start : state or dict, optional
+            Where the chain sets out, or the chance of each start. By default it is its own.
         avoid : state or set of states, optional
             A visit counts only if it comes before all of these.
 
@@ -300,7 +347,8 @@ class MarkovChain:
         Fraction(1, 4)
         """
         visit = [None] if visit is None else visit  # it is required, so None is a state's name
-        return self.first_passage(start=start, visit=visit, avoid=avoid).probability
+        passage = self.first_passage(start=start, visit=visit, avoid=avoid, may_be_random=True)
+        return passage.probability
 
     def working(
         self, *, visit: Any = None, start: Any = None, until: Any = None, avoid: Any = None
@@ -350,13 +398,7 @@ class MarkovChain:
         >>> sl.MarkovChain([[1/2, 1/2], [1/4, 3/4]], exact=True).stationary()
         {0: Fraction(1, 3), 1: Fraction(2, 3)}
         """
-        closed, *others = self._closed_classes
-        if others:
-            named = comma_list([f"{{{quoted(group)}}}" for group in self._closed_classes], 6)
-            raise ValueError(
-                f"The long run depends on which closed class the chain enters: {named}. So there "
-                "are many stationary distributions. visit_probability gives each class's chance."
-            )
+        closed = self._only_closed_class
         # π = πP fixes the shares only up to a common factor. So give one state, `home`, the weight
         # 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out, and
         # v is the expected number of visits to each on a trip from home and back. The row v
@@ -369,6 +411,101 @@ class MarkovChain:
         visits[home] = self._zero + 1
         trip = sum(visits.values())
         return {state: visits.get(state, self._zero) / trip for state in self.states}
+
+    def stationary_working(self) -> BalanceWorking:
+        """Write out the balance equations π = πP and solve them, as you would on paper.
+
+        Returns
+        -------
+        BalanceWorking
+            A notebook shows it typeset. Its `values` are the stationary distribution, in fractions.
+
+        Examples
+        --------
+        >>> sl.MarkovChain([[1/2, 1/2], [1/4, 3/4]]).stationary_working().values
+        {0: Fraction(1, 3), 1: Fraction(2, 3)}
+        """
+        return work_out_balance(self.transitions, self._only_closed_class)
+
+    def return_time(self, state: State) -> Number:
+        """Find the mean number of turns until the chain, starting in a state, is next there.
+
+        That is one turn, and then a first passage from wherever it leads. If the chain has one
+        closed class, it is also 1/π for that state.
+
+        Parameters
+        ----------
+        state : state
+            Where it sets out, and returns to.
+
+        Returns
+        -------
+        float or Fraction
+            It is `math.inf` for a transient state, which may never be seen again.
+
+        Examples
+        --------
+        >>> sl.MarkovChain([[1/2, 1/2], [1/4, 3/4]], states=["rain", "sun"]).return_time("rain")
+        3.0
+        """
+        state = parse_state(self.transitions, state, f"The {self.transitions.noun}")
+        ahead = self.transitions.in_order(self.transitions.graph.links[state])
+        after_a_turn = block(self.transitions, [state], ahead, exact=self.exact).row(state)
+        back = FirstPassage(self.transitions, after_a_turn, frozenset([state]), exact=self.exact)
+        return 1 + back.mean
+
+    def period(self, state: State) -> float:
+        """Find the greatest common divisor of the numbers of turns in which a state can return.
+
+        Parameters
+        ----------
+        state : state
+            Every state of its class has the same period.
+
+        Returns
+        -------
+        int or math.inf
+            It is infinite for a state that can never return.
+
+        Examples
+        --------
+        >>> sl.MarkovChain(lambda s: {(s + 1) % 4: 0.5, (s - 1) % 4: 0.5}, start=0).period(0)
+        2
+        """
+        state = parse_state(self.transitions, state, f"The {self.transitions.noun}")
+        graph = self.transitions.graph
+        out, back = graph.reachable([state]), graph.leading_to([state])  # the fewest turns each way
+        # For each arrow a → b in its class, go out to a, take the arrow and come back from b. The
+        # length of any return is a sum and difference of the lengths of those trips.
+        own = out.keys() & back.keys()
+        trips = {out[a] + 1 + back[b] for a in own for b in graph.links[a] if b in own}
+        return math.gcd(*trips) if trips else math.inf
+
+    @property
+    def reversible(self) -> bool:
+        """Whether detailed balance holds: as much flows from a to b as back, in the long run.
+
+        The chain must be irreducible. In floats, flows within one part in 10⁹ count as equal.
+        """
+        if len(self.classes) > 1:
+            raise ValueError(
+                f"Only an irreducible chain can be called reversible or not, and this one has "
+                f"{len(self.classes)} classes. Make a chain of one closed class, and ask that."
+            )
+        pi = np.array(list(self.stationary().values()))
+        flow = pi[:, None] * np.asarray(self.matrix)  # flow[a, b] = π[a] P[a, b]
+        return bool(np.all(abs(flow - flow.T) <= (0 if self.exact else 1e-9 * flow + 1e-300)))
+
+    @property
+    def _only_closed_class(self) -> tuple[State, ...]:
+        closed, *others = self._closed_classes
+        if others:
+            named = comma_list([f"{{{quoted(group)}}}" for group in self._closed_classes], 6)
+            raise ValueError(
+                f"The long run depends on which closed class the chain enters: {named}. So there "
+                "are many stationary distributions. visit_probability gives each class's chance."
+            )
+        return closed
 
     @property
     def _zero(self) -> Number:

@@ -11,25 +11,29 @@ No estimate uses the solver's equations, so each can be checked against the othe
 the rules in game.py, so their agreeing says nothing about whether those are the right rules.
 """
 
+import itertools
 import math
 import random
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 
 from ._engine.batches import Integers, require_playable
-from ._engine.loops import Watch, play_many
-from ._engine.questions import Question, parse_start, parse_until, parse_visit
+from ._engine.loops import BATCH, Watch, play_many, stretches
+from ._engine.questions import Question, as_distribution, parse_start, parse_until, parse_visit
+from ._engine.transitions import Transitions
 from ._engine.turns import game_transitions
 from .display import short_repr, unlisted, with_error
 from .game import Game, RollResult, TurnState, require_game
 from .inputs import parse_seats, require_int
 from .markov import MarkovChain
 
-# One game
+MOST_STEPS = 10_000_000  # of one path, at 8 bytes each
+
+# One game, or one path
 
 
 def play(
@@ -66,7 +70,7 @@ def play(
     require_playable([seat], games=1)
     rolls = rolls if isinstance(rolls, Iterable) else [rolls]
     given = (require_int(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
-    return played(game, seat.start, chain(given, random_rolls(game, _seed(seed))))
+    return played(game, seat.start, itertools.chain(given, random_rolls(game, _seed(seed))))
 
 
 def played(game: Game, start: int, rolls: Iterable[int], turns: float = math.inf) -> "Playthrough":
@@ -83,7 +87,7 @@ def played(game: Game, start: int, rolls: Iterable[int], turns: float = math.inf
 
 def random_rolls(game: Game, seed: int | None) -> Iterator[int]:
     """Roll the game's die, without end."""
-    die, running_totals = random.Random(seed), list(accumulate(map(float, game.chances)))
+    die, running_totals = random.Random(seed), list(itertools.accumulate(map(float, game.chances)))
     while True:
         yield die.choices(range(1, len(running_totals) + 1), cum_weights=running_totals)[0]
 
@@ -126,6 +130,48 @@ class Playthrough:
         from .pictures.board import draw_path
 
         return draw_path(self)._repr_html_()
+
+
+def sample_path(
+    chain: MarkovChain | Game, steps: int, *, start: Any = None, seed: int | None = None
+) -> list[Any]:
+    """Run a chain for some turns, and list the states that it passes through.
+
+    Each turn lays the chances in the present state's row end to end, from 0 to 1, and goes to the
+    state in whose stretch a uniform random number falls.
+
+    Parameters
+    ----------
+    chain : MarkovChain or Game
+        A piece that has finished a game stays on the last square.
+    steps : int
+        The number of turns, up to 10 million.
+    start : state or dict, optional
+        Where it sets out, or the chance of each start. By default it is the chain's own.
+    seed : int, optional
+        The same seed gives the same path.
+
+    Returns
+    -------
+    list
+        The start, and then the state after each turn: `steps + 1` states in all.
+
+    Examples
+    --------
+    >>> sl.sample_path(sl.MarkovChain({"tick": {"tock": 1}, "tock": {"tick": 1}}), 3)
+    ['tick', 'tock', 'tick', 'tock']
+    """
+    transitions, rng = _transitions(chain), np.random.default_rng(_seed(seed))
+    steps = require_int(steps, "The number of steps", 0, MOST_STEPS)
+    outset = as_distribution(parse_start(transitions, start, may_be_random=True))
+    here = rng.choice(transitions.positions(outset), p=list(map(float, outset.values()))).item()
+    states, edges = transitions.states, stretches(transitions)
+    path = [states[here]]
+    for done in range(0, steps, BATCH):
+        for uniform in rng.random(min(BATCH, steps - done)).data:
+            here = bisect(edges[here], uniform)
+            path.append(states[here])
+    return path
 
 
 # Many games
@@ -209,10 +255,14 @@ def simulate(
 
 def _seat(game: Any, start: Any, until: Any) -> Question:
     """Check what one player is to play, from where, and to where."""
-    is_a_chain = isinstance(game, MarkovChain)
-    transitions = game.transitions if is_a_chain else game_transitions(require_game(game))
+    transitions = _transitions(game)
     start = parse_start(transitions, start)
     return Question(transitions, start, parse_until(transitions, until, start))
+
+
+def _transitions(game: Any) -> Transitions:
+    is_a_chain = isinstance(game, MarkovChain)
+    return game.transitions if is_a_chain else game_transitions(require_game(game))
 
 
 def _seed(seed: int | None) -> int | None:

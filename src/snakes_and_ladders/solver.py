@@ -15,7 +15,7 @@ a game has: landings, and races.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -143,11 +143,11 @@ class Race:
 
     Parameters
     ----------
-    game : Game or list of Game
-        What everybody plays, or a game for each seat.
+    game : Game, MarkovChain or a list of them
+        What everybody plays, or one for each seat. A chain finishes in any absorbing state.
     players : int, optional
         How many play. There are two, unless `starts` or a list of games says otherwise.
-    starts : list of int, optional
+    starts : list of states, optional
         Where each piece sets out, in seat order.
 
     Examples
@@ -161,14 +161,20 @@ class Race:
 
     def __init__(
         self,
-        game: Game | Sequence[Game],
+        game: Game | MarkovChain | Sequence[Game | MarkovChain],
         *,
         players: int | None = None,
-        starts: Sequence[int] | None = None,
+        starts: Sequence[Any] | None = None,
     ) -> None:
-        seats = parse_seats(game, players, starts, default=2)
-        passages = {(own, at): Chain(own).first_passage(start=at) for own, at in seats}
-        self.length = GameLength(tuple(passages[seat] for seat in seats))
+        passages = []
+        for own, start in parse_seats(game, players, starts, default=2):
+            chain = own if isinstance(own, MarkovChain) else Chain(own)
+            passage = chain.first_passage(start=start)
+            if not passage.target:
+                raise ValueError("This chain has no absorbing state. Give its finish the row {}.")
+            passages.append(replace(passage, exact=False))
+        alike = {passage: passage for passage in passages}  # equal seats share their work
+        self.length = GameLength(tuple(alike[passage] for passage in passages))
 
     def win_probabilities(self) -> tuple[float, ...]:
         """Find each seat's chance of winning.

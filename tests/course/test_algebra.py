@@ -181,3 +181,32 @@ def test_a_header_alone_labels_the_rows_too():
     assert not sl.check.matrix(pd.DataFrame(swapped, columns=["sun", "rain"]), SKY)
     assert sl.check.matrix(pd.DataFrame(swapped, ["R", "S"], ["R", "S"])[["S", "R"]], SKY)
     assert not sl.check.matrix(pd.DataFrame(swapped, ["sun", "fog"], ["sun", "fog"]), SKY)
+
+
+def test_a_right_stationary_distribution_in_any_form():
+    for answer in {"sun": "8/11", "rain": "3/11"}, [0.273, 0.727], np.array([3, 8]) / 11:
+        assert sl.check.stationary(answer, SKY)
+    assert sl.check.stationary({9: 1}, HOMEWORK)
+    assert sl.check.stationary(
+        [0.25, 0, 0.75], sl.MarkovChain([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]])
+    )
+    assert sl.check.stationary([..., ...], SKY).status == "unanswered"
+
+
+def test_a_wrong_stationary_distribution_is_told_the_equations_that_it_breaks():
+    machine = sl.MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]])
+    assert sl.check.stationary([0.5, 0.2, 0.3], machine).states == (0, 2)
+    assert sl.check.stationary({0: 0.5, 1: 0.5}, machine).states == (2,)
+    assert len(sl.check.stationary(["1/3"] * 3, machine).causes) == 1
+    for answer in [5, 2, 1], [0.63, 0.25, 0.13], [1, 0], {"fog": 1}, "5/8", [1.5, -0.25, -0.25]:
+        verdict = sl.check.stationary(answer, machine)
+        assert verdict.status == "wrong" and not verdict.causes
+    assert "add up to 8" in sl.check.stationary([5, 2, 1], machine).message
+
+
+def test_a_random_start_can_be_checked():
+    coin = {0: "1/2", 1: "1/2"}
+    assert sl.check.expected_turns("137/16", HOMEWORK, start=coin)
+    assert sl.check.expected_turns(8.8, HOMEWORK, start=coin, games=10_000)
+    assert not sl.check.expected_turns("69/8", HOMEWORK, start=coin)
+    assert sl.check.visit_probability("5/8", HOMEWORK, visit=3, start={3: 0.5, 6: 0.5})

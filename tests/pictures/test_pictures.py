@@ -54,7 +54,7 @@ def test_a_path_tags_every_turn():
     assert {"turn 1", "turn 2, 3, 4", "turn 5"} <= set(words(draw_path(played)))
 
 
-def test_the_graph_has_an_arrow_for_each_entry_of_T():
+def test_the_graph_has_an_arrow_for_each_entry_of_P():
     graph = sl.pictures.graph(HOMEWORK)
     assert (words(graph).count("1/4"), words(graph).count("1/2")) == (20, 2)
     assert "1 to 3 (1/2)" in graph.alt
@@ -67,6 +67,27 @@ def test_the_histogram_draws_the_run_and_the_exact_curve():
     [axes] = sl.pictures.histogram(run, length).figure.axes
     assert axes.patches[4].get_height() == run.counts[4] / 10_000
     assert axes.lines[0].get_ydata()[0] == 1 / 16
+
+
+def test_a_graph_puts_each_class_together_on_a_band():
+    graph = sl.pictures.graph(sl.MarkovChain({"a": {"c": 1}, "b": {}, "c": {"a": 0.5, "b": 0.5}}))
+    assert "ac" in "".join(word for word in words(graph) if word in ("a", "b", "c"))
+    edges = [node.get("stroke-dasharray") for node in ElementTree.fromstring(graph.svg).iter()]
+    assert sorted(filter(None, edges)) == ["6 5", "none"]
+
+
+def test_a_graph_does_not_mix_fractions_with_decimals():
+    fitted = sl.MarkovChain([[1, 1], [50, 203]], normalize=True)
+    assert {"0.5", "0.2", "0.8"} <= set(words(sl.pictures.graph(fitted)))
+
+
+def test_a_tally_is_drawn_like_its_list_and_only_a_run_is_called_simulated():
+    for lengths in [2, 5, 5], {5: 2, 2: 1}:
+        chart = sl.pictures.histogram(lengths)
+        heights = [bar.get_height() for bar in chart.figure.axes[0].patches]
+        assert heights == pytest.approx([0, 0, 1 / 3, 0, 0, 2 / 3])
+        assert "simulated" not in chart.alt
+    assert "simulated" in sl.pictures.histogram(sl.simulate(HOMEWORK, games=3)).alt
 
 
 def test_a_large_matrix_is_shortened():

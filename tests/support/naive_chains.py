@@ -91,3 +91,11 @@ def questions(draw):
     states = st.sampled_from(list(rows))
     goal = draw(st.sets(states, min_size=1, max_size=2))
     return rows, draw(states), goal, draw(st.sets(states, max_size=2)) - goal
+
+
+def after(rows, start, turns):
+    """The chance of each state after some turns, from a starting distribution."""
+    where = {state: start.get(state, 0) for state in rows}
+    for _ in range(turns):
+        where = {t: sum(p * rows[s].get(t, 0) for s, p in where.items() if p) for t in rows}
+    return where

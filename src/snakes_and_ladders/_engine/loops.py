@@ -22,7 +22,7 @@ from ..graph import search
 from ..numbers import Floats
 from .batches import Integers, Loop, Report, Tally, in_batches, require_playable
 from .questions import Question
-from .transitions import State
+from .transitions import State, Transitions
 
 BATCH = 200_000  # games
 OPEN, VISITED, AVOIDED = range(3)
@@ -326,3 +326,12 @@ class ChainPlayer:
             seen = np.where(seen, seen, self.seen[where[:, 0]])
             report(len(where))
         return tally
+
+
+def stretches(transitions: Transitions) -> list[Sequence[float]]:
+    """For each row, its running totals, short of the last state that it can reach.
+
+    A long row stays packed, which takes a quarter of a list's memory and is quicker to search.
+    """
+    totals = [row[: np.flatnonzero(row)[-1]].cumsum() for row in transitions.P]
+    return [row.tolist() if len(row) < 100 else row.data for row in totals]

@@ -1,6 +1,7 @@
 """A matrix whose rows and columns are labelled by states."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 
 from ..display import quoted, short_repr, unlisted, with_progress
 from ..inputs import require_int
-from .linear import exact_rows, fundamental, over_one_denominator, solve_exactly
+from ..numbers import Number, parse_number, require_fraction
+from .linear import MOST_EXACT_DIGITS, exact_rows, fundamental, over_one_denominator, solve_exactly
 from .transitions import State, Transitions
 
 MOST_POWER = 100_000  # rounding grows with the power, and stays below 1e-9 up to here
@@ -22,7 +24,8 @@ MOST_EXACT_POWER_WORK = 20_000_000  # states³ × power
 class Matrix:
     """A matrix whose rows are the `states` that a chain comes from, and `columns` where it goes.
 
-    It takes `@`, `**` and `==`, and `numpy.asarray` gives a plain copy of its entries.
+    It takes `@`, `**` and `==`, and `numpy.asarray` gives a plain copy of its entries. A row times
+    it may be a list, in the order of the states, or a dict by state, and gives the same kind.
 
     Examples
     --------
@@ -56,12 +59,14 @@ class Matrix:
         if isinstance(state, np.ndarray) or state not in labels:
             raise ValueError(
                 f"This matrix has no {self.noun} {short_repr(state)} there, only {quoted(labels)}. "
-                f"Of a chain's matrices, only T covers every {self.noun}."
+                f"Of a chain's matrices, only P covers every {self.noun}."
             )
         return labels.index(state)
 
     def __matmul__(self, other: Any) -> Any:
         if not isinstance(other, Matrix):
+            if hasattr(other, "reindex") and set(other.index) == set(self.columns):  # pandas
+                other = other.reindex(list(self.columns)).to_numpy()
             if np.shape(other)[:1] != (len(self.columns),):
                 raise ValueError(
                     f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
@@ -71,7 +76,7 @@ class Matrix:
         if other.states != self.columns:
             raise ValueError(
                 f"These matrices cover different {self.noun}s, {short_repr(self.columns)} and "
-                f"{short_repr(other.states)}. Multiply T by T, or R and N by each other."
+                f"{short_repr(other.states)}. Multiply P by P, or Q and N by each other."
             )
         if self._exact and other._exact:
             self._require_small(2)
@@ -79,6 +84,22 @@ class Matrix:
         else:
             product = np.asarray(self, float) @ np.asarray(other, float)
         return replace(self, _entries=product, columns=other.columns)
+
+    def __rmatmul__(self, row: Any) -> Any:
+        by_state = hasattr(row, "items")
+        if not by_state and np.shape(row) != (len(self.states),):
+            raise ValueError(
+                f"This matrix's rows are the {self.noun}s {quoted(self.states)}, so a row that "
+                f"multiplies it needs a number for each of those, not {short_repr(row)}."
+            )
+        entries = np.zeros(len(self.states), dtype=object)
+        for state, value in row.items() if by_state else zip(self.states, row, strict=True):
+            if (number := parse_number(value)) is None:
+                raise ValueError(f"The row's entry {short_repr(value)} is not a number.")
+            size: Any = require_fraction(abs(number), "An entry") if self._exact else abs(number)
+            entries[self._place(state, self.states)] = -size if number < 0 else size
+        product = ((entries if self._exact else entries.astype(float)) @ self._entries).tolist()
+        return dict(zip(self.columns, product, strict=True)) if by_state else product
 
     def __pow__(self, power: int) -> "Matrix":
         power = require_int(power, "The power", 0, MOST_POWER)
@@ -137,6 +158,23 @@ def block(
         entries = transitions.part(rows, columns)
     shape = len(rows), len(columns)
     return Matrix(entries.reshape(shape), tuple(rows), tuple(columns), transitions.noun)
+
+
+def row_times_power(row: Mapping[State, Number], P: Matrix, power: int) -> dict[State, Number]:
+    """Find row @ P ** power. For all but a high power, one turn at a time is far less work."""
+    power = require_int(power, "The number of turns", 0, MOST_POWER)
+    entries = np.asarray(P)
+    chances = np.array([row.get(state, Fraction(0)) for state in P.states], entries.dtype)
+    if entries.dtype == object:
+        digits = math.log10(max(2, over_one_denominator(entries)[1]))
+        require_int(power, "In fractions, the number of turns", 0, int(MOST_EXACT_DIGITS / digits))
+        chances = _exact_product(chances[None], entries, power)[0]
+    elif power > len(entries):
+        chances = chances @ np.linalg.matrix_power(entries, power)
+    else:
+        for _ in with_progress(range(power), "Followed {} turns"):
+            chances = chances @ entries
+    return dict(zip(P.states, chances.tolist(), strict=True))
 
 
 def identity(like: Matrix) -> Matrix:

@@ -205,7 +205,7 @@ def parse_transitions(
         table = _from_matrix(given, names)
     _require_sums_of_one(table, normalize)
     found = Transitions.of_weights(table.states, table.weights, table.fractions)
-    start = None if start is None else parse_start(found, start)
+    start = None if start is None else parse_start(found, start, may_be_random=True)
     found = replace(found, start=start, doubtful=table.doubtful)
     require_no_doubt(found, exact=exact, stop=())
     return found
@@ -232,7 +232,7 @@ def _explored(rule: Callable[[State], Any], start: Any) -> dict[State, _Row]:
             )
         return rows[state].chances
 
-    search([_state(start)], following)
+    search(parse_states(dict(start.items()) if hasattr(start, "items") else [start]), following)
     return rows
 
 

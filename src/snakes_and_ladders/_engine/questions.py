@@ -16,8 +16,9 @@ import numpy as np
 
 from ..display import quoted, short_repr
 from ..graph import Graph
-from ..numbers import Number
-from .transitions import State, Transitions
+from ..inputs import parse_weights
+from ..numbers import Number, epsilon_of
+from .transitions import Row, State, Transitions
 
 MOST_NAMED = 100_000  # states in one argument, repeats included
 
@@ -27,15 +28,20 @@ class Question:
     """From `start` until the first visit to a state in `target`. A visit to `avoid` spoils it."""
 
     transitions: Transitions
-    start: State
+    start: State  # or a starting distribution, as a dict
     target: frozenset[State]
     avoid: frozenset[State] = frozenset()
     exact: bool = False
 
+    @property
+    def outset(self) -> Mapping[State, Number]:
+        """The chance of setting out from each state."""
+        return as_distribution(self.start)
+
     @cached_property
     def reachable(self) -> list[State]:
         """Every state where the chain can be before it arrives."""
-        found = self.transitions.graph.reachable([self.start], stop=self.target | self.avoid)
+        found = self.transitions.graph.reachable(self.outset, stop=self.target | self.avoid)
         return [state for state in found if state not in self.target]
 
     @cached_property
@@ -56,7 +62,7 @@ class Question:
     @property
     def shortest(self) -> float:
         """The fewest turns, or infinity if the chain cannot arrive."""
-        return self.can_reach_target.get(self.start, math.inf)
+        return min(self.can_reach_target.get(state, math.inf) for state in self.outset)
 
     def number(self, value: Number) -> Number:
         """Make a value a fraction or a float, whichever this question is answered in."""
@@ -83,12 +89,26 @@ class Question:
         )
 
 
-def parse_start(transitions: Transitions, start: Any) -> State:
+def as_distribution(start: State) -> Mapping[State, Number]:
+    """Make a start that is one state into a starting distribution too."""
+    return start if isinstance(start, dict) else {start: Fraction(1)}
+
+
+def parse_start(transitions: Transitions, start: Any, *, may_be_random: bool = False) -> State:
     """Say where to set out: `start`, or else the chain's own start, or else its first state."""
+    if start is None:
+        start = transitions.start
+    elif hasattr(start, "items") and not _is_among(start, transitions.position):
+        start = _parse_distribution(transitions, start)
+    else:
+        return parse_state(transitions, start, f"The start{' square' * bool(transitions.game)}")
+    if isinstance(start, dict) and not may_be_random:
+        raise ValueError(
+            "This call needs one state as its start=, and not a starting distribution. Only "
+            "distribution, sample_path, expected_turns and visit_probability take one of those."
+        )
     if start is not None:
-        return _one_state(transitions, start, f"The start{' square' * bool(transitions.game)}")
-    if transitions.start is not None:
-        return transitions.start
+        return start
     first, *others = transitions.states
     if others and first in transitions.absorbing:
         raise ValueError(
@@ -96,6 +116,16 @@ def parse_start(transitions: Transitions, start: Any) -> State:
             "Say where it sets out, with start=."
         )
     return first
+
+
+def _parse_distribution(transitions: Transitions, start: Any) -> Row:
+    given = {parse_state(transitions, state, "Each start"): p for state, p in start.items()}
+    named = {f"The chance of starting on {state!r}": value for state, value in given.items()}
+    chances = dict(zip(given, parse_weights(named), strict=True)) if given else {}
+    total = sum(chances.values())
+    if abs(float(total) - 1) > max(1e-9, 8 * epsilon_of(list(given.values()))):
+        raise ValueError(f"The starting chances add up to {float(total):.10g}, and must make 1.")
+    return {state: chance / total for state, chance in chances.items() if chance}
 
 
 def parse_until(transitions: Transitions, until: Any, start: State) -> frozenset[State]:
@@ -130,7 +160,7 @@ def _require_sense(transitions: Transitions, start: State, **named: frozenset[St
     for name, squares in named.items():
         are_jumps = game and squares and squares <= game.board.jumps.keys()
         if are_jumps and squares.isdisjoint(
-            transitions.graph.reachable([start, transitions.start])
+            transitions.graph.reachable([*as_distribution(start), transitions.start])
         ):
             which = short_repr(set(squares) if len(squares) > 1 else min(squares))
             raise ValueError(
@@ -166,7 +196,7 @@ def parse_several(transitions: Transitions, value: Any, name: str) -> frozenset[
     if value is None:
         return frozenset()
     if _is_among(value, states) or isinstance(value, str | Mapping) or not np.iterable(value):
-        return frozenset([_one_state(transitions, value, name)])
+        return frozenset([parse_state(transitions, value, name)])
     members = list(islice(value, MOST_NAMED))
     could_be_one = isinstance(value, tuple) and any(isinstance(state, tuple) for state in states)
     if could_be_one and not all(_is_among(member, states) for member in members):
@@ -178,10 +208,11 @@ def parse_several(transitions: Transitions, value: Any, name: str) -> frozenset[
             f"{name} takes the states themselves, and {short_repr(members)} looks like a mask. "
             "List the states where it is true."
         )
-    return frozenset(_one_state(transitions, member, name) for member in members)
+    return frozenset(parse_state(transitions, member, name) for member in members)
 
 
-def _one_state(transitions: Transitions, value: Any, name: str) -> State:
+def parse_state(transitions: Transitions, value: Any, name: str) -> State:
+    """Return the state `value`, or refuse it under the `name` that the caller knows it by."""
     if transitions.game:
         return transitions.game.board.square(value, name)
     if _is_among(value, transitions.position):

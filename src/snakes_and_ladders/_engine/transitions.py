@@ -15,8 +15,6 @@ from ..numbers import Floats, Number, simplest_fraction
 State = Any  # any hashable value
 Row = dict[State, Fraction]
 
-OUTSET = object()  # a state that no reader's chain has
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transitions:
@@ -26,7 +24,7 @@ class Transitions:
     P: Floats  # by position in `states`
     row: Callable[[State], Row]  # a row of P in fractions, without its zeros, made when asked for
     graph: Graph  # which state can follow which, even with a chance too small for a float
-    start: State = None  # the chain's own, if it has one
+    start: State = None  # the chain's own, if it has one: a state, or a dict of chances
     game: Game | None = None  # the game that it is, if any, so that messages can speak of squares
     doubtful: Mapping[State, list[State]] = field(default_factory=dict)  # may be just rounding
 
@@ -50,14 +48,6 @@ class Transitions:
         position = {state: i for i, state in enumerate(states)}
         exact_row = partial(_exact_row, position, weights, fractions, links)
         return Transitions(states, P, exact_row, Graph(links))
-
-    def with_outset(self, row: Row) -> "Transitions":
-        """Add the state OUTSET, which has this row, and which no state leads back to."""
-        P = np.pad(self.P, (0, 1))
-        P[-1, self.positions(row)] = list(row.values())
-        graph = Graph({**self.graph.links, OUTSET: list(row)})
-        exact_row = partial(_row_or_outset, self.row, row)
-        return Transitions((*self.states, OUTSET), P, exact_row, graph, OUTSET)
 
     @property
     def noun(self) -> str:
@@ -120,7 +110,3 @@ def _exact_row(
     row = {b: given.get(b) or simplest_fraction(floats.item(position[b])) for b in ahead}
     total = sum(row.values())
     return {b: weight / total for b, weight in row.items()}
-
-
-def _row_or_outset(row: Callable[[State], Row], outset: Row, state: State) -> Row:
-    return outset if state is OUTSET else row(state)

@@ -1,13 +1,15 @@
-"""First-step equations, and the steps that solve them on paper."""
+"""First-step equations and balance equations, and the steps that solve them on paper."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from ..display import unlisted
 from ..numbers import LARGEST_DENOMINATOR
-from .linear import among_themselves, eliminate, exact_rows, solve_exactly
+from .linear import among_themselves, eliminate, exact_rows, solve_exactly, transposed
 from .questions import Question
-from .transitions import Row, State
+from .transitions import Row, State, Transitions
 
 MOST_UNKNOWNS = 40
 
@@ -19,6 +21,10 @@ class Equation:
     state: State
     constant: Fraction
     terms: Row
+
+
+Substitutions = dict[State, list[tuple[Equation, Equation]]]  # what has what put into it
+Steps = list[tuple[Equation, Equation]]  # an equation after substituting, and after tidying
 
 
 @unlisted("question", "counts_turns", "known", "equations", "substitutions", "steps")
@@ -42,8 +48,8 @@ class Working:
     counts_turns: bool
     known: dict[State, int]  # the states that need no equation, with their values
     equations: list[Equation]
-    substitutions: dict[State, list[tuple[Equation, Equation]]]  # what is put into what
-    steps: list[tuple[Equation, Equation]]  # an equation after substituting, and after tidying
+    substitutions: Substitutions
+    steps: Steps
     values: dict[State, Fraction]
 
     @property
@@ -65,36 +71,86 @@ class Working:
         return working_markdown(self)
 
 
+@unlisted("transitions", "equations", "home", "substitutions", "steps")
+@dataclass(frozen=True, repr=False)
+class BalanceWorking:
+    """The balance equations, solved, which a notebook shows typeset.
+
+    Attributes
+    ----------
+    values : dict
+        The stationary distribution, by state.
+    """
+
+    transitions: Transitions
+    equations: list[Equation]  # one for each state of the closed class
+    home: State  # its equation is dropped, and the other unknowns are found as multiples of its own
+    substitutions: Substitutions
+    steps: Steps
+    values: dict[State, Fraction]
+
+    def __repr__(self) -> str:
+        return f"<Working for the stationary distribution of {len(self.values)} states>"
+
+    def _repr_markdown_(self) -> str:
+        from ..pictures.equations import balance_markdown
+
+        return balance_markdown(self)
+
+
 def work_out(question: Question, *, counts_turns: bool) -> Working:
-    """Write the equations down and solve them, keeping every step."""
+    """Write the first-step equations down and solve them, keeping every step."""
     transitions, unknowns = question.transitions, question.unknowns
-    if len(unknowns) > MOST_UNKNOWNS:
-        raise ValueError(
-            f"This question has {len(unknowns)} unknowns, and working is written out for at most "
-            f"{MOST_UNKNOWNS}. For the answer alone, use expected_turns or visit_probability."
-        )
-    rows = exact_rows(transitions, unknowns)
+    rows = _rows(transitions, unknowns, "expected_turns or visit_probability")
     mentioned = {question.start, *(other for row in rows.values() for other in row)}
     settled = transitions.in_order(mentioned - set(unknowns))
     known = {state: int(state in question.target and not counts_turns) for state in settled}
     turn = Fraction(counts_turns)
-
-    Q = among_themselves(rows)
     b = {s: turn + sum(p * known.get(t, 0) for t, p in row.items()) for s, row in rows.items()}
-    values = solve_exactly(Q, b)
+    equations = [Equation(state, turn, row) for state, row in rows.items()]
+    values = solve_exactly(rows, b)
+    eliminated = _eliminated(among_themselves(rows), b, unknowns)
+    return Working(question, counts_turns, known, equations, *eliminated, values)
+
+
+def work_out_balance(transitions: Transitions, closed: Sequence[State]) -> BalanceWorking:
+    """Write the balance equations of one closed class down and solve them, keeping every step."""
+    inflows = transposed(_rows(transitions, closed, "stationary"))
+    equations = [Equation(state, Fraction(0), dict(row)) for state, row in inflows.items()]
+    home = max(closed, key=lambda state: len(inflows[state]))  # the longest is the one to drop
+    away = [state for state in closed if state != home]
+    Q: dict[State, Any] = {home: {}} | {state: inflows[state] for state in away}
+    weights = solve_exactly(Q, {state: Fraction(state == home) for state in Q})
+    total = sum(weights.values())
+    values = {state: weights.get(state, 0) / total for state in transitions.states}
+    eliminated = _eliminated(Q, dict.fromkeys(Q, Fraction(0)), away)
+    return BalanceWorking(transitions, equations, home, *eliminated, values)
+
+
+def _rows(transitions: Transitions, unknowns: Sequence[State], instead: str) -> dict[State, Row]:
+    if len(unknowns) > MOST_UNKNOWNS:
+        raise ValueError(
+            f"This question has {len(unknowns)} unknowns, and working is written out for at most "
+            f"{MOST_UNKNOWNS}. For the answer alone, use {instead}."
+        )
+    return exact_rows(transitions, unknowns)
+
+
+def _eliminated(
+    Q: dict[State, Row], b: dict[State, Fraction], unknowns: Sequence[State]
+) -> tuple[Substitutions, Steps]:
+    """Eliminate the unknowns from the last up, and note each equation before and after."""
 
     def snapshot(state: State) -> Equation:
-        return Equation(state, b[state], {t: Q[state][t] for t in transitions.in_order(Q[state])})
+        return Equation(state, b[state], {t: Q[state][t] for t in Q if t in Q[state]})
 
     steps = []
-    substitutions: dict[State, list[tuple[Equation, Equation]]] = {s: [] for s in unknowns}
+    substitutions: Substitutions = {state: [] for state in unknowns}
     for i, state in reversed(list(enumerate(unknowns))):
         before = snapshot(state)
         users = [snapshot(s) for s in unknowns[:i] if state in Q[s]]
         eliminate(state, Q, b)
-        after = snapshot(state)
-        steps.append((before, after))
+        steps.append((before, after := snapshot(state)))
         for user in users:
             substitutions[user.state].append((user, after))
-    equations = [Equation(state, turn, row) for state, row in rows.items()]
-    return Working(question, counts_turns, known, equations, substitutions, steps, values)
+    return substitutions, steps

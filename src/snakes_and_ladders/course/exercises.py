@@ -16,6 +16,7 @@ from ..game import Game
 from ..markov import MarkovChain
 from ..simulator import Share, simulate
 from ..solver import Chain, Race
+from .checks.algebra import check_stationary
 from .checks.functions import TURNS, check_game
 from .checks.mistakes import HOMEWORK
 from .checks.numbers import Key
@@ -365,6 +366,17 @@ def _ehrenfest(size: int) -> MarkovChain:
     return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
 
 
+@judged("11.7")
+def the_transient_states(answer: Any) -> Verdict:
+    arrows = {1: [3], 2: [1, 5], 3: [1, 3], 4: [2], 5: [4, 5]}
+    chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
+    given = list(answer) if isinstance(answer, set | list | tuple) else [answer]
+    if odd := [s for s in chain.states if (s in given) != (s in chain.transient)]:
+        question = f"Look again at {odd[0]}. Can it lead anywhere that cannot lead back to it?"
+        return wrong(question, states=odd)
+    return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
+
+
 @exercise("11b.1")
 def days_broken() -> Key:
     stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
@@ -380,6 +392,79 @@ def free_of_fleas() -> Key:
         "the first jump is not counted": dogs.expected_turns(start=1, until=0),
     }
     return Key(1 / dogs.stationary()[0], mistakes)
+
+
+@exercise("11b.4")
+def the_switch() -> Key:
+    switch = MarkovChain([[0.8, 0.2], [0.3, 0.7]])
+    mistakes = {
+        "you give the long-run share": switch.stationary()[0],
+        "the switch starts off": switch.distribution(4, start=1)[0],
+        "it must stay on all the time": 0.8**4,
+        "you stop a minute early": switch.distribution(3)[0],
+    }
+    return Key(switch.distribution(4)[0], mistakes, probability=True)
+
+
+@exercise("11b.5")
+def the_depot() -> Key:
+    stops_to_go = MarkovChain(lambda s: {s - 1: 1} if s else {3: 0.5, 5: 0.5}, start=0)
+    mistakes = {
+        "you give the quickest return": 4,
+        "you give the mean return time": stops_to_go.return_time(0),
+        "you take the least common multiple": math.lcm(4, 6),
+    }
+    return Key(stops_to_go.period(0), mistakes)
+
+
+@judged("11b.6")
+def the_barbers_shop(shares: Any) -> Verdict:
+    shop = MarkovChain(lambda s: [(min(s + 1, 3), 0.25), (max(s - 1, 0), 0.5), (s, 0.25)], start=0)
+    return check_stationary(shares, shop)
+
+
+@exercise("11b.7")
+def library_to_cafe() -> Key:
+    student = MarkovChain([[2, 1, 1], [1, 1, 1], [0, 1, 0]], normalize=True)
+    share = student.stationary()[1] * student.matrix.at(1, 2)
+    return Key(share, {}, math.sqrt(share / 100_000), probability=True)  # a little generous
+
+
+@exercise("11c.1")
+def wasted_rolls() -> Key:
+    visits = Chain(HOMEWORK).fundamental.row(0)
+    wasted = sum(count * np.mean(HOMEWORK.landings[s] < 0) for s, count in visits.items())
+    return Key(wasted, {"every turn from 6 or 7 is counted": visits[6] + visits[7]})
+
+
+@exercise("11c.2")
+def the_cost_of_a_stay() -> Key:
+    N = MarkovChain([[1, 1, 2], [1, 1, 0], [0, 0, 1]], normalize=True).fundamental
+    days, from_care = (N @ [1, 1])[0], (N @ [1, 5])[1]
+    mistakes = {"you count days, not costs": days, "she begins in intensive care": from_care}
+    return Key((N @ [1, 5])[0], mistakes)
+
+
+def _given_the_ending(chain: MarkovChain, start: int, ending: int) -> Key:
+    h = np.asarray(chain.absorption)[:, chain.absorbing.index(ending)]
+    i = chain.transient.index(start)
+    mistakes = {
+        "you find the time until either ending": chain.expected_turns(start=start),
+        "you forget to divide by the chance of that ending": (chain.fundamental @ h)[i],
+    }
+    return Key((chain.fundamental @ h)[i] / h[i], mistakes)
+
+
+@exercise("11c.3")
+def a_fair_gambler_who_wins() -> Key:
+    gambler = MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 3 else {}, start=1)
+    return _given_the_ending(gambler, 1, 3)
+
+
+@exercise("11c.4")
+def when_loki_does_visit() -> Key:
+    P = Chain(HOMEWORK).matrix
+    return _given_the_ending(MarkovChain(lambda s: {} if s == 3 else P.row(s), start=6), 6, 3)
 
 
 @exercise("12.1")
@@ -400,6 +485,43 @@ def two_games_in_three(child: Any) -> Verdict:
     chance = Race([child, CLASSIC]).win_probabilities()[0]
     words = f"The child wins {chance:.1%} of games."
     return right(words) if 0.65 <= chance <= 0.68 else wrong(words)
+
+
+@exercise("13.1")
+def buyers_and_lookers() -> Key:
+    def share(*days: str) -> float:
+        return sum(day.count("BL") for day in days) / sum(day[:-1].count("B") for day in days)
+
+    monday, tuesday = "LLBLLBB", "LBLL"
+    both = monday + tuesday
+    slips = {
+        "Monday's last customer is followed by Tuesday's first": share(both),
+        "a buyer whom nobody follows is counted as a step": (
+            (monday.count("BL") + tuesday.count("BL")) / both.count("B")
+        ),
+    }
+    return Key(share(monday, tuesday), slips, probability=True)
+
+
+@exercise("13.2")
+def the_error_of_one_entry() -> Key:
+    share = Share(50, 50 + 79 + 124)
+    mistakes = {
+        "you divide by all the days, not that row's": math.sqrt(share * (1 - share) / 1095),
+        "you give the chance itself": share,
+    }
+    return Key(share.standard_error, mistakes, tolerance=0.01)
+
+
+@exercise("13.3")
+def three_vowels() -> Key:
+    mistakes = {"the letters are independent": 20_000 * (8638 / 20_000) ** 3}
+    return Key(1104 * 1104 / 8638, mistakes, tolerance=0.01)
+
+
+@exercise("13.4")
+def a_fresh_breakdown() -> Key:
+    return Key(0.3, {}, math.sqrt(0.3 * 0.7 / 400), probability=True)  # some 400 days are such
 
 
 @judged("A2.1")

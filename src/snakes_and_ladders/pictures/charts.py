@@ -38,6 +38,7 @@ SCREEN_DPI, PRINT_DPI = 130, 200
 
 MOST_LENGTH = 10_000_000  # a histogram counts the games of every length up to the longest
 MOST_BARS = 600
+FEW_GAMES = 500  # a class's own, each of which should be seen, however long
 MOST_NAMED_BARS = 300
 MOST_SHADES = 250  # along a heat map's side, so that each has two pixels
 MOST_POINTS = 5_000  # several for each pixel across a chart
@@ -90,20 +91,21 @@ class Chart(svg.Drawing):
 
 
 def histogram(
-    simulated: Run | Sequence[int] | None,
-    exact: GameLength | Mapping[str, GameLength],
+    simulated: Run | Sequence[int] | Mapping[int, int] | None,
+    exact: GameLength | Mapping[str, GameLength] | None = None,
     *,
     title: str = "The length of a game",
     log: bool = False,
     up_to: int | None = None,
 ) -> Chart:
-    """Draw the lengths of simulated games as bars, under the exact distribution.
+    """Draw the lengths of some games as bars, under the exact distribution.
 
     Parameters
     ----------
-    simulated : Run, list of int or None
-        A simulation, or the length of each game. With None there are no bars.
-    exact : GameLength or dict
+    simulated : Run, list of int, dict or None
+        A simulation; or the length of each game, simulated or real; or a tally, from each length
+        to its number of games. With None there are no bars.
+    exact : GameLength or dict, optional
         What `chain.game_length()` gives, or a dict from names to several of those.
     title : str, optional
         The words above the chart.
@@ -124,27 +126,28 @@ def histogram(
     >>> chart = sl.pictures.histogram(run, sl.Chain(game).game_length())
     """
     named = exact if isinstance(exact, Mapping) and exact else {"exact": exact}
-    curves = {name: _distribution(length) for name, length in named.items()}
+    wanted = exact is not None or simulated is None
+    curves = {name: _distribution(length) for name, length in named.items() if wanted}
     up_to = None if up_to is None else require_int(up_to, "up_to", 1, MOST_LENGTH)
-    unit = next(iter(curves.values())).unit
+    unit = next((length.unit for length in curves.values()), "turns")
+    if isinstance(simulated, Run) and len(simulated.wins) > 1:
+        unit = "rounds"
     axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
-    top = up_to or max(worth_drawing(length) for length in curves.values())
-    described = f"Exact curves of the length in {unit}: " + ", ".join(
-        f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items()
-    )
+    top = up_to or max(map(worth_drawing, curves.values()), default=0)
+    means = ", ".join(f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items())
+    described = f"Exact curves of the length in {unit}: {means}. Under them, a " if curves else "A "
     if simulated is not None:
-        counts = (
-            simulated.counts if isinstance(simulated, Run) else np.bincount(_lengths(simulated))
-        )
-        top = len(counts) if log and not up_to else top
-        label = f"{counts.sum():,} simulated games"
+        counts = simulated.counts if isinstance(simulated, Run) else _tally(simulated)
+        if not up_to and (log or not curves or counts.sum() <= FEW_GAMES):
+            top = max(top * (not log), len(counts))
+        label = f"{counts.sum():,} {'simulated ' * isinstance(simulated, Run)}games"
         # Where there are too many lengths to draw, each bar is the average of several.
         width = -(-top // MOST_BARS) or 1
         firsts = np.arange(0, min(len(counts), top + 1), width)
         shares = np.add.reduceat(counts[: firsts[-1] + width], firsts) / counts.sum() / width
         places = firsts + (width - 1) / 2
         axes.bar(places, shares, 0.85 if top < 60 else width, color=SKY, label=label)
-        described += f". Under them, a histogram of {label}"
+        described += f"histogram of {label}"
     for i, (name, length) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
         turns = np.arange(min(top, length.rounds.horizon) + 1)
@@ -158,7 +161,16 @@ def histogram(
         axes.set_yscale("log")
     else:
         axes.set_ylim(bottom=0)
-    return finished(axes, described + ".")
+    return finished(axes, described.removesuffix(". Under them, a ") + ".")
+
+
+def _tally(lengths: Any) -> Any:
+    """The number of games of each length, from a list of lengths or from a dict of counts."""
+    if not isinstance(lengths, Mapping):
+        return np.bincount(_lengths(lengths))
+    counts = [require_int(count, "Each count in a tally", 0, 10**15) for count in lengths.values()]
+    require_int(sum(counts), "The number of games", 1)
+    return np.bincount(_lengths(list(lengths)), counts).astype(np.int64)
 
 
 def settling(

@@ -1,6 +1,6 @@
 """A worked solution, typeset as Markdown with LaTeX.
 
-The engine's `Working` holds the equations and each step of their elimination. `_Page` only puts
+The engine's `Working` holds the equations and each step of their elimination. A page only puts
 them into words and symbols, one paragraph at a time.
 """
 
@@ -10,47 +10,158 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
-from .._engine.transitions import State
-from .._engine.working import Equation, Working
+from .._engine.transitions import State, Transitions
+from .._engine.working import BalanceWorking, Equation, Working
 from ..display import format_number
 from ..numbers import LARGEST_DENOMINATOR
 from .inputs import names
 
 MOST_IN_FULL = 10  # unknowns; with more, each substitution is done without being shown
 TERMS_A_LINE = 7  # a longer sum is broken, so that it fits the page
+ELIMINATE = (
+    "**Eliminate, from the last equation up.** Into each, put {}the results above it, one at a "
+    r"time. If its own unknown is then on both sides, gather its terms and divide ($\Rightarrow$)."
+)
 
 
 def working_markdown(working: Working) -> str:
     """The unknowns, the equations, the elimination and the answer, as one would hand them in."""
-    return "\n\n".join(_Page(working).paragraphs())
+    return "\n\n".join(_FirstStepPage(working).paragraphs())
+
+
+def balance_markdown(working: BalanceWorking) -> str:
+    """The balance equations, their elimination and the total of 1, as one would hand them in."""
+    return "\n\n".join(_BalancePage(working).paragraphs())
 
 
 class _Page:
-    """A working, with the words and symbols that suit its chain."""
+    """The symbols for a chain's unknowns, and its equations in those symbols."""
 
-    def __init__(self, working: Working) -> None:
-        self.working, self.question = working, working.question
-        transitions = self.question.transitions
-        self.game = transitions.game
+    working: Working | BalanceWorking
+
+    def __init__(self, transitions: Transitions, mentioned: Iterable[State], letter: str) -> None:
+        self.transitions, self.game, self.letter = transitions, transitions.game, letter
         self.noun, self.step = transitions.noun, "turn" if self.game else "step"
-        self.letter = "t" if working.counts_turns else "p"
-        mentioned = {*working.known, *working.values, *self.question.target, *self.question.avoid}
         self.names = names(transitions.in_order(mentioned))
         # A name that is long, or that LaTeX would act on, is replaced by a number.
         simple = all(re.fullmatch(r"([^\W_]|[ ,.()+/-]){1,14}", n) for n in self.names.values())
         self.numbers = {} if simple else {state: i for i, state in enumerate(self.names, 1)}
 
-    def paragraphs(self) -> Iterator[str]:
-        working, step = self.working, self.step
+    def _preamble(self) -> Iterator[str]:
         if self.numbers:
             key = "; ".join(f"${i}$ is {_literal(self.names[s])}" for s, i in self.numbers.items())
             yield f"**Number the states:** {key}."
-        yield self._unknowns()
-        yield from self._cautions()
+        working = self.working
         lines = [*working.equations, *(line for step in working.steps for line in step)]
         numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
         if any(n.denominator > LARGEST_DENOMINATOR for n in [*numbers, *working.values.values()]):
             yield "Some of the fractions are too long to read. Those are rounded to six digits."
+
+    def _elimination(self, before: Equation, after: Equation) -> str:
+        unknown, brief = self._unknown(before.state), len(self.working.equations) > MOST_IN_FULL
+        sums = [
+            self._sum(line, {result.state: self._bracketed(result)})
+            for line, result in ([] if brief else self.working.substitutions[before.state])
+        ]
+        lines = [f"&= {each}" for each in dict.fromkeys([*sums, self._sum(before)])]
+        lines[0] = f"{unknown} {lines[0]}"
+        if after != before:
+            rest = {s: weight for s, weight in before.terms.items() if s != before.state}
+            own = latex(1 - before.terms[before.state]) + rf"\,{unknown}"
+            lines.append(rf"\Rightarrow\ {own} &= {self._sum(replace(before, terms=rest))}")
+            lines.append(rf"\Rightarrow\ {self._equation(after)}")
+        return r" \\[2pt] ".join(lines)
+
+    def _bracketed(self, result: Equation) -> str:
+        if not result.terms:
+            return latex(result.constant)
+        return rf"\Big({self._sum(result)}\Big)"
+
+    def _symbol(self, state: State) -> str:
+        name = str(self.numbers.get(state, self.names[state]))
+        return name if re.fullmatch(r"[-\d ,.()]+", name) else rf"\text{{{name}}}"
+
+    def _any_of(self, states: Iterable[State]) -> str:
+        symbols = [f"${self._symbol(s)}$" for s in self.transitions.in_order(states)]
+        return f"{self.noun} {' or '.join(symbols)}"
+
+    def _unknown(self, state: State) -> str:
+        return f"{self.letter}_{{{self._symbol(state)}}}"
+
+    def _equation(self, line: Equation) -> str:
+        return f"{self._unknown(line.state)} &= {self._sum(line)}"
+
+    def _sum(self, line: Equation, put_in: Mapping[State, str] = {}) -> str:
+        terms = [latex(line.constant)] if line.constant or not line.terms else []
+        for state, weight in line.terms.items():
+            factor = put_in.get(state, self._unknown(state))
+            times = r" \cdot " if state in put_in else r"\,"
+            terms.append(factor if weight == 1 else latex(weight) + times + factor)
+        return _broken(terms)
+
+
+class _BalancePage(_Page):
+    """The working for a stationary distribution."""
+
+    working: BalanceWorking
+
+    def __init__(self, working: BalanceWorking) -> None:
+        self.working = working
+        super().__init__(working.transitions, working.transitions.in_play, r"\pi")
+
+    def paragraphs(self) -> Iterator[str]:
+        working, noun, home = self.working, self.noun, self._unknown(self.working.home)
+        closed, shares = [line.state for line in working.equations], working.values
+        yield from self._preamble()
+        yield rf"**Unknowns.** Let $\pi_s$ be the long-run share of {self.step}s on {noun} $s$."
+        if transient := [state for state in self.names if state not in closed]:
+            yield f"It is 0 for {self._any_of(transient)}, which the chain leaves for good."
+        yield (
+            rf"**Write the balance equations,** $\pi = \pi P$. Each {noun}'s share is the sum of "
+            "what flows into it, which is a column of $P$."
+        )
+        yield _aligned(map(self._equation, working.equations))
+        yield (
+            "**Drop one equation.** Each row of $P$ adds up to 1, so adding all the equations "
+            "gives the same on both sides, and any one follows from the rest. Drop the equation "
+            f"for ${home}$, and find every other share as a multiple of ${home}$."
+        )
+        if working.steps:
+            yield ELIMINATE.format("")
+            yield _aligned((self._elimination(*pair) for pair in working.steps), gap=14)
+        ratios = {state: shares[state] / shares[working.home] for state in closed}
+        multiples = {
+            s: self._sum(Equation(s, Fraction(0), {working.home: ratios[s]})) for s in closed
+        }
+        others = {state: text for state, text in multiples.items() if state != working.home}
+        if back := [line for _, line in reversed(working.steps) if others.keys() & line.terms]:
+            yield "**Substitute the multiples as they become known.**"
+            yield _aligned(
+                f"{self._unknown(line.state)} &= {self._sum(line, others)} = {others[line.state]}"
+                for line in back
+            )
+        yield "**Use the total of 1.**"
+        total = rf"1 &= \Big({_broken(list(map(latex, ratios.values())))}\Big)\,{home}"
+        yield _aligned([total, rf"\Rightarrow\ {home} &= {latex(shares[working.home])}"])
+        answers = (f"${self._unknown(state)} = {latex(shares[state])}$" for state in closed)
+        yield f"**Answer:** {', '.join(answers)}."
+
+
+class _FirstStepPage(_Page):
+    """The working for a mean, or for the chance of a visit."""
+
+    working: Working
+
+    def __init__(self, working: Working) -> None:
+        self.working, self.question = working, working.question
+        mentioned = {*working.known, *working.values, *self.question.target, *self.question.avoid}
+        super().__init__(self.question.transitions, mentioned, "t" if working.counts_turns else "p")
+
+    def paragraphs(self) -> Iterator[str]:
+        working, step = self.working, self.step
+        yield from self._preamble()
+        yield self._unknowns()
+        yield from self._cautions()
         # Nothing leads back to the first few states, so on paper they are best left until last.
         last_of_all = list(takewhile(self._never_reentered, working.equations))
         steps = working.steps[: len(working.steps) - len(last_of_all)]
@@ -62,11 +173,7 @@ class _Page:
             )
             yield _aligned(map(self._equation, working.equations))
         if steps:
-            yield (
-                "**Eliminate, from the last equation up.** Into each, put the known values and "
-                "the results above it, one at a time. If its own unknown is then on both sides, "
-                r"gather those terms and divide ($\Rightarrow$)."
-            )
+            yield ELIMINATE.format("the known values and ")
             yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
         if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
             yield "**Substitute the values as they become known.**"
@@ -92,8 +199,8 @@ class _Page:
             else "at some time"
         )
         return (
-            rf"{opening} ${A}$ be the event that {goal} {when}, and $p_s = P({A} \mid X_0 = s)$ "
-            f"its chance from {noun} $s$. Where ${A}$ has already happened or no longer can, we "
+            rf"{opening} ${A}$ be the event that {goal} {when}, and $p_s = \Pr({A} \mid X_0 = s)$"
+            f" its chance from {noun} $s$. Where ${A}$ has already happened or no longer can, we "
             f"know it: {', '.join(known)}."
         )
 
@@ -111,26 +218,6 @@ class _Page:
             )
             origin = self._any_of([start])
             yield f"**No sequence of {self.step}s** from {origin} does it.{''.join(why)}"
-
-    def _elimination(self, before: Equation, after: Equation) -> str:
-        unknown, brief = self._unknown(before.state), len(self.working.equations) > MOST_IN_FULL
-        sums = [
-            self._sum(line, {result.state: self._bracketed(result)})
-            for line, result in ([] if brief else self.working.substitutions[before.state])
-        ]
-        lines = [f"&= {each}" for each in dict.fromkeys([*sums, self._sum(before)])]
-        lines[0] = f"{unknown} {lines[0]}"
-        if after != before:
-            rest = {s: weight for s, weight in before.terms.items() if s != before.state}
-            own = latex(1 - before.terms[before.state]) + rf"\,{unknown}"
-            lines.append(rf"\Rightarrow\ {own} &= {self._sum(replace(before, terms=rest))}")
-            lines.append(rf"\Rightarrow\ {self._equation(after)}")
-        return r" \\[2pt] ".join(lines)
-
-    def _bracketed(self, result: Equation) -> str:
-        if not result.terms:
-            return latex(result.constant)
-        return rf"\Big({self._sum(result)}\Big)"
 
     def _back_substitution(self, line: Equation) -> str:
         values = {s: latex(v) for s, v in (self.working.known | self.working.values).items()}
@@ -153,29 +240,6 @@ class _Page:
         later = self.working.equations[self.working.equations.index(equation) :]
         return all(equation.state not in other.terms for other in later)
 
-    def _symbol(self, state: State) -> str:
-        name = str(self.numbers.get(state, self.names[state]))
-        return name if re.fullmatch(r"[-\d ,.()]+", name) else rf"\text{{{name}}}"
-
-    def _any_of(self, states: Iterable[State]) -> str:
-        symbols = [f"${self._symbol(s)}$" for s in self.question.transitions.in_order(states)]
-        return f"{self.noun} {' or '.join(symbols)}"
-
-    def _unknown(self, state: State) -> str:
-        return f"{self.letter}_{{{self._symbol(state)}}}"
-
-    def _equation(self, line: Equation) -> str:
-        return f"{self._unknown(line.state)} &= {self._sum(line)}"
-
-    def _sum(self, line: Equation, put_in: Mapping[State, str] = {}) -> str:
-        terms = [latex(line.constant)] if line.constant or not line.terms else []
-        for state, weight in line.terms.items():
-            factor = put_in.get(state, self._unknown(state))
-            times = r" \cdot " if state in put_in else r"\,"
-            terms.append(factor if weight == 1 else latex(weight) + times + factor)
-        rows = [terms[i : i + TERMS_A_LINE] for i in range(0, len(terms), TERMS_A_LINE)]
-        return r" \\ &\quad + ".join(" + ".join(row) for row in rows)
-
 
 def latex(value: Fraction | int) -> str:
     r"""A number, with a fraction stacked. One too long to read is written as a decimal.
@@ -184,6 +248,12 @@ def latex(value: Fraction | int) -> str:
     \frac{69}{8} 2.86797 \times 10^{-10}
     """
     return _typeset(format_number(Fraction(value), ".6g", fractions_below=LARGEST_DENOMINATOR + 1))
+
+
+def _broken(terms: list[str]) -> str:
+    """A sum, over several lines if it is long."""
+    rows = [terms[i : i + TERMS_A_LINE] for i in range(0, len(terms), TERMS_A_LINE)]
+    return r" \\ &\quad + ".join(" + ".join(row) for row in rows)
 
 
 def _typeset(number: str) -> str:

@@ -15,6 +15,8 @@ GAP, RADIUS, RISE = 122, 23, 38
 def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lead") -> Picture:
     """Draw a small chain, with a circle for each state and an arrow for each possible turn.
 
+    If a chain that is not a game has several classes, each stands together on a band of its own.
+
     Parameters
     ----------
     game : Game or MarkovChain
@@ -39,6 +41,10 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
         note += f" Rules: {chain.game}."
     elif ends:
         note += " An absorbing state has a thick rim."
+    classes = () if isinstance(chain, Chain) or len(chain.classes) == 1 else chain.classes
+    if classes:
+        states = tuple(state for group in classes for state in group)
+        note += " Each band is a class, with a dashed edge if the chain can leave it."
     if len(states) > MOST_NODES:
         raise ValueError(
             f"There are {len(states)} {chain.transitions.noun}s to draw, and a graph of more "
@@ -55,6 +61,16 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     margin = 50 + max(stretch.values())
     centre = {state: complex(margin + gap * i, baseline) for state, i in place.items()}
 
+    bands = []
+    for group in classes:
+        corner = centre[group[0]] - complex(RADIUS + stretch[group[0]] + 12, RADIUS + 10)
+        opposite = centre[group[-1]] + complex(RADIUS + stretch[group[-1]] + 12, RADIUS + 10)
+        dashes = "6 5" if group[0] in chain.transient else "none"
+        edge = {"stroke": GREY, "stroke_width": 1.5, "stroke_dasharray": dashes}
+        bands.append(svg.box(corner, opposite - corner, "#E9F0F5", rx=18, **edge))
+
+    # Fractions beside decimals are hard to compare, so one long fraction makes them all decimals.
+    short = all("." not in format_number(p, "f", fractions_below=100) for _, _, p in links)
     arrows, labels, described = [], [], []
     for (a, b, chance), span in zip(links, spans, strict=True):
         if span:
@@ -74,7 +90,9 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
             pulls, label_at, colour = [tail + (-22 + 48j), tip + (22 + 48j)], tail + 7 + 46j, GREY
         arrows.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(chance)))
         form = ".2g" if chance < 0.995 else ".6g"  # two digits would pass it off as certain
-        words = format_number(chance, form, fractions_below=100)
+        words = (
+            format_number(chance, form, fractions_below=100) if short else f"{float(chance):{form}}"
+        )
         described.append(f"{label[a]} to {label[b]} ({words})")
         patch = complex(9 * len(words) + 6, 19)
         labels.append(svg.box(label_at - patch / 2, patch, "white", rx=4))
@@ -88,4 +106,4 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     width = 2 * margin + gap * (len(states) - 1)
     height = baseline + max(84, 62 - RISE * min(spans))
     alt = f"A graph with these arrows: {', '.join(described)}"
-    return svg.captioned(Picture("".join(arrows + labels), width, height, alt), title, note)
+    return svg.captioned(Picture("".join(bands + arrows + labels), width, height, alt), title, note)

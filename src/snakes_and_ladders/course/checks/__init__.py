@@ -15,14 +15,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..._engine.transitions import OUTSET
 from ...display import comma_list, short_repr
 from ...game import Game, require_game
 from ...inputs import require_int
-from ...markov import FirstPassage, GameLength, MarkovChain
+from ...markov import FirstPassage, MarkovChain
 from ...solver import Chain
 from .. import exercises  # not its names, since it may be importing this package's modules
-from .algebra import check_matrix, check_turns_left
+from .algebra import check_matrix, check_stationary, check_turns_left
 from .functions import SQUARES, check_game, check_move
 from .mistakes import mean_mistakes, visit_mistakes
 from .numbers import Key, judge, mean_could_be_luck, share_could_be_luck
@@ -34,6 +33,7 @@ __all__ = [
     "matrix",
     "move",
     "play",
+    "stationary",
     "turns_left",
     "visit_probability",
 ]
@@ -57,8 +57,8 @@ def expected_turns(
         Such as `8.63`, `"69/8"` or a `Fraction`. A decimal needs three significant digits.
     game : Game or MarkovChain
         What the question is about.
-    start : state, optional
-        Where the chain sets out. By default it is its own start, or the board's.
+    start : state or dict, optional
+        Where the chain sets out, or the chance of each start. By default it is its own start.
     until : state or set of states, optional
         The target, where counting stops: by default the absorbing states, or a game's last square.
     games : int, optional
@@ -78,17 +78,22 @@ def expected_turns(
     >>> sl.check.expected_turns(8.5, game, games=10_000).status
     'right'
     """
-    passage = _chain(game).first_passage(start=start, until=until)
+    passage = _chain(game).first_passage(start=start, until=until, may_be_random=True)
     return _judge_passage(answer, passage, _mean_key, games, "mean time to return")
 
 
-def _mean_key(passage: FirstPassage, games: int | None) -> Key:
-    key = Key(passage.mean, partial(mean_mistakes, passage))
+def _mean_key(passage: FirstPassage, games: int | None, taken: int = 0) -> Key:
+    """The key for a mean, if so many turns have been `taken` before the passage begins."""
+    key = Key(taken + passage.mean, partial(mean_mistakes, passage))
     if games is None:
         return key
     passage.require_an_end("no simulation can estimate its mean")
-    variance = float(GameLength((passage,)).variance)
-    luck = partial(mean_could_be_luck, passage=passage, variance=variance, games=games)
+    variance = float(passage.second_moment - passage.mean**2)
+    variance *= variance > 1e-12 * passage.mean**2  # less than that is rounding
+
+    def luck(mean: float) -> bool:
+        return mean_could_be_luck(mean - taken, passage, variance, games)
+
     return replace(key, standard_error=_standard_error(variance, games), could_be_luck=luck)
 
 
@@ -113,8 +118,8 @@ def visit_probability(
         What the question is about.
     visit : state or set of states
         The target. Being in any of them counts, and a piece is where it rests after its turn.
-    start : state, optional
-        Where the chain sets out. By default it is its own start, or the board's.
+    start : state or dict, optional
+        Where the chain sets out, or the chance of each start. By default it is its own start.
     avoid : state or set of states, optional
         A visit counts only if it comes before all of these.
     games : int, optional
@@ -133,11 +138,11 @@ def visit_probability(
     Right. You gave 1/4.
     """
     visit = [None] if visit is None else visit  # it is required, so None is a state's name
-    passage = _chain(game).first_passage(start=start, visit=visit, avoid=avoid)
+    passage = _chain(game).first_passage(start=start, visit=visit, avoid=avoid, may_be_random=True)
     return _judge_passage(answer, passage, _chance_key, games, "chance once it has left")
 
 
-def _chance_key(passage: FirstPassage, games: int | None) -> Key:
+def _chance_key(passage: FirstPassage, games: int | None, taken: int = 0) -> Key:
     chance = passage.probability
     key = Key(chance, partial(visit_mistakes, passage), probability=True)
     if games is None:
@@ -151,12 +156,13 @@ def _judge_passage(
     answer: Any, passage: FirstPassage, make_key: Callable[..., Key], games: int | None, name: str
 ) -> Verdict:
     """Judge by the passage's key. If its start settles it, the return, called `name`, will do."""
+    if isinstance(passage.start, dict):  # the known mistakes are about one start
+        return judge(answer, replace(make_key(passage, games), mistakes={}))
     if is_blank(answer) or passage.start not in passage.target | passage.avoid:
         return judge(answer, make_key(passage, games))
-    # To ask about the return, set out from a copy of the start, which is in no target.
-    transitions = passage.transitions.with_outset(passage.transitions.row(passage.start))
-    again = replace(passage, transitions=transitions, start=OUTSET, exact=False)
-    second = judge(answer, replace(make_key(again, games), mistakes={}))
+    # A return is one turn, and then a passage from wherever that leads.
+    again = replace(passage, start=passage.transitions.row(passage.start))
+    second = judge(answer, replace(make_key(again, games, taken=1), mistakes={}))
     verdict = judge(answer, Key(make_key(passage, None).right, {})) or second
     meaning = (
         "The start is itself one of the places asked about, so this question has two readings. "
@@ -226,6 +232,32 @@ def turns_left(answer: Any, game: Game | MarkovChain, *, until: Any = None) -> V
     """
     chain = _chain(game)
     return UNANSWERED if is_blank(answer) else check_turns_left(answer, chain, until)
+
+
+def stationary(answer: Any, game: Game | MarkovChain) -> Verdict:
+    """Check a stationary distribution, and find the balance equations that it breaks.
+
+    Parameters
+    ----------
+    answer : dict or list
+        From each state to its share, or the shares in the order of the states. A dict may leave
+        out the transient states. With several closed classes, any stationary distribution will do.
+    game : Game or MarkovChain
+        What the question is about.
+
+    Returns
+    -------
+    Verdict
+        It is true only for a right answer. Its `states` are those whose equations are broken.
+
+    Examples
+    --------
+    >>> sky = sl.MarkovChain([[0.5, 0.5], [0.25, 0.75]], states=["rain", "sun"])
+    >>> sl.check.stationary({"rain": "1/3", "sun": "2/3"}, sky).status
+    'right'
+    """
+    chain = _chain(game)
+    return UNANSWERED if is_blank(answer) else check_stationary(answer, chain)
 
 
 def move(function: Any, game: Game) -> Verdict:
@@ -333,7 +365,7 @@ def exercise(name: str, answer: Any) -> Verdict:
     if name in exercises.KEYS:
         return judge(answer, exercises.KEYS[name]())
     verdict = exercises.JUDGES[name](answer)
-    if callable(answer):
+    if callable(answer) or isinstance(answer, dict):  # these verdicts say what they were given
         return verdict
     seen = f"You gave {short_repr(answer, 300)}."
     # A whole board must not bury the verdict.

@@ -22,6 +22,7 @@ from .verdict import UNANSWERED, Verdict, is_blank, right, wrong
 Entries = dict[State, dict[State, Answer]]
 
 FIRST_STEP = "the value is not 1 plus the average of your values for where a turn leads."
+BALANCE = "its share is not the sum, over the arrows into it, of a share times a chance."
 OUT_OF_PLAY = (
     "Your value for {} is wrong. No piece rests there, so it needs no equation, and you can leave "
     "it out. The values that are needed are right."
@@ -171,6 +172,45 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     if broken[1:] and len(astray) == 1:  # one value can break every equation that uses it
         sound = f"Changing your value for {short_repr(astray[0])} alone would mend them all."
     return wrong(seen, fault, sound, causes=notes, states=broken)
+
+
+def check_stationary(given: Any, chain: MarkovChain) -> Verdict:
+    """Judge a share for each state, by putting them into the balance equations."""
+    noun, states = chain.transitions.noun, chain.states
+    if not hasattr(given, "items") and np.shape(np.array(given, dtype=object)) != (len(states),):
+        return wrong(f"Give a dict from {noun} to share, or a share for each of {quoted(states)}.")
+    values = dict(given.items() if hasattr(given, "items") else zip(states, given, strict=True))
+    if all(map(is_blank, values.values())):
+        return UNANSWERED
+    if strange := [state for state in values if state not in chain.transitions.position]:
+        return wrong(f"There is no {noun} {short_repr(strange[0])}.", states=strange)
+    values = dict.fromkeys(chain.transient, 0) | values
+    pi = {s: answer for s in states if (answer := read(values.get(s))) and answer.value > -1e-12}
+    if unread := [state for state in states if state not in pi]:
+        return wrong(
+            f"Give a number, zero or more, as the share of {quoted(unread)}.", states=unread
+        )
+
+    seen = f"You gave {comma_list([f'{pi[s].written} for {short_repr(s)}' for s in states])}."
+    shares, slack = np.array([[share.value, _slack(share) + 1e-12] for share in pi.values()]).T
+    P, total = chain.transitions.P, shares.sum()
+    is_off = abs(shares @ P - shares) > slack @ P + slack
+    broken = [state for state, off in zip(states, is_off, strict=True) if off]
+    adds_up = abs(total - 1) <= slack.sum()
+    if sum(group[0] not in chain.transient for group in chain.classes) > 1:
+        if adds_up and not broken:
+            return right(seen, "This chain has many stationary distributions, and that is one.")
+    elif not (astray := {s: p for s, p in chain.stationary().items() if not pi[s].agrees(p)}):
+        return right(seen, "Those satisfy every balance equation, and add up to 1.")
+    elif all(abs(pi[s].value - p) <= pi[s].rounding < 0.1 for s, p in astray.items()):
+        return wrong(seen, TOO_ROUNDED)
+    total_words = "" if adds_up else f"Your shares add up to {total:.4g}, and should add up to 1."
+    if not broken:
+        return wrong(seen, total_words or TOO_ROUNDED, "They do satisfy the balance equations.")
+    fault = f"These break the balance equation for {short_repr(broken[0])}: {BALANCE}"
+    later = f"Others to look at: {quoted(broken[1:])}." if broken[1:] else ""
+    by_rows = ["the equations use the rows of P, not its columns"] * np.allclose(P @ shares, shares)
+    return wrong(seen, fault, later, total_words, causes=by_rows, states=broken)
 
 
 def _breaks(t: Mapping[State, Answer], state: State, chain: MarkovChain) -> bool:

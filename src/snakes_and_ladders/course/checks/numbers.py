@@ -193,13 +193,14 @@ def mean_could_be_luck(mean: float, passage: FirstPassage, variance: float, game
         return False
     Q = passage.transitions.part(passage.unknowns, passage.unknowns)
     R = passage.transitions.part(passage.unknowns, passage.target)
+    arrived = dict.fromkeys(passage.target, 1)
     usual = math.copysign(math.sqrt(-2 * LOG_RAREST / variance / games), mean - passage.mean)
     for power in sorted(range(-24, 8), key=abs):
         theta = float(np.clip(usual * 1.25**power, -20, 20))
         # By the first step, m = E[exp(θL)] solves m = exp(θ) (R1 + Qm), if it is finite.
         m = np.linalg.solve(np.identity(len(Q)) / math.exp(theta) - Q, R.sum(axis=1))
         if np.all((m > 0) & (m < math.inf)):
-            from_start = m[passage.unknowns.index(passage.start)]
+            from_start = passage.average(dict(zip(passage.unknowns, m, strict=True)) | arrived)
             if games * (math.log(from_start) - theta * mean) <= LOG_RAREST:
                 return False
     return True
