@@ -4,10 +4,11 @@ from dataclasses import replace
 from itertools import chain, combinations
 
 import nbformat
+import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings
 from support.cells import SERIES
-from support.examples import MASTERS, games
+from support.examples import HOMEWORK, MASTERS, games
 
 import snakes_and_ladders as sl
 
@@ -56,3 +57,25 @@ def test_value_iteration_says_what_it_cannot_do():
 def test_winning_faces_on_another_board():
     [winning_faces] = defined("04", "winning_faces")
     assert winning_faces(sl.Game(sl.boards.CLASSIC), 77) == [3]
+
+
+def source(number, words):
+    [path] = (path for path in SERIES if path.name.startswith(number))
+    [cell] = (c for c in nbformat.read(path, as_version=4).cells if words in c.source)
+    return cell.source
+
+
+def test_the_lessons_matrix_cannot_be_changed_through_a_second_name():
+    names = {"np": np, "sl": sl, "game": HOMEWORK}
+    exec(source("02", "# from 0"), names)
+    with pytest.raises(ValueError, match="read-only"):
+        exec("bounce = Q\nbounce[4] = 0", names)
+    exec("bounce = Q.copy()\nbounce[4] = 0", names)
+
+
+def test_the_hand_in_cell_fits_a_screenshot_and_takes_a_board_with_no_jumps():
+    cell, names = source("03", "MY_GAMES = 10_000"), {}
+    assert max(map(len, cell.splitlines())) <= 79
+    exec(cell.replace("{2: 7, 5: 3, 8: 4}", "{}"), names)
+    exact = sl.Chain(sl.Game(sl.Board(9), die=4)).expected_turns()
+    assert np.mean(names["part_a"]) == pytest.approx(exact, abs=0.15)

@@ -15,15 +15,15 @@ PENTAGON = [[{1: "2/3", 4: "1/3"}.get((b - a) % 5, 0) for b in range(5)] for a i
 
 @pytest.fixture
 def edited(capsys):
-    def output(number, **settings):
+    def output(number, which=0, **settings):
         [path] = (path for path in SERIES if path.name.startswith(f"{number}_"))
-        [cell] = (c for c in nbformat.read(path, as_version=4).cells if tagged(c, "your-own"))
+        cell = [c for c in nbformat.read(path, as_version=4).cells if tagged(c, "your-own")][which]
         top, rest = cell.source.split("# Nothing below here needs changing.")
         names = {"display": lambda shown: print(repr(shown))}
         exec(top, names)
         assert settings.keys() <= names.keys()
-        run(rest, names | settings)
-        return capsys.readouterr().out
+        last = run(rest, names | settings)
+        return f"{capsys.readouterr().out}{last!r}"
 
     return output
 
@@ -61,11 +61,51 @@ def test_two_dice_with_an_exact_finish_are_explained(edited, number):
     assert "2 dice cannot roll a 1" in edited(number, **FAMILY, dice=2)
 
 
-def test_a_return_time_is_sent_to_the_right_notebook(edited):
+def test_a_question_that_starts_where_it_ends_takes_both_readings(edited):
     chain = {"my_states": range(5), "my_matrix": PENTAGON, "my_start": 0, "visit": None}
-    assert "notebook 11b" in edited("11", **chain, until=0, my_mean=5)
-    assert "Right." in edited("11", **chain, until=0, my_mean=0)
-    assert "returning" in edited("11", **chain | {"visit": 0}, avoid=2, until=None, my_chance=0.6)
+    for mean, verdict in (5, True), (0, True), (4, False):
+        assert ("Right." in edited("11", **chain, until=0, my_mean=mean)) is verdict
+
+
+def test_a_stationary_distribution_is_checked_and_worked_out(edited):
+    chain = {"my_states": range(5), "my_matrix": PENTAGON, "show_working": True}
+    said = edited("11b", **chain, my_pi=["1/5"] * 5)
+    assert "Right." in said and "4 | 1 | 5" in said
+    assert "Right." not in edited("11b", **chain, my_pi=["2/5", 0, "1/5", "1/5", "1/5"])
+
+
+def test_separate_sequences_are_not_joined(edited):
+    said = edited("13", my_sequences=["a a b", "a,b,b"])
+    assert "\na | 3 | 0.33 ± 0.27 | 0.67 ± 0.27" in said and "\nb | 1 | 0 ± 0 | 1 ± 0" in said
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "; ", "\t", ","])
+def test_a_sequence_may_be_pasted_in_any_usual_form(edited, between):
+    days = ["Sun", "light rain", "sun", "sun", "", "light rain", "light rain"]
+    said = edited("13", my_sequences=between.join(days))
+    assert "States: light rain (3 times), sun (3 times)" in said
+    assert "\nsun | 2 |" in said and "\nlight rain | 2 |" in said
+
+
+@pytest.mark.parametrize("typed", ["ABBABAAB", "a\tb\nb\ta", "a b a b\nb a a b", [1, 2, 1]])
+def test_a_sequence_that_could_be_misread_is_stopped(edited, typed):
+    assert edited("13", my_sequences=typed).startswith("Stopped.")
+
+
+def test_a_longer_memory_shows_as_a_wide_gap(edited):
+    coin = " ".join(
+        sl.sample_path(sl.MarkovChain(lambda _: {"h": 0.5, "t": 0.5}, start="h"), 999, seed=1)
+    )
+    fair, paired = (
+        float(re.search(r"widest gap is (\S+)", edited("13", my_sequences=text))[1])
+        for text in (coin, "h h t t " * 250)
+    )
+    assert fair < 3 < paired
+
+
+def test_a_table_of_counts_is_fitted(edited):
+    said = edited("13", 1, my_states=["on", "off"], my_counts=[[30, 10], [10, 10]])
+    assert "on | 0.6667" in said
 
 
 def test_an_endless_wait_does_not_hide_the_chance(edited):
