@@ -131,7 +131,6 @@ def put(panel: Panel, seat: int, square: int, gesture: object = None) -> None:
 
 def match_buttons(panel: Panel) -> w.HBox:
     """Buttons that take one turn, play on to the end, and put the pieces back on the start."""
-
     presses = 0  # of Roll and Play. Undo takes back the turns of one press.
 
     def turn() -> bool:
