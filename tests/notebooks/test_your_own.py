@@ -67,6 +67,13 @@ def test_a_question_that_starts_where_it_ends_takes_both_readings(edited):
         assert ("Right." in edited("11", **chain, until=0, my_mean=mean)) is verdict
 
 
+def test_a_random_start_gets_the_working_from_each_state(edited):
+    start = {"first year": "1/2", "second year": "1/2"}
+    said = edited("11", my_start=start, my_chance="63/80", show_working=True)
+    assert "Right." in said and "answer 27/40" in said and "answer 9/10" in said
+    assert "Stopped" not in said
+
+
 def test_a_stationary_distribution_is_checked_and_worked_out(edited):
     chain = {"my_states": range(5), "my_matrix": PENTAGON, "show_working": True}
     said = edited("11b", **chain, my_pi=["1/5"] * 5)
