@@ -93,7 +93,7 @@ def misread(rules, dice):
     yield {cause("die from 0")}, replace(rules, faces=(0, *rules.faces[:-1]))
     # The check has no notes for the rest. Where one includes a known slip, that part is no lie.
     yield {UNKNOWN, no_jump}, replace(rules, jumps=rest | {b: a})  # typed backwards
-    both = {UNKNOWN, no_jump, cause("no jump", c, d), *no_kind}
+    both = {UNKNOWN, no_jump, cause("no jump", c, d), cause("no jumps"), *no_kind}
     yield both, replace(rules, jumps={s: t for s, t in rest.items() if s != c})
     yield {UNKNOWN}, replace(rules, faces=(1, *rules.faces))  # a 1 comes up twice as often
     yield {UNKNOWN, from_1, no_top_face}, replace(rules, start=1, faces=rules.faces[:-1])

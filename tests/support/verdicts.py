@@ -18,6 +18,7 @@ NOTES = {
         "the equations leave out the rolls that overshoot, where the piece stays put"
     ),
     "no jump": "the jump {}→{} is left out",
+    "no jumps": "the jumps are left out",
     "no snakes": "the snakes are left out",
     "no ladders": "the ladders are left out",
     "moved jump": "the jump {}→{} is taken to be {}→{}",
