@@ -140,8 +140,9 @@ def write_game(game: Game, path: FileName) -> None:
 def game_file(game: Game) -> str:
     """The text of a saved game: JSON with one key on each line, and fractions such as "1/3"."""
     board = require_game(game).board
-    contents = {"format_version": FORMAT_VERSION, "last": board.last, "start": board.start}
-    contents |= {"jumps": board.jumps} | {name: getattr(game, name) for name in RULES}
+    contents: dict[str, Any] = {"format_version": FORMAT_VERSION}
+    contents |= {"last": board.last, "start": board.start, "jumps": board.jumps}
+    contents |= {name: getattr(game, name) for name in RULES}
     lines = [f'  "{key}": {json.dumps(value, default=str)}' for key, value in contents.items()]
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
