@@ -25,5 +25,8 @@ if __name__ == "__main__":
     for size in 3, 2000:
         P = np.random.default_rng(0).random((size, size))
         P /= P.sum(axis=1, keepdims=True)
-        ours = best_of(5, sl.sample_path, sl.MarkovChain(P), STEPS)[0]
-        print(f"{size:,} states: {ours:.3f} s, and the plain loop {best_of(5, plain, P)[0]:.3f} s")
+        chain, ours, theirs = sl.MarkovChain(P), [], []
+        for _ in range(5):  # in turn, so that a busy spell on the machine slows both
+            ours.append(best_of(1, sl.sample_path, chain, STEPS)[0])
+            theirs.append(best_of(1, plain, P)[0])
+        print(f"{size:,} states: {min(ours):.3f} s, and the plain loop {min(theirs):.3f} s")
