@@ -172,6 +172,14 @@ def _(game):
     assert not sl.check.turns_left(sl.Chain(HOMEWORK).turns_left(), game)
 
 
+@call("check.stationary")
+def _(game):
+    assert sl.check.stationary({9: 1}, game)
+    reached = {square for square, chance in reference_game.rows(game)[0].items() if chance}
+    verdict = sl.check.stationary([1] + [0] * 9, game)
+    assert not verdict and set(verdict.states) <= reached | {0}
+
+
 @call("check.move")
 def _(game):
     assert sl.check.move(
@@ -201,6 +209,13 @@ def test_a_call_is_right_or_refuses_by_name(name, game):
             CALLS[name](game)
     else:
         CALLS[name](game)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_sample_path_takes_whole_turns(game):
+    firsts = [sl.sample_path(game, 1, seed=seed)[1] for seed in range(400)]
+    shares = np.bincount(firsts, minlength=10) / 400
+    assert shares == approx([floats(game)[0].get(square, 0) for square in range(10)], abs=0.1)
 
 
 @pytest.mark.parametrize("game", GAMES)
