@@ -135,7 +135,7 @@ def histogram(
     axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
     top = up_to or max(map(worth_drawing, curves.values()), default=0)
     means = ", ".join(f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items())
-    described = f"Exact curves of the length in {unit}: {means}. Under them, a " if curves else "A "
+    sentences = [f"Exact curves of the length in {unit}: {means}."] if curves else []
     if simulated is not None:
         counts = simulated.counts if isinstance(simulated, Run) else _tally(simulated)
         if not up_to and (log or not curves or counts.sum() <= FEW_GAMES):
@@ -147,7 +147,7 @@ def histogram(
         shares = np.add.reduceat(counts[: firsts[-1] + width], firsts) / counts.sum() / width
         places = firsts + (width - 1) / 2
         axes.bar(places, shares, 0.85 if top < 60 else width, color=SKY, label=label)
-        described += f"histogram of {label}"
+        sentences.append(f"{'Under them, a' if curves else 'A'} histogram of {label}.")
     for i, (name, length) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
         turns = np.arange(min(top, length.rounds.horizon) + 1)
@@ -161,7 +161,7 @@ def histogram(
         axes.set_yscale("log")
     else:
         axes.set_ylim(bottom=0)
-    return finished(axes, described.removesuffix(". Under them, a ") + ".")
+    return finished(axes, " ".join(sentences))
 
 
 def _tally(lengths: Any) -> Any:

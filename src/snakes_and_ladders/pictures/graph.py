@@ -1,6 +1,5 @@
 """A chain as a graph: a circle for each state, and an arrow for each possible turn."""
 
-from ..display import format_number
 from ..game import Game
 from ..markov import MarkovChain
 from ..solver import Chain
@@ -70,7 +69,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
         bands.append(svg.box(corner, opposite - corner, "#E9F0F5", rx=18, **edge))
 
     # Fractions beside decimals are hard to compare, so one long fraction makes them all decimals.
-    short = all("." not in format_number(p, "f", fractions_below=100) for _, _, p in links)
+    short = all(chance.denominator < 100 for _, _, chance in links)
     arrows, labels, described = [], [], []
     for (a, b, chance), span in zip(links, spans, strict=True):
         if span:
@@ -90,9 +89,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
             pulls, label_at, colour = [tail + (-22 + 48j), tip + (22 + 48j)], tail + 7 + 46j, GREY
         arrows.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(chance)))
         form = ".2g" if chance < 0.995 else ".6g"  # two digits would pass it off as certain
-        words = (
-            format_number(chance, form, fractions_below=100) if short else f"{float(chance):{form}}"
-        )
+        words = str(chance) if short else format(float(chance), form)
         described.append(f"{label[a]} to {label[b]} ({words})")
         patch = complex(9 * len(words) + 6, 19)
         labels.append(svg.box(label_at - patch / 2, patch, "white", rx=4))
