@@ -13,6 +13,7 @@ from . import boards
 from .analysis.best_play import best_play
 from .analysis.jump_effects import jump_effects
 from .board import Board
+from .display import show_refusals_plainly
 from .files import parse_jumps, read_board, read_game, write_game
 from .game import Game
 from .markov import MarkovChain
@@ -46,6 +47,8 @@ __all__ = [
     "widgets",
     "write_game",
 ]
+
+show_refusals_plainly()
 
 
 def __getattr__(name: str) -> Any:

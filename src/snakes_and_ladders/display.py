@@ -1,12 +1,16 @@
-"""What a reader sees of the package's workings: values in messages, progress, and Tab's list."""
+"""What a reader sees of the package's workings: values, refusals, progress and Tab's list."""
 
+import dis
+import linecache
 import math
 import os
 import reprlib
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from numbers import Integral
+from types import FrameType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +18,8 @@ from tqdm import tqdm
 
 # Saved notebooks must not depend on the speed of a machine, so their tools set this to "inf".
 QUIET_SECONDS = float(os.environ.get("SNAKES_AND_LADDERS_QUIET_SECONDS", "3"))
+
+STANDARD_LIBRARY = (os.path.dirname(reprlib.__file__), "<frozen")
 
 Item = TypeVar("Item")
 
@@ -116,6 +122,58 @@ def with_progress(items: Iterable[Item] | None, words: str, total: int | None = 
         miniters=1,
         position=0,
     )
+
+
+def is_readers_code(frame: FrameType) -> bool:
+    """Whether a frame runs the reader's own code, and not ours or a library's."""
+    file = frame.f_code.co_filename
+    return not (_is_ours(frame) or file.startswith(STANDARD_LIBRARY) or "-packages" in file)
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] == __package__
+
+
+def _refusal_lines(error: ValueError) -> list[str]:
+    """A refusal's message and the reader's lines that led to it, or nothing for any other error.
+
+    A refusal comes from a `raise` statement of ours. An error in NumPy's compiled code also ends
+    in one of our frames, but at some other instruction.
+    """
+    frames, end = list(traceback.walk_tb(error.__traceback__)), error.__traceback__
+    while end and end.tb_next:
+        end = end.tb_next
+    if not end or not _is_ours(end.tb_frame):
+        return []
+    if dis.opname[end.tb_frame.f_code.co_code[end.tb_lasti]] != "RAISE_VARARGS":
+        return []
+    places = [(frame.f_code.co_filename, n) for frame, n in frames if is_readers_code(frame)]
+    lines = [f"  line {n}: {linecache.getline(file, n).strip()}" for file, n in places]
+    return [f"ValueError: {error}", *lines]
+
+
+def show_refusals_plainly() -> None:
+    """In IPython, show a refusal without a traceback through the package. `%tb` still has one.
+
+    This changes only how the error is drawn. It leaves `set_custom_exc` to the reader, because a
+    shell has room for just one such handler.
+    """
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        return
+    show_as_usual = shell.showtraceback
+
+    def show(*arguments: Any, **options: Any) -> None:
+        error = sys.exception()
+        if isinstance(error, ValueError) and (lines := _refusal_lines(error)):
+            # IPython lets an error draw itself. This one does so once, and then as usual.
+            vars(error)["_render_traceback_"] = lambda: lines
+            show_as_usual(*arguments, **options)
+            del vars(error)["_render_traceback_"]
+        else:
+            show_as_usual(*arguments, **options)
+
+    shell.showtraceback = show
 
 
 def unlisted(*names: str) -> Callable[[type[Item]], type[Item]]:

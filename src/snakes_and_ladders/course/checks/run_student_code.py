@@ -14,7 +14,6 @@ process to end it with, so the function runs under a tracer (see `sys.settrace`)
 
 import inspect
 import sys
-import sysconfig
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
@@ -23,11 +22,10 @@ from typing import Any
 
 from IPython.utils.capture import capture_output
 
-from ...display import short_repr
+from ...display import is_readers_code, short_repr
 from .verdict import Verdict
 
 MOST_PYTHON_STEPS = 3_000_000  # in one call; a long game takes a few thousand
-STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), "<frozen")
 
 
 class Stopped(BaseException):
@@ -44,9 +42,7 @@ class _Watch:
 
     def on_call(self, frame: FrameType, *_: Any) -> None:
         """Follow the student's own code. A library may be slow, but must not be stopped halfway."""
-        file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
-        is_installed = file.startswith(STANDARD_LIBRARY) or "-packages" in file
-        if not is_installed and not module.startswith("snakes_and_ladders."):
+        if is_readers_code(frame):
             # Count instructions as well as lines, since a one-line loop reaches no new line.
             frame.f_trace, frame.f_trace_opcodes = self.on_step, True
 
