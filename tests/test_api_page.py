@@ -184,6 +184,7 @@ def test_checks():
     assert sl.check.move(function=game.move, game=game)
     assert sl.check.play(function=path, game=game, start=6, path=True, given=(6,))
     assert sl.check.exercise(name="0.1", answer="1/3")
+    assert sl.check.answer(given=0.333, right="1/3", mistakes={"you halve it": "1/6"}, hint="Add.")
 
 
 #: Python's own, and the student's function that a check calls.

@@ -52,7 +52,7 @@ WRONG_MATRICES = [  # each with its wrong rows, and a pattern for its message
     (P[:5, :5], (), "has 5 rows. It could have 10 for"),
     (P[:5], (), "not a square matrix"),
     ([[1, 0], [1]], (), "not a square matrix"),
-    ([["half"]], (), "'half' cannot be read"),
+    ([["half"] * 10] * 10, (), "'half' cannot be read"),
 ]
 
 

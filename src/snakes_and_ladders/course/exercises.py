@@ -1,4 +1,9 @@
-"""The keys to the notebooks' exercises. Every one is computed, so none can be read off here."""
+"""The keys to the notebooks' exercises. Every one is computed, so none can be read off here.
+
+An exercise's name is its notebook's number, a dot, and its own. If the answer to 1.2 is one number,
+`key_1_2` gives it with its likely mistakes, to be judged as `sl.check.answer` judges a number. Any
+other exercise, such as 3.2, has a function `judge_3_2` that gives the verdict itself.
+"""
 
 import math
 from collections.abc import Callable
@@ -11,7 +16,7 @@ from .. import boards
 from ..analysis.best_play import best_play
 from ..analysis.jump_effects import jump_effects
 from ..board import Board
-from ..display import short_repr
+from ..display import comma_list, short_repr, with_progress
 from ..game import Game
 from ..markov import MarkovChain
 from ..simulator import Share, simulate
@@ -20,44 +25,27 @@ from .checks.algebra import check_stationary
 from .checks.functions import TURNS, check_game
 from .checks.mistakes import HOMEWORK
 from .checks.numbers import Key
-from .checks.verdict import Verdict, right, wrong
+from .checks.verdict import UNANSWERED, Verdict, is_blank, right, wrong
 
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)
 SECOND_ASSIGNMENT = Game(Board(25, jumps={8: 25, 11: 18, 15: 4, 17: 10, 22: 13}))
 NO_JUMP = "Give a pair such as (3, 6), whose first square has no jump yet."
 
-# An exercise's name is its notebook's number, a dot, and its own. If its answer is one number, it
-# makes a key when asked. Any other exercise judges the answer itself.
-MakeKey = Callable[[], Key]
-Judge = Callable[[Any], Verdict]
-KEYS: dict[str, MakeKey] = {}
-JUDGES: dict[str, Judge] = {}
-
-
-def exercise(name: str) -> Callable[[MakeKey], MakeKey]:
-    """File the function that makes an exercise's key."""
-    return lambda make_key: KEYS.setdefault(name, make_key)
-
-
-def judged(name: str) -> Callable[[Judge], Judge]:
-    """File the function that judges an exercise's answer."""
-    return lambda judge: JUDGES.setdefault(name, judge)
-
 
 def _pair(answer: Any) -> tuple[Any, ...]:
     return tuple(answer) if isinstance(answer, list | tuple | np.ndarray) else ()
 
 
-@exercise("0.1")
-def first_roll_climbs() -> Key:
+def key_0_1() -> Key:
+    """First roll climbs."""
     climbs = sum(CLASSIC.move(0, roll) > roll for roll in CLASSIC.rolls)
     mistakes = {"only one of the ladders is counted": 1 / CLASSIC.faces}
     return Key(climbs / CLASSIC.faces, mistakes, probability=True)
 
 
-@exercise("1.1")
-def staying_put() -> Key:
+def key_1_1() -> Key:
+    """Staying put."""
     P = Chain(replace(HOMEWORK, die=6)).matrix
     mistakes = {
         "only one of the two ways to end on 4 is counted": P.at(4, 4) / 2,
@@ -66,8 +54,8 @@ def staying_put() -> Key:
     return Key(P.at(4, 4), mistakes, probability=True)
 
 
-@exercise("1.2")
-def two_turns_from_six() -> Key:
+def key_1_2() -> Key:
+    """Two turns from six."""
     length = Chain(HOMEWORK).game_length(start=6)
     mistakes = {
         "games that end on the first turn are left out": length.pmf(2),
@@ -77,8 +65,8 @@ def two_turns_from_six() -> Key:
     return Key(length.cdf(2), mistakes, probability=True)
 
 
-@exercise("1.3")
-def nine_games_in_ten() -> Key:
+def key_1_3() -> Key:
+    """Nine games in ten."""
     length = Chain(CLASSIC).game_length()
     mistakes = {
         "you stop one turn early, while fewer than 90% are over": length.quantile(0.9) - 1,
@@ -88,27 +76,34 @@ def nine_games_in_ten() -> Key:
     return Key(length.quantile(0.9), mistakes)
 
 
-@exercise("2.4")
-def visits_to_seven() -> Key:
-    chain = Chain(replace(HOMEWORK, overshoot="bounce"))
-    N = chain.fundamental
-    mistakes = {
-        "you find the chance of a visit, not the number of visits": chain.visit_probability(7),
-        "rows and columns are swapped": N.at(7, 0),
-        "overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7),
-        **{f"you read the row of square {s}, not of 0": N.at(s, 7) for s in N.states[1:]},
-        **{f"you read the column of square {s}, not of 7": N.at(0, s) for s in N.states[:-1]},
+def key_2_4() -> Key:
+    """Visits to seven."""
+    mistakes = {"overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7)}
+    return _visits(replace(HOMEWORK, overshoot="bounce"), 7, mistakes)
+
+
+def _visits(game: Game, square: int, mistakes: dict[str, Any]) -> Key:
+    """An entry in the start's row of N. The usual mistakes are added to those given."""
+    chain, start = Chain(game), game.board.start
+    N, chance = chain.fundamental, chain.visit_probability(square)
+    mistakes |= {
+        "you find the chance of a visit, not the number of visits": chance,
+        "you add up the whole row, which counts every turn": chain.expected_turns(),
+        "rows and columns are swapped": N.at(square, start),
     }
-    return Key(N.at(0, 7), mistakes)
+    for s in N.states:  # the right row and column come in too, but never fit a wrong answer
+        mistakes[f"you read the row of square {s}, not of {start}"] = N.at(s, square)
+        mistakes[f"you read the column of square {s}, not of {square}"] = N.at(start, s)
+    return Key(N.at(start, square), mistakes)
 
 
-@judged("3.2")
-def counting_turns(function: Any) -> Verdict:
+def judge_3_2(function: Any) -> Verdict:
+    """Counting turns."""
     return check_game(function, HOMEWORK, 0, wanted=TURNS)
 
 
-@exercise("3.4")
-def games_for_two_decimals() -> Key:
+def key_3_4() -> Key:
+    """Games for two decimals."""
     variance = Chain(HOMEWORK).game_length().variance
     mistakes = {
         "the error is taken to shrink like 1/n, not 1/√n": 100 * variance**0.5 / 0.01,
@@ -117,8 +112,8 @@ def games_for_two_decimals() -> Key:
     return Key(variance / 0.01**2, mistakes, tolerance=0.12)
 
 
-@exercise("4.1")
-def over_in_three() -> Key:
+def key_4_1() -> Key:
+    """Over in three."""
     length = Chain(MASTERS).game_length()
     mistakes = {
         "only the games that end on turn 3 itself are counted": length.pmf(3),
@@ -128,8 +123,19 @@ def over_in_three() -> Key:
     return Key(length.cdf(3), mistakes, probability=True)
 
 
-@judged("5.1")
-def best_snake_from_29(end: Any) -> Verdict:
+def key_4_6() -> Key:
+    """Turns that begin on eight. Leaving out the ladder gives just the same, so it cannot show."""
+    game = Game(MASTERS.board.with_jump(2, 7))
+    N = np.linalg.inv(np.identity(9) - np.asarray(Chain(game).matrix)[:-1, :-1])
+    mistakes = {
+        "you read column 8, which is square 9's, since NumPy counts from 0": N[0, 8],
+        "you read row 1, which is square 2's, since NumPy counts from 0": N[1, 7],
+    }
+    return _visits(game, 8, mistakes)
+
+
+def judge_5_1(end: Any) -> Verdict:
+    """Best snake from 29."""
     effects = jump_effects(CLASSIC)
     changes = {square: effects[29, square] for square in CLASSIC.fewest_turns() if square < 29}
     if not isinstance(end, int | np.integer) or end not in changes:
@@ -140,8 +146,8 @@ def best_snake_from_29(end: Any) -> Verdict:
     return wrong(f"The snake 29→{end} {does}.")
 
 
-@exercise("5.2")
-def times_taken() -> Key:
+def key_5_2() -> Key:
+    """Times taken."""
     chain = Chain(CLASSIC)
     left, visits = chain.turns_left(), chain.fundamental.at(0, 81)
     taken = jump_effects(CLASSIC)[81, 74] / (left[74] - left[81])
@@ -153,8 +159,9 @@ def times_taken() -> Key:
     return Key(taken, mistakes, tolerance=0.02)
 
 
-@exercise("5.3")
-def best_die_with_bounce() -> Key:
+def key_5_3() -> Key:
+    """Best die with bounce."""
+
     def best(rule: str) -> tuple[float, int]:
         games = [replace(CLASSIC, die=faces, overshoot=rule) for faces in range(2, 51)]
         return min((float(Chain(game).expected_turns()), game.faces) for game in games)
@@ -164,8 +171,8 @@ def best_die_with_bounce() -> Key:
     return Key(faces, {"you give the mean, not the number of faces": mean, **mistakes})
 
 
-@exercise("6.1")
-def first_on_the_small_board() -> Key:
+def key_6_1() -> Key:
+    """First on the small board."""
     return _first_player(MASTERS)
 
 
@@ -179,8 +186,8 @@ def _first_player(game: Game) -> Key:
     return Key(first, mistakes, probability=True)
 
 
-@judged("6.2")
-def fairest_head_start(square: Any) -> Verdict:
+def judge_6_2(square: Any) -> Verdict:
+    """Fairest head start."""
     squares = [s for s in CLASSIC.fewest_turns() if s <= 20]
     edge = {s: Race(CLASSIC, starts=[0, s]).win_probabilities()[0] - 0.5 for s in squares}
     if not isinstance(square, int | np.integer) or square not in edge:
@@ -191,8 +198,8 @@ def fairest_head_start(square: Any) -> Verdict:
     return wrong(f"That favours {favourite}, and another square is fairer.")
 
 
-@exercise("6.3")
-def long_snake_and_still_wins() -> Key:
+def key_6_3() -> Key:
+    """Long snake and still wins."""
     moves = simulate(CLASSIC, games=50_000, players=2, keep_moves=True, seed=0).moves
     slid = np.unique(moves.game[(moves.seat == 0) & (moves.landed == 87)])
     won = Share(moves.winners[slid] == 0)
@@ -201,8 +208,8 @@ def long_snake_and_still_wins() -> Key:
     return Key(won, {"you look at the wrong seat's wins": 1 - won}, error, probability=True)
 
 
-@exercise("7.1")
-def bedtime() -> Key:
+def key_7_1() -> Key:
+    """Bedtime."""
     rounds, turns = Race(CLASSIC).game_length(), Chain(CLASSIC).game_length()
     mistakes = {
         "you count games of exactly 40 rounds too": rounds.survival(39),
@@ -214,15 +221,15 @@ def bedtime() -> Key:
     return Key(rounds.survival(40), mistakes, tolerance=0.002, probability=True)
 
 
-@exercise("7.2")
-def busiest_snake() -> Key:
+def key_7_2() -> Key:
+    """Busiest snake."""
     snakes = [a for a, b in CLASSIC.board.jumps.items() if b < a]
     # With two players the late squares are seen less, which only widens the leader's margin.
     return Key(max(snakes, key=Chain(CLASSIC).expected_landings), {})
 
 
-@judged("7.3")
-def best_ladder_keeping_seven(pair: Any) -> Verdict:
+def judge_7_3(pair: Any) -> Verdict:
+    """Best ladder keeping seven."""
     effects = jump_effects(CLASSIC, players=2)
 
     def keeps_the_record(jump: tuple[int, int]) -> bool:
@@ -238,8 +245,8 @@ def best_ladder_keeping_seven(pair: Any) -> Verdict:
     return wrong("That keeps the record, but another ladder gives a lower mean.")
 
 
-@judged("8.0")
-def bug_hunt(suspect: Any) -> Verdict:
+def judge_8_0(suspect: Any) -> Verdict:
+    """Bug hunt."""
     if not isinstance(suspect, Game):
         return wrong("Give a whole game, such as sl.Game(game.board, die=8).")
     length = Race(suspect).game_length()
@@ -248,28 +255,28 @@ def bug_hunt(suspect: Any) -> Verdict:
     return right(words) if abs(rate - 100) <= 10 and record > 0.01 else wrong(words)
 
 
-@exercise("8.1")
-def fewest_with_four_faces() -> Key:
+def key_8_1() -> Key:
+    """Fewest with four faces."""
     fewest = Chain(replace(CLASSIC, die=4)).game_length().shortest
     six_faces = Chain(CLASSIC).game_length().shortest
     return Key(fewest, {"the die has six faces": six_faces, "the start is a turn": fewest + 1})
 
 
-@exercise("8.2")
-def games_to_see_a_sequence() -> Key:
+def key_8_2() -> Key:
+    """Games to see a sequence."""
     mistakes = {"you find when it is expected once, which leaves a 37% chance of a miss": 6**6}
     return Key(math.log(0.01) / math.log(1 - 6**-6), mistakes, tolerance=0.01)
 
 
-@exercise("8.3")
-def longest_of_ten_billion() -> Key:
+def key_8_3() -> Key:
+    """Longest of ten billion."""
     level = 0.5 ** (1 / 10**10)
     mistakes = {"there is one player, not two": Chain(CLASSIC).game_length().quantile(level)}
     return Key(Race(CLASSIC).game_length().quantile(level), mistakes, tolerance=0.02)
 
 
-@exercise("9.1")
-def one_more_sweep() -> Key:
+def key_9_1() -> Key:
+    """One more sweep."""
     jumps, bare = {1: 3, 2: 6}, Game(Board(6), die=2)
 
     def sweeps(count: int, choose: Callable[[float, float], float]) -> float:
@@ -288,20 +295,20 @@ def one_more_sweep() -> Key:
     return Key(sweeps(4, min), mistakes)
 
 
-@exercise("9.2")
-def hand_of_four() -> Key:
+def key_9_2() -> Key:
+    """Hand of four."""
     mistakes = {"the hand has three cards": best_play(CLASSIC, cards=3).expected_turns()}
     return Key(best_play(CLASSIC, cards=4).expected_turns(), mistakes)
 
 
-@exercise("9.3")
-def the_card_to_play() -> Key:
+def key_9_3() -> Key:
+    """The card to play."""
     mistakes = {"you take the ladder to 91, and so pass the better one at 80": 1}
     return Key(best_play(CLASSIC, cards=2).best_card(70, [1, 4]), mistakes)
 
 
-@judged("10.1")
-def a_snake_that_helps(board: Any) -> Verdict:
+def judge_10_1(board: Any) -> Verdict:
+    """A snake that helps."""
     board = getattr(board, "board", board)  # a whole game will do
     if not isinstance(board, Board) or board.last > 30 or Game(board).traps():
         return wrong("Give an sl.Board of up to 30 squares whose game must end.")
@@ -312,8 +319,8 @@ def a_snake_that_helps(board: Any) -> Verdict:
     return wrong("No snake on this board shortens the game.")
 
 
-@judged("10.2")
-def an_endless_game(board: Any) -> Verdict:
+def judge_10_2(board: Any) -> Verdict:
+    """An endless game."""
     if not isinstance(board := getattr(board, "board", board), Board):
         return wrong("Give a board, such as sl.Board(20, jumps={5: 1}).")
     chance = Chain(Game(board), exact=True).visit_probability(board.last)
@@ -321,8 +328,32 @@ def an_endless_game(board: Any) -> Verdict:
     return right(words) if 0 < chance < 1 else wrong(words)
 
 
-@judged("11.1")
-def waiting_for_two_heads(chain: Any) -> Verdict:
+def judge_10_3(pair: Any) -> Verdict:
+    """The least useful ladder."""
+    board, foot = _pair(pair) if len(_pair(pair)) == 2 else ("no pair", 0)
+    if is_blank(board) or is_blank(foot):
+        return UNANSWERED
+    if not isinstance(board := getattr(board, "board", board), Board):
+        return wrong("Give a pair: your board, and the square where the ladder begins.")
+    feet = [a for a, b in board.jumps.items() if b > a]
+    if not feet or Game(board).traps():
+        return wrong("Give a board that has a ladder, and whose game must end.")
+    if not isinstance(foot, int | np.integer) or foot not in feet:
+        return wrong(f"Give the square where one of its ladders begins: {comma_list(feet)}.")
+    tried = with_progress(feet, "Tried {} ladders")
+    without = {a: Chain(Game(board.without_jump(a))).expected_turns() for a in tried}
+    mean, ladder = Chain(Game(board)).expected_turns(), f"{foot}→{board.jumps[int(foot)]}"
+    if not math.isclose(without[foot], min(without.values())):
+        return wrong(f"Removing {ladder} does not leave the lowest mean. Try the other ladders.")
+    if math.isclose(without[foot], mean):
+        return right(f"The ladder {ladder} neither hurts nor helps: the mean is the same without.")
+    if without[foot] < mean:
+        return right(f"The ladder {ladder} hurts: the game is shorter without it.")
+    return right(f"Even the ladder {ladder} helps: the game is longer without it.")
+
+
+def judge_11_1(chain: Any) -> Verdict:
+    """Waiting for two heads."""
     coin = MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
     true = coin.game_length(until="HH")
     if not isinstance(chain, MarkovChain):
@@ -338,8 +369,8 @@ def waiting_for_two_heads(chain: Any) -> Verdict:
     return right("It is absorbed just when HH would first appear.")
 
 
-@exercise("11.2")
-def from_deuce() -> Key:
+def key_11_2() -> Key:
+    """From deuce."""
     lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
     mistakes = {
         "the game is not followed past its return to deuce": lead.game_length(until=2).pmf(2),
@@ -348,14 +379,14 @@ def from_deuce() -> Key:
     return Key(lead.visit_probability(2), mistakes, probability=True)
 
 
-@exercise("11.3")
-def the_ant_on_the_cube() -> Key:
+def key_11_3() -> Key:
+    """The ant on the cube."""
     left = _ehrenfest(3).turns_left(until=0)
     return Key(left[3], {f"the ant starts at a distance of {d}": left[d] for d in (1, 2)})
 
 
-@exercise("11.5")
-def months_with_the_author() -> Key:
+def key_11_5() -> Key:
+    """Months with the author."""
     paper = MarkovChain({0: {0: 0.5, 1: 0.5}, 1: dict.fromkeys(range(4), 0.25), 2: {}, 3: {}})
     N = paper.fundamental
     return Key(N.at(0, 0), {"you add the months with the referee too": sum(N.row(0).values())})
@@ -366,8 +397,8 @@ def _ehrenfest(size: int) -> MarkovChain:
     return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
 
 
-@judged("11.7")
-def the_transient_states(answer: Any) -> Verdict:
+def judge_11_7(answer: Any) -> Verdict:
+    """The transient states."""
     arrows = {1: [3], 2: [1, 5], 3: [1, 3], 4: [2], 5: [4, 5]}
     chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
     given = list(answer) if isinstance(answer, set | list | tuple) else [answer]
@@ -377,15 +408,15 @@ def the_transient_states(answer: Any) -> Verdict:
     return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
 
 
-@exercise("11b.1")
-def days_broken() -> Key:
+def key_11b_1() -> Key:
+    """Days broken."""
     stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
     mistakes = {"the balance equations use the rows of P, not its columns": 1 / len(stationary)}
     return Key(stationary[2], mistakes, probability=True)
 
 
-@exercise("11b.2")
-def free_of_fleas() -> Key:
+def key_11b_2() -> Key:
+    """Free of fleas."""
     dogs = _ehrenfest(4)
     mistakes = {
         "you give the share of the time, not the wait": dogs.stationary()[0],
@@ -394,8 +425,8 @@ def free_of_fleas() -> Key:
     return Key(1 / dogs.stationary()[0], mistakes)
 
 
-@exercise("11b.4")
-def the_switch() -> Key:
+def key_11b_4() -> Key:
+    """The switch."""
     switch = MarkovChain([[0.8, 0.2], [0.3, 0.7]])
     mistakes = {
         "you give the long-run share": switch.stationary()[0],
@@ -406,8 +437,8 @@ def the_switch() -> Key:
     return Key(switch.distribution(4)[0], mistakes, probability=True)
 
 
-@exercise("11b.5")
-def the_depot() -> Key:
+def key_11b_5() -> Key:
+    """The depot."""
     stops_to_go = MarkovChain(lambda s: {s - 1: 1} if s else {3: 0.5, 5: 0.5}, start=0)
     mistakes = {
         "you give the quickest return": 4,
@@ -417,28 +448,28 @@ def the_depot() -> Key:
     return Key(stops_to_go.period(0), mistakes)
 
 
-@judged("11b.6")
-def the_barbers_shop(shares: Any) -> Verdict:
+def judge_11b_6(shares: Any) -> Verdict:
+    """The barber's shop."""
     shop = MarkovChain(lambda s: [(min(s + 1, 3), 0.25), (max(s - 1, 0), 0.5), (s, 0.25)], start=0)
     return check_stationary(shares, shop)
 
 
-@exercise("11b.7")
-def library_to_cafe() -> Key:
+def key_11b_7() -> Key:
+    """Library to cafe."""
     student = MarkovChain([[2, 1, 1], [1, 1, 1], [0, 1, 0]], normalize=True)
     share = student.stationary()[1] * student.matrix.at(1, 2)
     return Key(share, {}, math.sqrt(share / 100_000), probability=True)  # a little generous
 
 
-@exercise("11c.1")
-def wasted_rolls() -> Key:
+def key_11c_1() -> Key:
+    """Wasted rolls."""
     visits = Chain(HOMEWORK).fundamental.row(0)
     wasted = sum(count * np.mean(HOMEWORK.landings[s] < 0) for s, count in visits.items())
     return Key(wasted, {"every turn from 6 or 7 is counted": visits[6] + visits[7]})
 
 
-@exercise("11c.2")
-def the_cost_of_a_stay() -> Key:
+def key_11c_2() -> Key:
+    """The cost of a stay."""
     N = MarkovChain([[1, 1, 2], [1, 1, 0], [0, 0, 1]], normalize=True).fundamental
     days, from_care = (N @ [1, 1])[0], (N @ [1, 5])[1]
     mistakes = {"you count days, not costs": days, "she begins in intensive care": from_care}
@@ -455,20 +486,20 @@ def _given_the_ending(chain: MarkovChain, start: int, ending: int) -> Key:
     return Key((chain.fundamental @ h)[i] / h[i], mistakes)
 
 
-@exercise("11c.3")
-def a_fair_gambler_who_wins() -> Key:
+def key_11c_3() -> Key:
+    """A fair gambler who wins."""
     gambler = MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 3 else {}, start=1)
     return _given_the_ending(gambler, 1, 3)
 
 
-@exercise("11c.4")
-def when_loki_does_visit() -> Key:
+def key_11c_4() -> Key:
+    """When Loki does visit."""
     P = Chain(HOMEWORK).matrix
     return _given_the_ending(MarkovChain(lambda s: {} if s == 3 else P.row(s), start=6), 6, 3)
 
 
-@exercise("12.1")
-def a_folded_entry() -> Key:
+def key_12_1() -> Key:
+    """A folded entry."""
     P = Chain(replace(HOMEWORK, die=6, again=6)).matrix
     plain = Chain(replace(HOMEWORK, die=6)).matrix.at(6, 9)
     mistakes = {
@@ -478,8 +509,8 @@ def a_folded_entry() -> Key:
     return Key(P.at(6, 9), mistakes, probability=True)
 
 
-@judged("12.3")
-def two_games_in_three(child: Any) -> Verdict:
+def judge_12_3(child: Any) -> Verdict:
+    """Two games in three."""
     if not isinstance(child, Game):
         return wrong("Give the child's whole game, such as sl.Game(board, again=6).")
     chance = Race([child, CLASSIC]).win_probabilities()[0]
@@ -487,8 +518,9 @@ def two_games_in_three(child: Any) -> Verdict:
     return right(words) if 0.65 <= chance <= 0.68 else wrong(words)
 
 
-@exercise("13.1")
-def buyers_and_lookers() -> Key:
+def key_13_1() -> Key:
+    """Buyers and lookers."""
+
     def share(*days: str) -> float:
         return sum(day.count("BL") for day in days) / sum(day[:-1].count("B") for day in days)
 
@@ -503,8 +535,8 @@ def buyers_and_lookers() -> Key:
     return Key(share(monday, tuesday), slips, probability=True)
 
 
-@exercise("13.2")
-def the_error_of_one_entry() -> Key:
+def key_13_2() -> Key:
+    """The error of one entry."""
     share = Share(50, 50 + 79 + 124)
     mistakes = {
         "you divide by all the days, not that row's": math.sqrt(share * (1 - share) / 1095),
@@ -513,19 +545,19 @@ def the_error_of_one_entry() -> Key:
     return Key(share.standard_error, mistakes, tolerance=0.01)
 
 
-@exercise("13.3")
-def three_vowels() -> Key:
+def key_13_3() -> Key:
+    """Three vowels."""
     mistakes = {"the letters are independent": 20_000 * (8638 / 20_000) ** 3}
     return Key(1104 * 1104 / 8638, mistakes, tolerance=0.01)
 
 
-@exercise("13.4")
-def a_fresh_breakdown() -> Key:
+def key_13_4() -> Key:
+    """A fresh breakdown."""
     return Key(0.3, {}, math.sqrt(0.3 * 0.7 / 400), probability=True)  # some 400 days are such
 
 
-@judged("A2.1")
-def a_ladder_that_hurts(pair: Any) -> Verdict:
+def judge_A2_1(pair: Any) -> Verdict:
+    """A ladder that hurts."""
     effects, jumps = jump_effects(SECOND_ASSIGNMENT), SECOND_ASSIGNMENT.board.jumps
     if (ladder := _pair(pair)) not in effects:
         return wrong(NO_JUMP)
@@ -536,6 +568,16 @@ def a_ladder_that_hurts(pair: Any) -> Verdict:
     return wrong("That ladder does no harm. Compare the turns left at its two ends.")
 
 
-@exercise("A2.2")
-def first_in_the_second_assignment() -> Key:
+def key_A2_2() -> Key:
+    """First in the second assignment."""
     return _first_player(SECOND_ASSIGNMENT)
+
+
+def _named(prefix: str) -> dict[str, Any]:
+    """The functions of one kind above, by their exercises' names."""
+    found = {name: value for name, value in globals().items() if name.startswith(prefix)}
+    return {name.removeprefix(prefix).replace("_", "."): value for name, value in found.items()}
+
+
+KEYS: dict[str, Callable[[], Key]] = _named("key_")
+JUDGES: dict[str, Callable[[Any], Verdict]] = _named("judge_")

@@ -10,7 +10,7 @@ Not yet. You gave 8.5. That is what you get if the piece starts on 1, not on 0.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -25,9 +25,11 @@ from .algebra import check_matrix, check_stationary, check_turns_left
 from .functions import SQUARES, check_game, check_move
 from .mistakes import mean_mistakes, visit_mistakes
 from .numbers import Key, judge, mean_could_be_luck, share_could_be_luck
+from .own_answer import check_answer
 from .verdict import UNANSWERED, Verdict, is_blank
 
 __all__ = [
+    "answer",
     "exercise",
     "expected_turns",
     "matrix",
@@ -37,6 +39,8 @@ __all__ = [
     "turns_left",
     "visit_probability",
 ]
+
+NO_END = "Is it certain that the counting ever stops?"
 
 
 def expected_turns(
@@ -86,7 +90,7 @@ def _mean_key(passage: FirstPassage, games: int | None, taken: int = 0) -> Key:
     """The key for a mean, if so many turns have been `taken` before the passage begins."""
     key = Key(taken + passage.mean, partial(mean_mistakes, passage))
     if games is None:
-        return key
+        return Key(math.inf, {}, hint=NO_END) if passage.mean == math.inf else key
     passage.require_an_end("no simulation can estimate its mean")
     variance = float(passage.second_moment - passage.mean**2)
     variance *= variance > 1e-12 * passage.mean**2  # less than that is rounding
@@ -336,6 +340,45 @@ def play(
     return UNANSWERED if is_blank(function) else check_game(function, game, start, wanted, given)
 
 
+def answer(
+    given: Any, right: Any, *, mistakes: Mapping[str, Any] | None = None, hint: str = ""
+) -> Verdict:
+    """Check the answer to a question of your own, and name the mistake behind a wrong one.
+
+    Parameters
+    ----------
+    given : object
+        The student's answer. A decimal needs three significant digits. Labels are obeyed, whatever
+        their order or case, and an entry that is left out is 0. A list is in the order of `right`.
+        Three dots, `...`, leave it unanswered.
+    right : number, dict of numbers or matrix
+        The right answer, not rounded. A number may be text, such as `"20/3"`. The verdict never
+        shows it.
+    mistakes : dict, optional
+        From the words for a mistake to the answer that it gives, in the same form as `right`. The
+        words finish the sentence "That is what you get if …".
+    hint : str, optional
+        What to tell a student whose answer fits none of the mistakes, or more than one.
+
+    Returns
+    -------
+    Verdict
+        It is true only for a right answer. Its `causes` hold the one mistake that fits, if there
+        is one. Its `states` are the keys or rows that are wrong.
+
+    Examples
+    --------
+    >>> mistakes = {"the last turn is not counted": "17/3"}
+    >>> sl.check.answer(5.67, "20/3", mistakes=mistakes, hint="Start from state 1.")
+    Not yet. You gave 5.67. That is what you get if the last turn is not counted.
+    >>> sl.check.answer(4, "20/3", mistakes=mistakes, hint="Start from state 1.")
+    Not yet. You gave 4. Start from state 1.
+    >>> sl.check.answer({"sun": 0.667, "rain": "1/3"}, {"rain": 1 / 3, "sun": 2 / 3})
+    Right. You gave 1/3 for 'rain', 0.667 for 'sun'.
+    """
+    return check_answer(given, right, {} if mistakes is None else mistakes, hint)
+
+
 def exercise(name: str, answer: Any) -> Verdict:
     """Check the answer to one of the course's own exercises.
 
@@ -365,7 +408,7 @@ def exercise(name: str, answer: Any) -> Verdict:
     if name in exercises.KEYS:
         return judge(answer, exercises.KEYS[name]())
     verdict = exercises.JUDGES[name](answer)
-    if callable(answer) or isinstance(answer, dict):  # these verdicts say what they were given
+    if callable(answer) or isinstance(answer, dict) or verdict is UNANSWERED:  # these say enough
         return verdict
     seen = f"You gave {short_repr(answer, 300)}."
     # A whole board must not bury the verdict.

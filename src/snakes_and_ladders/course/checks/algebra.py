@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.parse_transitions import lined_up, order_of
 from ..._engine.questions import parse_until
 from ..._engine.transitions import State
 from ...display import comma_list, quoted, short_repr
 from ...markov import MarkovChain
 from ...solver import Chain
+from .entries import axes_of, read_entries
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
 from .numbers import LEAST_DIGITS, TOO_ROUNDED, Answer, read
 from .verdict import UNANSWERED, Verdict, is_blank, right, wrong
@@ -31,7 +31,7 @@ OUT_OF_PLAY = (
 
 def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     """Judge P or Q, over every state or just over the squares where a piece rests."""
-    cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
+    cells = np.array(given, dtype=object)
     if cells.ndim != 2 or len(cells) != cells.shape[1]:
         advice = "Give a list of rows, all as long."
         return wrong(f"{short_repr(given)} is not a square matrix.", advice)
@@ -39,24 +39,23 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
         raise ValueError(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
     if any(map(is_blank, cells.flat)):
         return UNANSWERED
-    if unread := [cell for cell in cells.flat if not read(cell)]:
-        return wrong(f"The entry {short_repr(unread[0])} cannot be read as a number.")
     layouts = _layouts(chain)
     if not (fitting := [states for states in layouts if len(states) == len(cells)]):
         sizes = "; ".join(f"{len(states)} for {quoted(states)}" for states in layouts)
         return wrong(f"Your matrix has {len(cells)} rows. It could have {sizes}.")
-    if hasattr(given, "columns"):
-        try:
-            cells, fitting = _by_its_labels(given, fitting)
-        except ValueError as muddle:
-            return wrong(str(muddle))
+    # Labels choose the layout. Without them, take the one that makes the most rows right.
+    labels = set(map(str, axes_of(given)[-1])) if hasattr(given, "columns") else set()
+    named = [states for states in fitting if labels == set(map(str, states))]
+    try:
+        readings = [_entries(given, states) for states in named or fitting]
+    except ValueError as muddle:
+        return wrong(str(muddle))
 
-    states = min(fitting, key=lambda states: len(_wrong_rows(_entries(states, cells), chain)))
-    P, noun = _entries(states, cells), chain.transitions.noun
-    seen = f"Your matrix was read as the {noun}s {quoted(states)}."
+    P, noun = min(readings, key=lambda P: len(_wrong_rows(P, chain))), chain.transitions.noun
+    seen = f"Your matrix was read as the {noun}s {quoted(P)}."
     if not (faulty := _wrong_rows(P, chain)):
         return right(seen, "Every row that can come into play is as it should be.")
-    if not _wrong_rows(_entries(states, cells.T), chain):
+    if not _wrong_rows({a: {b: P[b][a] for b in P} for a in P}, chain):
         return wrong(seen, f"It is right, but transposed. A row is the {noun} that you leave.")
     first = _about_a_row(faulty[0], P[faulty[0]], chain)
     later = f"Other rows to look at: {quoted(faulty[1:])}." if faulty[1:] else ""
@@ -64,21 +63,10 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     return wrong(seen, first, later, causes=notes, states=faulty)
 
 
-def _entries(states: Sequence[State], cells: Any) -> Entries:
-    """The numbers in a square array, by the state of their row and then of their column."""
-    rows = (dict(zip(states, map(read, row), strict=True)) for row in cells)
-    return dict(zip(states, rows, strict=True))
-
-
-def _by_its_labels(table: Any, layouts: list[list[State]]) -> tuple[Any, list[list[State]]]:
-    """A labelled table in the order of the layout that it names. Other names go by position."""
-    cells, labels = lined_up(table)
-    is_unnamed = not hasattr(table, "index") and labels == list(range(len(cells)))
-    if labels is None or (is_unnamed and labels not in layouts):  # 0, 1, … are then mere places
-        return cells, layouts
-    states = max(layouts, key=lambda states: len(set(map(str, states)) & set(map(str, labels))))
-    order = order_of(states, labels)
-    return cells[np.ix_(order, order)], [states]
+def _entries(given: Any, states: Sequence[State]) -> Entries:
+    """The numbers in a square matrix, by the state of their row and then of their column."""
+    entries = iter(read_entries(given, [states, states]))
+    return {row: {column: next(entries) for column in states} for row in states}
 
 
 def _layouts(chain: MarkovChain) -> list[list[State]]:
@@ -152,7 +140,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
             return wrong(seen, OUT_OF_PLAY.format(short_repr(odd[0])), states=odd)
         return right(seen, "Those satisfy every first-step equation.")
-    if all(abs(t[s].value - exact[s]) <= t[s].rounding < 0.5 for s in astray):
+    if all(t[s].may_be_rounded(exact[s]) for s in astray):
         return wrong(seen, TOO_ROUNDED)
     if endless := [s for s in exact if math.isinf(t[s].value) != math.isinf(exact[s])]:
         question = f"From {short_repr(endless[0])}, is it certain that the counting stops?"

@@ -19,6 +19,7 @@ LEAST_DIGITS = 3
 USUAL_ERRORS, MOST_ERRORS = 3, 4  # standard errors; a bell curve passes 4 once in 16,000
 NO_CAUSE = "This check cannot tell why, so go over each step."
 TOO_ROUNDED = f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
+NEAR = "That is within 1% of the exact value, but this check wants the exact value itself."
 NOT_LUCK = "That is too many standard errors from the exact value to be luck."
 TOO_NOISY = (
     "An estimate is too rough to show why, so test your functions on scripted rolls. If they "
@@ -32,11 +33,13 @@ class Key:
     """A right answer, and what each likely mistake gives instead, keyed by a note about it."""
 
     right: Any
-    mistakes: Mapping[str, Any] | Callable[[], Mapping[str, Any]]  # a function, if they are slow
+    mistakes: Mapping[str, Any] | Callable[[], Mapping[str, Any]]  # a function, if they are many
     standard_error: float | None = None  # for an answer that is to be simulated
     probability: bool = False
     tolerance: float = 1e-9  # relative; wider where the question says "about"
     could_be_luck: Callable[[float], bool] | None = None  # if a bell curve is too rough a guide
+    hint: str = ""  # for a wrong answer whose cause is not named
+    lists_rivals: bool = True  # when several mistakes fit alike
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,10 @@ class Answer:
         digit = Decimal(self.value).adjusted() + 1 - LEAST_DIGITS
         slack = min(self.rounding, 10.0**digit / 2) * (1 + 1e-9) if self.value else 0
         return math.isclose(self.value, exact, rel_tol=max(tolerance, self.noise), abs_tol=slack)
+
+    def may_be_rounded(self, exact: Any) -> bool:
+        """Whether it is a decimal that `exact` rounds to, however few its digits."""
+        return bool(abs(self.value - exact) <= self.rounding < 0.5)
 
 
 def read(answer: Any) -> Answer | None:
@@ -111,8 +118,6 @@ def judge(given: Any, key: Key) -> Verdict:
     is_possible = 0 <= answer.value <= (1 if key.probability else math.inf)
     if key.standard_error and is_possible and (words := _luck(answer, key, key.standard_error)):
         return right(seen, words, "A smaller bug could hide there.")
-    if key.right == math.inf:
-        return wrong(seen, "Is it certain that the counting ever stops?")
     known = key.mistakes() if callable(key.mistakes) else key.mistakes
     mistakes = {note: float(value) for note, value in known.items()}
     if key.probability and not is_possible:
@@ -121,13 +126,32 @@ def judge(given: Any, key: Key) -> Verdict:
         named = tuple(fitting) if len(fitting) == 1 else ()
         about = f"It is about what you get if {named[0]}." if named else ""
         return replace(wrong(seen, "A probability lies between 0 and 1.", about), causes=named)
+    remark, causes = _diagnosis(answer, key, mistakes)
+    if len(causes) == 1 or (causes and key.lists_rivals):
+        unless = "If it is not rounded:" if remark == TOO_ROUNDED else ""
+        return wrong(seen, remark, unless, causes=causes)
+    return wrong(seen, remark, key.hint) if remark or key.hint else wrong(seen, NO_CAUSE)
+
+
+def _diagnosis(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> tuple[str, list[str]]:
+    """What can be said of a wrong number, and the known mistakes that give it."""
     exact = _plausible(answer, [n for n, v in mistakes.items() if math.isclose(answer.value, v)])
     if key.standard_error is not None:
         # Within the noise of 10,000 games, a rough fit to one mistake is too often luck to name.
-        return wrong(seen, NOT_LUCK, "" if exact else TOO_NOISY, causes=exact)
-    if 0 < answer.rounding < 0.5 and abs(answer.value - key.right) <= answer.rounding:
-        return wrong(seen, TOO_ROUNDED, "If it is not rounded:" if exact else "", causes=exact)
-    return wrong(seen, causes=exact) if exact else _rough_fit(seen, answer, key, mistakes)
+        return NOT_LUCK if exact else f"{NOT_LUCK} {TOO_NOISY}", exact
+    if answer.may_be_rounded(key.right):
+        return TOO_ROUNDED, exact
+    if exact:
+        return "", exact
+    fitting = [note for note, value in mistakes.items() if answer.agrees(value, key.tolerance)]
+    if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
+        return NEAR, []
+    # Of a great many mistakes, some will fit a few digits by chance, unless they lie far apart.
+    crowd = {f"{v:.9g}" for v in mistakes.values() if abs(v - answer.value) < 20 * answer.rounding}
+    is_rough = len(crowd) > 1 or answer.rounding > answer.value / 2000
+    if fitting and is_rough and callable(key.mistakes):
+        return f"{NO_CAUSE} If it is rounded, more digits may show the cause.", []
+    return "", _plausible(answer, fitting)
 
 
 def _luck(answer: Answer, key: Key, error: float) -> str:
@@ -151,21 +175,6 @@ def _plausible(answer: Answer, notes: list[str]) -> list[str]:
     value = answer.value
     is_simple = math.isinf(value) or math.isclose(value, Fraction(value).limit_denominator(100))
     return [] if is_simple and all(isinstance(note, LongShot) for note in notes) else notes
-
-
-def _rough_fit(seen: str, answer: Answer, key: Key, mistakes: Mapping[str, float]) -> Verdict:
-    """The verdict on a wrong calculation that is no known mistake's value to the last digit."""
-    # A few digits fit some mistake by chance, unless the mistakes lie far apart.
-    fitting = [note for note, value in mistakes.items() if answer.agrees(value, key.tolerance)]
-    crowd = {f"{v:.9g}" for v in mistakes.values() if abs(v - answer.value) < 20 * answer.rounding}
-    is_rough = len(crowd) > 1 or answer.rounding > answer.value / 2000
-    if fitting and is_rough and key.tolerance < 1e-6:
-        return wrong(seen, NO_CAUSE, "If it is rounded, more digits may show the cause.")
-    if not fitting and math.isclose(answer.value, key.right, rel_tol=0.01):
-        near = "That is within 1% of the exact value, but this check wants the exact value itself."
-        return wrong(seen, near)
-    causes = _plausible(answer, fitting)
-    return wrong(seen, "" if causes else NO_CAUSE, causes=causes)
 
 
 # A bell curve is a poor guide to a few games, or to rare long ones. Chernoff's bound always holds:

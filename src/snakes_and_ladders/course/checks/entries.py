@@ -1,0 +1,101 @@
+"""Reading the numbers in a list, a dict or a table, so that they line up with the right ones.
+
+The question fixes the *axes*: none for a number, the keys for a dict, and the rows and columns for
+a matrix. An axis that has no labels but 0, 1, 2, … is a `range`.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ..._engine.parse_transitions import lined_up
+from ...display import quoted, short_repr
+from .numbers import Answer, read
+from .verdict import is_blank
+
+Axes = Sequence[Sequence[Any]]
+
+
+def axes_of(value: Any) -> Axes:
+    """The labels along each side of a value.
+
+    >>> axes_of("1/2"), axes_of({"rain": 1}), axes_of([[1, 2]])
+    ([], [['rain']], [range(0, 1), range(0, 2)])
+    """
+    if hasattr(value, "columns"):
+        sides = [
+            list(value.index if hasattr(value, "index") else value.states),
+            list(value.columns),
+        ]
+    elif hasattr(value, "items"):
+        sides = [list(value.keys())]
+    else:
+        sides = [list(range(size)) for size in np.array(value, dtype=object).shape]
+    return [range(len(side)) if side == list(range(len(side))) else side for side in sides]
+
+
+def read_entries(value: Any, axes: Axes) -> list[Answer]:
+    """The numbers in a value, row by row, without any blanks. One that is left out is 0.
+
+    If they cannot be lined up with the axes, the `ValueError` says why in words for a student.
+
+    >>> [entry.value for entry in read_entries({"Sun": "1/2"}, [["rain", "sun"]])]
+    [0.0, 0.5]
+    """
+    if is_blank(value):
+        return []
+    if not axes:
+        if answer := read(value):
+            return [answer]
+        raise ValueError(f"{short_repr(value)} cannot be read as a number.")
+    parts = _parts(value, axes)
+    if isinstance(parts, Mapping):
+        parts = _in_order(parts, axes[0], left_out={} if axes[1:] else 0)
+    if not isinstance(parts, list | tuple) or len(parts) != len(axes[0]):
+        wanted = f"{len(axes[0])} {'rows' if axes[1:] else 'numbers'}, for {quoted(axes[0])}"
+        raise ValueError(f"In place of {short_repr(value)}, there should be {wanted}.")
+    return [entry for part in parts for entry in read_entries(part, axes[1:])]
+
+
+def _parts(value: Any, axes: Axes) -> Any:
+    """A table's rows or a row's entries: a dict if they go by their labels, or else a list."""
+    if not hasattr(value, "__array__") or not np.ndim(value):
+        return value
+    cells, labels = np.asarray(value), axes_of(value)
+    if hasattr(value, "columns"):
+        if len(labels[0]) == len(labels[1]) and set(axes[0]) == set(axes[-1]):
+            with suppress(ValueError):  # its rows and columns are not the same states
+                cells, states = lined_up(value)
+                labels = [states, states] if states else labels
+        return _labelled(labels[0], [_labelled(labels[1], row, axes[-1]) for row in cells], axes[0])
+    return _labelled(labels[0], cells, axes[0]) if hasattr(value, "items") else list(cells)
+
+
+def _labelled(labels: Sequence[Any], parts: Any, axis: Sequence[Any]) -> Any:
+    """Go by position if the labels are all new names, or if either side has mere places."""
+    theirs, ours = set(map(_spelling, labels)), set(map(_spelling, axis))
+    are_places = isinstance(axis, range) or list(labels) == list(range(len(labels)))
+    if theirs.isdisjoint(ours) or (are_places and theirs != ours):
+        return list(parts)
+    if len(set(labels)) < len(labels):
+        raise ValueError(f"The labels {quoted(labels)} should all be different.")
+    return dict(zip(labels, parts, strict=True))
+
+
+def _in_order(parts: Mapping[Any, Any], axis: Sequence[Any], left_out: Any) -> list[Any]:
+    """A dict's values along an axis. "Rain" will do for "rain", and "3" for 3."""
+    exact, spelt, found = set(axis), {_spelling(label): label for label in axis}, {}
+    for name, part in parts.items():
+        label = name if name in exact else spelt.get(_spelling(name), name)
+        if label in found:
+            raise ValueError(f"There are two values for {short_repr(label)}.")
+        if label not in exact and not ((number := read(part)) and number.agrees(0)):
+            raise ValueError(f"The question is about {quoted(axis)}, and not {short_repr(name)}.")
+        found[label] = part
+    return [found.get(label, left_out) for label in axis]
+
+
+def _spelling(label: Any) -> str:
+    return str(label).strip().casefold()
