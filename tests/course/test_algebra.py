@@ -187,6 +187,7 @@ def test_a_right_stationary_distribution_in_any_form():
     for answer in {"sun": "8/11", "rain": "3/11"}, [0.273, 0.727], np.array([3, 8]) / 11:
         assert sl.check.stationary(answer, SKY)
     assert sl.check.stationary({9: 1}, HOMEWORK)
+    assert sl.check.stationary({"Sun": "8/11", "Rain": "3/11"}, SKY)
     assert sl.check.stationary(
         [0.25, 0, 0.75], sl.MarkovChain([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]])
     )

@@ -70,6 +70,8 @@ def test_a_blank_is_unanswered(given, right):
         pd.Series({"sun": 8 / 11, "rain": 3 / 11}),
         pd.Series([3 / 11, 8 / 11, 0]),
         ("3/11", "8/11", 0),
+        np.array([[3, 8, 0]]) / 11,
+        pd.DataFrame({"share": {"sun": 8 / 11, "rain": 3 / 11}}),
         np.array([3, 8, 0], np.float32) / 11,
     ],
 )
@@ -85,7 +87,8 @@ def test_keys_are_told_apart_exactly_before_they_are_matched_by_spelling():
 @pytest.mark.parametrize(
     ("given", "words"),
     [
-        ({"rain": "3/11"}, "gave for 'sun'. Start"),
+        ({"rain": "3/11"}, "3/11 for 'rain', nothing for 'sun'"),
+        ({"rain": "3/11", "sun": 1}, "gave for 'sun'. Start"),
         ({"rain": 0.27, "sun": 0.73}, "too rounded"),
         ({"rain": "3/11", "sunny": "8/11"}, "and not 'sunny'"),
         ({"rain": "3/11", "Rain": "8/11"}, "two values for 'rain'"),
@@ -124,6 +127,13 @@ def test_a_right_matrix(given):
 
 def test_a_matrix_is_wrong_under_the_wrong_labels():
     assert sl.check.answer(pd.DataFrame(ROWS, STATES[::-1], STATES[::-1]), P).states == (*STATES,)
+
+
+def test_a_table_whose_columns_are_not_named_as_its_rows_is_not_guessed_at():
+    table = pd.DataFrame([[1, 0], [2 / 3, 1 / 3]], ["sun", "rain"], ["to sun", "to rain"])
+    for verdict in sl.check.answer(table, P), sl.check.matrix(table, sl.MarkovChain(P)):
+        assert verdict.status == "wrong" and "Give both the same states" in verdict.message
+    assert sl.check.answer(table, [[1, 0], [2 / 3, 1 / 3]])
 
 
 def test_a_right_answer_with_no_labels_goes_by_position():

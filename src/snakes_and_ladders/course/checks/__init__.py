@@ -260,8 +260,7 @@ def stationary(answer: Any, game: Game | MarkovChain) -> Verdict:
     >>> sl.check.stationary({"rain": "1/3", "sun": "2/3"}, sky).status
     'right'
     """
-    chain = _chain(game)
-    return UNANSWERED if is_blank(answer) else check_stationary(answer, chain)
+    return check_stationary(answer, _chain(game))
 
 
 def move(function: Any, game: Game) -> Verdict:

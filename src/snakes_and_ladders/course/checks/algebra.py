@@ -11,10 +11,10 @@ import numpy as np
 
 from ..._engine.questions import parse_until
 from ..._engine.transitions import State
-from ...display import comma_list, quoted, short_repr
+from ...display import quoted, short_repr
 from ...markov import MarkovChain
 from ...solver import Chain
-from .entries import axes_of, read_entries
+from .entries import LEFT_OUT, axes_of, read_answer, read_entries, you_gave
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
 from .numbers import LEAST_DIGITS, TOO_ROUNDED, Answer, read
 from .verdict import UNANSWERED, Verdict, is_blank, right, wrong
@@ -117,10 +117,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     exact, noun = chain.turns_left(until=until), chain.transitions.noun
     target = parse_until(chain.transitions, until, chain.states[0])
     if not hasattr(given, "items"):
-        like = f"{{{short_repr(next(iter(exact)))}: 2.5, …}}"
-        return wrong(
-            f"Give a dict from {noun} to turns left, like {like}, not {short_repr(given)}."
-        )
+        return wrong(f"Give a dict with the turns left from each {noun} of {quoted(exact)}.")
     values = {state: value for state, value in given.items() if not is_blank(value)}
     if not values.keys() - target:
         return UNANSWERED
@@ -131,11 +128,11 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     if strange := [state for state in t if state not in chain.transitions.position]:
         advice = f"Give {quoted(exact)}."
         return wrong(f"There is no {noun} {short_repr(strange[0])}.", advice, states=strange)
-    t = dict.fromkeys(target, Answer(0, 0, "0")) | t
+    t = dict.fromkeys(target, LEFT_OUT) | t
     if missing := [state for state in exact if state not in t]:
         return wrong(f"The equations also need your values for {quoted(missing)}.", states=missing)
 
-    seen = f"You gave {comma_list([f'{t[s].written} for {short_repr(s)}' for s in values])}."
+    seen = you_gave({s: t[s].written for s in values})
     if not (astray := [state for state in exact if not t[state].agrees(exact[state])]):
         if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
             return wrong(seen, OUT_OF_PLAY.format(short_repr(odd[0])), states=odd)
@@ -164,22 +161,15 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
 
 def check_stationary(given: Any, chain: MarkovChain) -> Verdict:
     """Judge a share for each state, by putting them into the balance equations."""
-    noun, states = chain.transitions.noun, chain.states
-    if not hasattr(given, "items") and np.shape(np.array(given, dtype=object)) != (len(states),):
-        return wrong(f"Give a dict from {noun} to share, or a share for each of {quoted(states)}.")
-    values = dict(given.items() if hasattr(given, "items") else zip(states, given, strict=True))
-    if all(map(is_blank, values.values())):
-        return UNANSWERED
-    if strange := [state for state in values if state not in chain.transitions.position]:
-        return wrong(f"There is no {noun} {short_repr(strange[0])}.", states=strange)
-    values = dict.fromkeys(chain.transient, 0) | values
-    pi = {s: answer for s in states if (answer := read(values.get(s))) and answer.value > -1e-12}
-    if unread := [state for state in states if state not in pi]:
-        return wrong(
-            f"Give a number, zero or more, as the share of {quoted(unread)}.", states=unread
-        )
+    states = chain.states
+    if isinstance(answers := read_answer(given, [states]), Verdict):
+        return answers
+    pi = dict(zip(states, answers, strict=True))
+    missing = {s for s in states if pi[s] is LEFT_OUT}.difference(chain.transient)
+    if unfit := [s for s in states if s in missing or pi[s].value < -1e-12]:
+        return wrong(f"Give a share, zero or more, for {quoted(unfit)}.", states=unfit)
 
-    seen = f"You gave {comma_list([f'{pi[s].written} for {short_repr(s)}' for s in states])}."
+    seen = you_gave({s: pi[s].written for s in states})
     shares, slack = np.array([[share.value, _slack(share) + 1e-12] for share in pi.values()]).T
     P, total = chain.transitions.P, shares.sum()
     is_off = abs(shares @ P - shares) > slack @ P + slack
@@ -190,7 +180,7 @@ def check_stationary(given: Any, chain: MarkovChain) -> Verdict:
             return right(seen, "This chain has many stationary distributions, and that is one.")
     elif not (astray := {s: p for s, p in chain.stationary().items() if not pi[s].agrees(p)}):
         return right(seen, "Those satisfy every balance equation, and add up to 1.")
-    elif all(abs(pi[s].value - p) <= pi[s].rounding < 0.1 for s, p in astray.items()):
+    elif all(pi[s].may_be_rounded(p) for s, p in astray.items()):
         return wrong(seen, TOO_ROUNDED)
     total_words = "" if adds_up else f"Your shares add up to {total:.4g}, and should add up to 1."
     if not broken:

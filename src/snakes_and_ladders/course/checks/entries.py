@@ -4,18 +4,20 @@ The question fixes the *axes*: none for a number, the keys for a dict, and the r
 a matrix. An axis that has no labels but 0, 1, 2, … is a `range`.
 """
 
+import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ..._engine.parse_transitions import lined_up
-from ...display import quoted, short_repr
+from ...display import comma_list, pluralise, quoted, short_repr
 from .numbers import Answer, read
-from .verdict import is_blank
+from .verdict import UNANSWERED, Verdict, is_blank, wrong
 
 Axes = Sequence[Sequence[Any]]
+
+LEFT_OUT = Answer(0, 0, "nothing")
 
 
 def axes_of(value: Any) -> Axes:
@@ -36,26 +38,40 @@ def axes_of(value: Any) -> Axes:
     return [range(len(side)) if side == list(range(len(side))) else side for side in sides]
 
 
+def you_gave(written: Mapping[Any, str]) -> str:
+    """Say how an answer was read, label by label."""
+    return f"You gave {comma_list([f'{v} for {short_repr(k)}' for k, v in written.items()])}."
+
+
+def read_answer(given: Any, axes: Axes) -> list[Answer] | Verdict:
+    """A student's entries, or the verdict if they are unfinished or cannot be read."""
+    try:
+        answers = read_entries(given, axes)
+    except ValueError as muddle:
+        return wrong(str(muddle))
+    return answers if len(answers) == math.prod(map(len, axes)) else UNANSWERED
+
+
 def read_entries(value: Any, axes: Axes) -> list[Answer]:
     """The numbers in a value, row by row, without any blanks. One that is left out is 0.
 
     If they cannot be lined up with the axes, the `ValueError` says why in words for a student.
 
     >>> [entry.value for entry in read_entries({"Sun": "1/2"}, [["rain", "sun"]])]
-    [0.0, 0.5]
+    [0, 0.5]
     """
     if is_blank(value):
         return []
     if not axes:
-        if answer := read(value):
+        if answer := (value if value is LEFT_OUT else read(value)):
             return [answer]
         raise ValueError(f"{short_repr(value)} cannot be read as a number.")
     parts = _parts(value, axes)
     if isinstance(parts, Mapping):
-        parts = _in_order(parts, axes[0], left_out={} if axes[1:] else 0)
+        parts = _in_order(parts, axes[0], left_out={} if axes[1:] else LEFT_OUT)
     if not isinstance(parts, list | tuple) or len(parts) != len(axes[0]):
-        wanted = f"{len(axes[0])} {'rows' if axes[1:] else 'numbers'}, for {quoted(axes[0])}"
-        raise ValueError(f"In place of {short_repr(value)}, there should be {wanted}.")
+        wanted = pluralise(len(axes[0]), "row" if axes[1:] else "number")
+        raise ValueError(f"{short_repr(value)} should be {wanted}, for {quoted(axes[0])}.")
     return [entry for part in parts for entry in read_entries(part, axes[1:])]
 
 
@@ -63,14 +79,17 @@ def _parts(value: Any, axes: Axes) -> Any:
     """A table's rows or a row's entries: a dict if they go by their labels, or else a list."""
     if not hasattr(value, "__array__") or not np.ndim(value):
         return value
-    cells, labels = np.asarray(value), axes_of(value)
-    if hasattr(value, "columns"):
-        if len(labels[0]) == len(labels[1]) and set(axes[0]) == set(axes[-1]):
-            with suppress(ValueError):  # its rows and columns are not the same states
-                cells, states = lined_up(value)
-                labels = [states, states] if states else labels
-        return _labelled(labels[0], [_labelled(labels[1], row, axes[-1]) for row in cells], axes[0])
-    return _labelled(labels[0], cells, axes[0]) if hasattr(value, "items") else list(cells)
+    if not axes[1:] and len(axes[0]) > 1 and hasattr(value, "squeeze"):
+        value = value.squeeze()  # a table of one row or one column will do for a list
+    cells, labels = np.atleast_1d(value), axes_of(value)
+    if not hasattr(value, "columns"):
+        return _labelled(labels[0], cells, axes[0]) if hasattr(value, "items") else list(cells)
+    # Where rows and columns stand for the same states, they must be put in the same order.
+    rows, columns = labels if isinstance(axes[0], range) else (axes[0], axes[-1])
+    if len(labels[0]) == len(labels[1]) and set(rows) == set(columns):
+        cells, states = lined_up(value)
+        labels = [states, states] if states else labels
+    return _labelled(labels[0], [_labelled(labels[1], row, axes[-1]) for row in cells], axes[0])
 
 
 def _labelled(labels: Sequence[Any], parts: Any, axis: Sequence[Any]) -> Any:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...display import comma_list, quoted, short_repr
-from .entries import Axes, axes_of, read_entries
+from .entries import Axes, axes_of, read_answer, read_entries, you_gave
 from .numbers import TOO_ROUNDED, Answer, Key, judge
-from .verdict import UNANSWERED, Verdict, right, wrong
+from .verdict import Verdict, right, wrong
 
 
 def check_answer(given: Any, true: Any, mistakes: Any, hint: Any) -> Verdict:
@@ -48,16 +48,11 @@ def _instructors(value: Any, axes: Axes, name: str) -> list[float]:
 def _judge_entries(
     given: Any, axes: Axes, exact: list[float], mistakes: Mapping[str, list[float]], hint: str
 ) -> Verdict:
-    try:
-        answers = read_entries(given, axes)
-    except ValueError as muddle:
-        return wrong(str(muddle))
-    if len(answers) < len(exact):
-        return UNANSWERED
+    if isinstance(answers := read_answer(given, axes), Verdict):
+        return answers
     rows = np.reshape([answer.written for answer in answers], (len(axes[0]), -1)).tolist()
     written = [f"[{comma_list(row)}]" if axes[1:] else row[0] for row in rows]
-    pairs = [f"{row} for {short_repr(label)}" for label, row in zip(axes[0], written, strict=True)]
-    seen = f"You gave {comma_list(pairs)}."
+    seen = you_gave(dict(zip(axes[0], written, strict=True)))
     if not (astray := [i for i, answer in enumerate(answers) if not answer.agrees(exact[i])]):
         return right(seen)
     states = list(dict.fromkeys(axes[0][i // len(rows[0])] for i in astray))
