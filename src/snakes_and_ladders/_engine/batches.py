@@ -3,12 +3,10 @@
 import math
 import os
 import sys
-from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from functools import lru_cache, partial
-from threading import Event
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import lru_cache
+from threading import Event, Lock
 from typing import Any
 
 import numpy as np
@@ -23,80 +21,57 @@ MOST_TURNS_A_RUN = 100_000_000_000
 
 Integers = NDArray[np.integer[Any]]
 
-
-class Tally:
-    """`table[n, outcome]` games have ended in round n with that outcome."""
-
-    def __init__(self, outcomes: int) -> None:
-        self.table = np.zeros((64, outcomes), dtype=np.int64)
-        self.moves: list[Integers] = []  # the columns of `Moves`, if they are kept
-
-    def add(self, results: Integers, first_round: int = 0) -> None:
-        """Count some games, each given as (its round - `first_round`) × outcomes + its outcome."""
-        self.add_counts(np.bincount(results.astype(np.intp, copy=False)), first_round)
-
-    def add_counts(self, counts: Integers, first_round: int = 0) -> None:
-        """Do the same for games that have been counted already."""
-        first = first_round * self.table.shape[1]
-        while first + counts.size > self.table.size:
-            self.table = np.vstack([self.table, np.zeros_like(self.table)])
-        self.table.ravel()[first : first + counts.size] += counts.ravel()
-
-
-#: A loop calls this on each pass, with its games still going. It raises if the run is to stop.
-Report = Callable[[int], None]
+#: What a loop gives after each pass: a round, and the games that have just ended. Each game is one
+#: number, (its length - that round) × the number of outcomes + its outcome.
+Passes = Iterator[tuple[int, Integers]]
 #: Plays so many games with these random numbers.
-Loop = Callable[[int, np.random.Generator, Report], Tally]
+Loop = Callable[[int, np.random.Generator], Passes]
 
 
-def in_batches(loop: Loop, games: int, batch: int, seed: int | None) -> Tally:
-    """Play them all. Each batch has its own random numbers, so the cores change nothing."""
+def in_batches(loop: Loop, games: int, batch: int, seed: int | None, outcomes: int) -> Integers:
+    """Play them all, and count them: `table[n, outcome]` games ended in round n with that outcome.
+
+    Each batch has its own random numbers, so it does not matter which thread plays it.
+    """
+    # Python in a browser has only this thread.
     threads = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, MOST_THREADS)
-    seeds, stop, total, dealt = np.random.SeedSequence(seed), Event(), None, 0
-    waiting: deque[Future[Tally]] = deque()
-    going: dict[int, int] = {}  # the games in each unfinished batch, by its first game
+    entropy, unplayed = np.random.SeedSequence(seed).entropy, iter(range(0, games, batch))
+    tally, done = np.zeros(64 * outcomes, dtype=np.int64), 0
+    counting, stop = Lock(), Event()
 
-    def show() -> None:
-        progress.update(dealt - sum(going.values()) - progress.n)
+    def count(first_round: int, ended: Integers) -> None:
+        nonlocal tally, done
+        first, counts = first_round * outcomes, np.bincount(ended.astype(np.intp, copy=False))
+        with counting:
+            while first + len(counts) > len(tally):
+                tally = np.append(tally, np.zeros_like(tally))
+            tally[first : first + len(counts)] += counts
+            done += len(ended)
 
-    def report(first: int, count: int) -> None:
-        if stop.is_set():
-            raise InterruptedError
-        going[first] = count
-        if threads == 1:  # or else the thread that waits shows it
-            show()
+    def play(after_a_pass: Callable[[], None] = lambda: None) -> None:
+        for first in unplayed:  # which all the threads share
+            bits = np.random.SFC64(np.random.SeedSequence(entropy, spawn_key=[first // batch]))
+            for first_round, ended in loop(min(batch, games - first), np.random.Generator(bits)):
+                if stop.is_set():
+                    return
+                count(first_round, ended)
+                after_a_pass()
 
-    with (
-        ThreadPoolExecutor(threads) as pool,
-        with_progress(None, "Played {} games", games) as progress,
-    ):
+    def show() -> None:  # only from this thread, since an interrupt can leave tqdm's lock held
+        progress.update(done - progress.n)
+
+    with with_progress(None, "Played {} games", games) as progress, ThreadPoolExecutor() as pool:
         try:
-            while dealt < games or waiting:
-                while dealt < games and len(waiting) < 2 * threads:
-                    rng = np.random.Generator(np.random.SFC64(*seeds.spawn(1)))
-                    first, size = dealt, min(batch, games - dealt)
-                    going[first], dealt = size, dealt + size
-                    job = partial(loop, size, rng, partial(report, first))
-                    waiting.append(pool.submit(job) if threads > 1 else _done(job()))
-                with suppress(TimeoutError):
-                    tally = waiting[0].result(timeout=0.2)  # waking up lets an interrupt through
-                    waiting.popleft()
-                    del going[min(going)]
-                    if total is not None:
-                        tally.add_counts(total.table)
-                    total = tally
+            others = [pool.submit(play) for n in range(1, threads) if n * batch < games]
+            play(show)
+            while wait(others, timeout=0.2).not_done:  # waking up lets an interrupt through
                 show()
+            for other in others:
+                other.result()  # which raises any error that it met
+            show()
         finally:
             stop.set()
-    assert total is not None
-    return total
-
-
-def _done(tally: Tally) -> Future[Tally]:
-    """Pass off a batch that was played in this thread. Python in a browser has no other."""
-    future: Future[Tally] = Future()
-    future.set_result(tally)
-    return future
+    return tally.reshape(-1, outcomes)
 
 
 def require_playable(seats: Sequence[Question], games: int) -> float:

@@ -12,7 +12,7 @@ what `Game.step` does. `FastPlayer` is the tuned one, and has three tricks.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ import numpy as np
 from ..game import Game, TurnState
 from ..graph import search
 from ..numbers import Floats
-from .batches import Integers, Loop, Report, Tally, in_batches, require_playable
+from .batches import Integers, Loop, Passes, in_batches, require_playable
 from .questions import Question
 from .transitions import State, Transitions
 
@@ -57,19 +57,21 @@ def play_many(
         t: Machine(t.game, starts[t], seat.target, watch) for t, seat in alike.items() if t.game
     }
     loop: Loop
+    moves: list[Integers] = []
     if len(machines) == len(alike):
         players = [(machines[seat.transitions], seat.start) for seat in seats]
         if keep_moves or any(seat.start in seat.target for seat in seats):
             require_room(max(turns, games) * keep_moves, games)
-            loop = partial(play_recorded, players, keep_moves)
+            loop = partial(play_recorded, players, moves if keep_moves else None)
         else:
             loop = FastPlayer(players, games)
     elif keep_moves or len(alike) > 1:
         raise ValueError("keep_moves=True, or a game for each seat, needs a Game, not a chain.")
     else:
         loop = ChainPlayer(seats, watch)
-    tally = in_batches(loop, games, games if keep_moves else BATCH, seed)
-    return tally.table, tally.moves
+    # An outcome is the winning seat or, for a lone watched piece, whether it made its visit.
+    outcomes = 2 if watch.visit else len(seats)
+    return in_batches(loop, games, games if keep_moves else BATCH, seed, outcomes), moves
 
 
 class Machine:
@@ -99,9 +101,7 @@ class Machine:
             here: i for i, here in enumerate(search([*range(self.endings), *first.values()], ahead))
         }
         self.first = {start: number[here] for start, here in first.items()}
-        self.after = np.array(
-            [[number[there] for there in ahead(here)] for here in number], np.int32
-        )
+        self.after = np.array([[number[s] for s in ahead(here)] for here in number], np.int32)
         rows = [[(0, -1, -1)] * len(game.rolls)] * self.endings
         for now, _ in list(number)[self.endings :]:
             rows.append([(r.ends_turn, r.landed, r.after.square) for r in results[now]])
@@ -190,15 +190,13 @@ class FastPlayer:
         self.rolls = max((k for k in range(1, MOST_ROLLS + 1) if entries(k) <= room), default=1)
         tables = {machine: RollTable(machine, self.rolls, self.clocked) for machine in machines}
         self.seats = [(tables[machine], tables[machine].first[start]) for machine, start in seats]
-        self.finished = self.seats[0][0].finished
-        #: An outcome is the winning seat or, for a lone watched piece, whether it made its visit.
-        self.endings, self.outcomes = seats[0][0].endings, len(seats) * seats[0][0].endings
+        self.finished, self.endings = self.seats[0][0].finished, seats[0][0].endings
 
-    def __call__(self, games: int, rng: np.random.Generator, report: Report) -> Tally:
+    def __call__(self, games: int, rng: np.random.Generator) -> Passes:
         """Play a batch of games, each to its end."""
         pieces = [np.full(games, first, table.after.dtype) for table, first in self.seats]
         clocks = [np.zeros(games, np.uint32) for _ in pieces if self.clocked]
-        tally, played = Tally(self.outcomes), 0
+        played = 0
         while games:
             for seat, (table, _) in enumerate(self.seats):
                 rows = table.die.draw(rng, games)
@@ -207,38 +205,36 @@ class FastPlayer:
                 table.after.take(rows, out=pieces[seat], mode="wrap")  # "wrap" spares a copy
                 if clocks:
                     clocks[seat] += table.turns.take(rows, mode="wrap")
-            over, ended, results = self._timed(pieces, clocks) if clocks else self._in_step(pieces)
-            tally.add(results, first_round=0 if clocks else played + 1)
+            over = reduce(np.minimum, pieces) < self.finished
+            ended, results = self._timed(over, pieces, clocks) if clocks else _in_step(over, pieces)
+            yield 0 if clocks else played + 1, results
             played, games = played + self.rolls, games - len(ended)
             spare = games + np.flatnonzero(~over[games:])
             for column in pieces + clocks:
                 column[ended[: len(spare)]] = column.take(spare)
             pieces, clocks = [p[:games] for p in pieces], [c[:games] for c in clocks]
-            report(games)
-        return tally
 
-    def _in_step(self, pieces: list[Any]) -> tuple[Any, Any, Any]:
-        """The winner has the least (roll, seat), and one number can hold that pair."""
-        over = pieces[0] < self.finished
-        for piece in pieces[1:]:
-            over |= piece < self.finished
-        ended, players = np.flatnonzero(over), len(pieces)
-        places = [p.take(ended).astype(np.uint16) * players + i for i, p in enumerate(pieces)]
-        return over, ended, np.minimum.reduce(places)
+    def _timed(self, over: Any, pieces: list[Any], clocks: list[Any]) -> tuple[Any, Any]:
+        """The winner has the least (turn, seat). A piece still going needs another turn.
 
-    def _timed(self, pieces: list[Any], clocks: list[Any]) -> tuple[Any, Any, Any]:
-        """The winner has the least (turn, seat). A piece still going needs another turn."""
-        finished, players = self.finished, len(pieces)
-        over = np.logical_or.reduce([piece < finished for piece in pieces])
-        near = np.flatnonzero(over)
-        going = np.array([piece.take(near) for piece in pieces]) >= finished
+        A game that such a piece could yet win is taken out of `over`.
+        """
+        near, players = np.flatnonzero(over), len(pieces)
+        going = np.array([piece.take(near) for piece in pieces]) >= self.finished
         places = [(c.take(near) + going[i]) * players + i for i, c in enumerate(clocks)]
         # The lowest bit says whether the leader is still going, and so whether it is too soon.
         lead = (2 * np.array(places) + going).min(axis=0)
         over[near] = settled = lead & 1 == 0
         ended = near[settled]
         results = (lead[settled] >> 1) * self.endings
-        return over, ended, results + pieces[0].take(ended) % 2 if self.endings > 1 else results
+        return ended, results + pieces[0].take(ended) % 2 if self.endings > 1 else results
+
+
+def _in_step(over: Any, pieces: list[Any]) -> tuple[Any, Any]:
+    """The winner has the least (roll, seat), and one number can hold that pair."""
+    ended, players = np.flatnonzero(over), len(pieces)
+    places = [p.take(ended).astype(np.uint16) * players + i for i, p in enumerate(pieces)]
+    return ended, np.minimum.reduce(places)
 
 
 MOST_KEPT_MOVES = 10_000_000  # 17 bytes each
@@ -247,20 +243,22 @@ _KINDS = np.int32, np.int32, np.int8, np.int16, np.int16, np.int16, np.int16
 
 def play_recorded(
     seats: Sequence[tuple[Machine, int]],
-    keep: bool,
+    moves: list[Integers] | None,
     games: int,
     rng: np.random.Generator,
-    report: Report,
-) -> Tally:
-    """Play a batch of games. `seats` has each player's machine and start square."""
+) -> Passes:
+    """Play a batch of games, and put the columns of `Moves` into `moves`, if it is a list."""
     endings = seats[0][0].endings
     states = np.tile([machine.first[start] for machine, start in seats], (games, 1))
     squares = np.tile([start for _, start in seats], (games, 1))
     lengths, playing = np.zeros(games, dtype=np.int32), np.arange(games)
     kept: list[list[Integers]] = [[np.zeros(0, kind) for kind in _KINDS]]
     total = 0
-    while len(playing := playing[(states[playing] >= endings).all(axis=1)]):
-        report(len(playing))
+    while len(playing):
+        over = (finished := states[playing] < endings).any(axis=1)
+        won = finished[over].argmax(axis=1)
+        yield int(lengths[playing[0]]), won * endings + states[playing[over], won]
+        playing = playing[~over]
         lengths[playing] += 1
         for seat, luck in enumerate(rng.random((len(playing), len(seats))).T):
             machine, rolling = seats[seat][0], playing
@@ -276,16 +274,10 @@ def play_recorded(
                 states[rolling, seat], squares[rolling, seat] = machine.after[entry], where[-1]
                 rolling = rolling[machine.ends_turn[entry] == 0]
                 luck = rng.random(len(rolling))
-
-    report(0)
-    winners = (states < endings).argmax(axis=1)
-    tally = Tally(len(seats) * endings)
-    tally.add((lengths * len(seats) + winners) * endings + states[np.arange(games), winners])
-    if keep:  # they came round by round, and a stable sort makes them go game by game
+    if moves is not None:  # they came round by round, and a stable sort makes them go game by game
         order = np.argsort(np.concatenate([move[0] for move in kept]), kind="stable")
-        columns = [np.concatenate(column)[order] for column in zip(*kept, strict=True)]
-        tally.moves = [*columns, lengths, winners]
-    return tally
+        moves += [np.concatenate(column)[order] for column in zip(*kept, strict=True)]
+        moves += [lengths, (states < endings).argmax(axis=1)]
 
 
 def require_room(moves: float, games: int) -> None:
@@ -303,7 +295,6 @@ class ChainPlayer:
     def __init__(self, seats: Sequence[Question], watch: Watch) -> None:
         transitions, P = seats[0].transitions, seats[0].transitions.P
         self.first = transitions.positions(seat.start for seat in seats)
-        self.endings = 2 if watch.visit else 1
         self.stops = np.array([state in seats[0].target for state in transitions.states])
         self.seen = np.array([watch.at(state) for state in transitions.states])
         # Row i's chances are laid end to end from i to i + 1, and a step is a random point there.
@@ -312,20 +303,17 @@ class ChainPlayer:
         self.row_ends = np.searchsorted(rows, range(len(P)), side="right") - 1
         self.edges[self.row_ends] = rows[self.row_ends] + 1
 
-    def __call__(self, games: int, rng: np.random.Generator, report: Report) -> Tally:
+    def __call__(self, games: int, rng: np.random.Generator) -> Passes:
         """Play a batch of runs, each to its end."""
         where, steps = np.tile(self.first, (games, 1)), 0
-        tally = Tally(len(self.first) * self.endings)
         seen = self.seen[where[:, 0]]
         while len(where):
             over = (arrived := self.stops[where]).any(axis=1)
-            tally.add(arrived[over].argmax(axis=1) + (seen[over] == VISITED), first_round=steps)
+            yield steps, arrived[over].argmax(axis=1) + (seen[over] == VISITED)
             where, seen, steps = where[~over], seen[~over], steps + 1
             picked = self.edges.searchsorted(where + rng.random(where.shape), side="right")
             where = self.targets[np.minimum(picked, self.row_ends[where])]
             seen = np.where(seen, seen, self.seen[where[:, 0]])
-            report(len(where))
-        return tally
 
 
 def stretches(transitions: Transitions) -> list[Sequence[float]]:
