@@ -14,7 +14,7 @@ from .course.assignments import papers, versions
 from .course.lab import FIRST_NOTEBOOK, open_lab
 from .display import with_progress
 from .files import cannot_read, read_file
-from .files.parsed import BoardEndError, prefixed
+from .files.parsed import prefixed
 from .files.writing import differing, write_new, write_whole
 from .game import Game
 
@@ -156,10 +156,7 @@ def _seed(folder: Path) -> int:
 def _own_game(options: argparse.Namespace) -> Game:
     found = read_file(options.board)
     with prefixed(cannot_read(options.board)):
-        try:
-            game = Game(found.board(options.last, options.start), **found.rules)
-        except BoardEndError as error:  # here, last=100 is written --last=100
-            raise replace(error, argument=f"--{error.argument}") from None
+        game = Game(found.board(options.last, options.start, dashes="--"), **found.rules)
     print(f"Read this board: {str(game.board).replace('→', '->')}")  # any console can print that
     if not found.rules:
         return replace(game, die=4 if options.faces is None else options.faces)

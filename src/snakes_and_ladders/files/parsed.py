@@ -100,17 +100,6 @@ def whole_number(written: str, line: int) -> int:
     refuse(line, f"{what} is not a square. Give a whole number from 0 to {MOST_SQUARES}.")
 
 
-@dataclass(eq=False)
-class BoardEndError(ValueError):
-    """The cure is to add or drop an `argument`, such as "last=100", which ends the message."""
-
-    problem: str
-    argument: str
-
-    def __str__(self) -> str:
-        return f"{self.problem} {self.argument}."
-
-
 @dataclass
 class ParsedGame:
     """The jumps, settings and rules read so far.
@@ -157,15 +146,16 @@ class ParsedGame:
                 game = replace(game, **{name: value})
         self.rules = {name: getattr(game, name) for name in RULES}
 
-    def board(self, last: int | None = None, start: int | None = None) -> Board:
-        """The board, with whichever ends the text left out."""
+    def board(self, last: int | None = None, start: int | None = None, dashes: str = "") -> Board:
+        """The board, with whichever ends the text left out. A command's options have `dashes`."""
         ends = dict(self.settings)
         for name, end in ("last", last), ("start", start):
             if end is not None and ends.setdefault(name, end) != end:
-                problem = f"It gives {name} as {ends[name]}. Change the file, or leave out"
-                raise BoardEndError(problem, f"{name}={short_repr(end)}")
+                fix = f"Change the file, or leave out {dashes}{name}={short_repr(end)}."
+                raise ValueError(f"It gives {name} as {ends[name]}. {fix}")
         if "last" not in ends:
-            raise BoardEndError("It does not say which square is the last. Add, say,", "last=100")
+            fix = f"Add, say, {dashes}last=100."
+            raise ValueError(f"It does not say which square is the last. {fix}")
         bare = Board(ends["last"], start=ends.get("start", 0))
         for source, target in self.jumps.items():
             with prefixed(f"Line {self.lines[source]}:"):
