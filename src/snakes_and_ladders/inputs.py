@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .display import short_repr
-from .numbers import epsilon_of, parse_number, simplest_fraction, undo_rounding_in_row
+from .numbers import parse_row, simplest_fraction
 
 MOST_FACES = 200
 MOST_PLAYERS = 20
@@ -69,16 +69,9 @@ def parse_weights(values: dict[str, Any]) -> list[Fraction]:
     def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> ValueError:
         return ValueError(f"{names[i]} {why} {short_repr(given[i])}.")
 
-    numbers = []
-    for i, value in enumerate(given):
-        if (number := parse_number(value)) is None or not -1e300 < number < 1e300:
-            raise refusal(i)
-        numbers.append(number)
-    meant, in_doubt = undo_rounding_in_row(numbers, epsilon_of(given))
-    if min(meant) < 0:
-        raise refusal(meant.index(min(meant)))
-    if any(in_doubt):
-        raise refusal(in_doubt.index(True), "may be just rounding. Write 0 or a Fraction, not")
+    meant, in_doubt = parse_row(given, refusal)
+    if in_doubt:
+        raise refusal(in_doubt[0], "may be just rounding. Write 0 or a Fraction, not")
     return [simplest_fraction(weight) for weight in meant]
 
 

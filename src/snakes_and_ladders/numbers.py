@@ -7,7 +7,7 @@ slip would spoil every exact answer, and the second would add a step that the ch
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -95,20 +95,32 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
     return units + 1 / _simplest_between(1 / (high - units), 1 / (low - units))
 
 
-def undo_rounding_in_row(row: Sequence[Number], epsilon: float) -> tuple[list[Number], list[bool]]:
-    """`undo_rounding` for one row, whose fractions are exact already and stay as they are."""
-    is_float = [isinstance(number, float) for number in row]
-    if not any(is_float):
-        return list(row), is_float
-    meant, doubtful = _one_row(tuple(map(float, row)), epsilon)
-    numbers = [meant[i] if is_float[i] else row[i] for i in range(len(row))]
-    return numbers, (doubtful & is_float).tolist()
+def parse_row(
+    values: Sequence[object], refusal: Callable[[int], ValueError]
+) -> tuple[list[Number], list[int]]:
+    """Read some chances or weights that belong together, and list the places of those in doubt.
+
+    Floats lose their rounding, and fractions are exact already. For a value that is no number, or
+    is negative, it raises the `refusal` of that value's place.
+    """
+    row = []
+    for i, value in enumerate(values):
+        if (number := parse_number(value)) is None or not -1e300 < number < 1e300:
+            raise refusal(i)
+        row.append(number)
+    floats = [i for i, number in enumerate(row) if isinstance(number, float)]
+    meant, doubtful = _one_row(tuple(map(float, row)), epsilon_of(values)) if floats else ([], [])
+    for i in floats:
+        row[i] = meant[i]
+    if min(row) < 0:
+        raise refusal(row.index(min(row)))
+    return row, [i for i in floats if doubtful[i]]
 
 
 @lru_cache(maxsize=64)  # most of a rule's rows hold the same few chances
-def _one_row(row: tuple[float, ...], epsilon: float) -> tuple[list[float], NDArray[np.bool_]]:
+def _one_row(row: tuple[float, ...], epsilon: float) -> tuple[list[float], list[bool]]:
     meant, doubtful = undo_rounding(np.array([row]), epsilon)
-    return meant[0].tolist(), doubtful[0]
+    return meant[0].tolist(), doubtful[0].tolist()
 
 
 def undo_rounding(rows: Floats, epsilon: float) -> tuple[Floats, NDArray[np.bool_]]:

@@ -17,17 +17,9 @@ from numpy.typing import NDArray
 
 from ..display import quoted, short_repr
 from ..graph import search
-from ..numbers import (
-    Floats,
-    Number,
-    epsilon_of,
-    parse_number,
-    simplest_fraction,
-    undo_rounding,
-    undo_rounding_in_row,
-)
+from ..numbers import Floats, Number, epsilon_of, parse_number, parse_row, simplest_fraction, undo_rounding
 from .questions import is_hashable, parse_start, require_no_doubt, spelling_hint
-from .transitions import Row, State, Transitions, as_weights
+from .transitions import State, Transitions, as_weights
 
 MOST_STATES = 2_000
 MOST_STATE_BYTES = 50_000  # a state that doubles in size fills the memory in a few dozen steps
@@ -180,16 +172,6 @@ class _Row(NamedTuple):
     epsilon: float
 
 
-class _Weights(NamedTuple):
-    """All the rows, as `Transitions.of_weights` takes them, with the same two remarks."""
-
-    states: tuple[State, ...]
-    weights: Floats
-    fractions: Mapping[State, Row]
-    doubtful: Mapping[State, list[State]]
-    epsilon: float
-
-
 def parse_transitions(
     given: Any, states: Any, start: Any, exact: bool, normalize: bool
 ) -> Transitions:
@@ -198,15 +180,13 @@ def parse_transitions(
         return given
     names = None if states is None else parse_states(states)
     if callable(given):
-        table = _from_rows(_explored(given, start), names)
+        found = _from_rows(_explored(given, start), names, normalize)
     elif isinstance(given, Mapping):
-        table = _from_rows({s: _row(s, given[s]) for s in parse_states(given)}, names)
+        found = _from_rows({s: _row(s, given[s]) for s in parse_states(given)}, names, normalize)
     else:
-        table = _from_matrix(given, names)
-    _require_sums_of_one(table, normalize)
-    found = Transitions.of_weights(table.states, table.weights, table.fractions)
-    start = None if start is None else parse_start(found, start, may_be_random=True)
-    found = replace(found, start=start, doubtful=table.doubtful)
+        found = _from_matrix(given, names, normalize)
+    if start is not None:
+        found = replace(found, start=parse_start(found, start, may_be_random=True))
     require_no_doubt(found, exact=exact, stop=())
     return found
 
@@ -247,24 +227,14 @@ def _row(state: State, row: Any) -> _Row:
         )
     targets = [_state(target) for target, _ in pairs] or [state]
     values = [value for _, value in pairs] or [1]
-    epsilon = epsilon_of(values)
-    numbers = [_entry(value, state, target) for target, value in zip(targets, values, strict=True)]
-    meant, in_doubt = undo_rounding_in_row(numbers, epsilon)
+    meant, in_doubt = parse_row(values, lambda i: _not_a_chance(values[i], state, targets[i]))
     chances: dict[State, Number] = {}
     for target, chance in zip(targets, meant, strict=True):
-        if chance < 0:
-            raise _not_a_chance(chance, state, target)
         if target in chances:
             chances[target] = simplest_fraction(chances[target]) + simplest_fraction(chance)
         elif chance:
             chances[target] = chance
-    return _Row(chances, [t for t, doubt in zip(targets, in_doubt, strict=True) if doubt], epsilon)
-
-
-def _entry(value: Any, source: State, target: State) -> Number:
-    if (number := parse_number(value)) is None or not -1e300 < number < 1e300:
-        raise _not_a_chance(value, source, target)
-    return number
+    return _Row(chances, [targets[i] for i in in_doubt], epsilon_of(values))
 
 
 def _not_a_chance(value: Any, source: State, target: State) -> ValueError:
@@ -279,7 +249,7 @@ def _not_a_chance(value: Any, source: State, target: State) -> ValueError:
     )
 
 
-def _from_rows(rows: dict[State, _Row], names: list[State] | None) -> _Weights:
+def _from_rows(rows: dict[State, _Row], names: list[State] | None, normalize: bool) -> Transitions:
     for state, row in rows.items():
         if unknown := list(row.chances.keys() - rows.keys()):
             raise ValueError(
@@ -289,17 +259,18 @@ def _from_rows(rows: dict[State, _Row], names: list[State] | None) -> _Weights:
     if names is not None and set(names) != rows.keys():
         odd = quoted([s for s in [*names, *rows] if (s in names) != (s in rows)])
         raise ValueError(f"states= must list the chain's own states, but they differ in {odd}.")
-    chances = {state: rows[state].chances for state in names or rows}
+    states = tuple(names or rows)
+    weights, fractions = as_weights({state: rows[state].chances for state in states})
+    _require_sums_of_one(states, weights, max(row.epsilon for row in rows.values()), normalize)
     doubtful = {state: row.doubtful for state, row in rows.items() if row.doubtful}
-    epsilon = max(row.epsilon for row in rows.values())
-    return _Weights(tuple(chances), *as_weights(chances), doubtful, epsilon)
+    return replace(Transitions.of_weights(states, weights, fractions), doubtful=doubtful)
 
 
-def _from_matrix(matrix: Any, names: list[State] | None) -> _Weights:
+def _from_matrix(matrix: Any, names: list[State] | None, normalize: bool) -> Transitions:
     entries, states = _labelled_entries(matrix, names)
     if entries.dtype.kind not in "fiu":
         pairs = (zip(states, row, strict=True) for row in entries)
-        return _from_rows(dict(zip(states, map(_row, states, pairs), strict=True)), None)
+        return _from_rows(dict(zip(states, map(_row, states, pairs), strict=True)), None, normalize)
 
     epsilon = epsilon_of([entries[0, 0]])
     weights, in_doubt = np.array(entries, dtype=float), np.zeros(entries.shape, dtype=bool)
@@ -310,11 +281,11 @@ def _from_matrix(matrix: Any, names: list[State] | None) -> _Weights:
         if len(used):
             weights[rows, used], in_doubt[rows, used] = undo_rounding(weights[rows, used], epsilon)
     _require_all(weights >= 0, weights, states)
-    doubtful = {
-        states[i]: [states[j] for j in np.flatnonzero(in_doubt[i])]
-        for i in np.flatnonzero(in_doubt.any(axis=1))
-    }
-    return _Weights(tuple(states), weights, {}, doubtful, epsilon)
+    _require_sums_of_one(states, weights, epsilon, normalize)
+    doubtful: dict[State, list[State]] = {}
+    for i, j in np.argwhere(in_doubt):
+        doubtful.setdefault(states[i], []).append(states[j])
+    return replace(Transitions.of_weights(tuple(states), weights, {}), doubtful=doubtful)
 
 
 def _require_all(is_fit: NDArray[np.bool_], weights: Floats, states: Sequence[State]) -> None:
@@ -376,13 +347,15 @@ def _array_of(rows: Any) -> NDArray[Any]:
     return entries.astype(float) if all(plain) else entries
 
 
-def _require_sums_of_one(table: _Weights, normalize: bool) -> None:
-    rows, columns = table.weights.sum(axis=1), table.weights.sum(axis=0)
-    tolerance = max(ROW_TOLERANCE, table.epsilon * (2 + math.sqrt(len(rows))))
+def _require_sums_of_one(
+    states: Sequence[State], weights: Floats, epsilon: float, normalize: bool
+) -> None:
+    rows, columns = weights.sum(axis=1), weights.sum(axis=0)
+    tolerance = max(ROW_TOLERANCE, epsilon * (2 + math.sqrt(len(rows))))
     if not (is_off := abs(rows - 1) > tolerance).any():
         return
     first = int(is_off.argmax() if rows.all() else rows.argmin())
-    state, total = short_repr(table.states[first]), rows[first]
+    state, total = short_repr(states[first]), rows[first]
     fix = (
         "Give every outcome, staying put too, and add up any that lead to the same state. "
         "If the rows are counts or percentages, add normalize=True."
