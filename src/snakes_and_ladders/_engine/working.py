@@ -27,9 +27,27 @@ Substitutions = dict[State, list[tuple[Equation, Equation]]]  # what has what pu
 Steps = list[tuple[Equation, Equation]]  # an equation after substituting, and after tidying
 
 
-@unlisted("question", "counts_turns", "known", "equations", "substitutions", "steps")
+@unlisted("equations", "substitutions", "steps", "largest_denominator")
 @dataclass(frozen=True, repr=False)
-class Working:
+class Elimination:
+    """Some equations, the steps that solve them, and their solution."""
+
+    equations: list[Equation]
+    substitutions: Substitutions
+    steps: Steps
+    values: dict[State, Fraction]
+
+    @property
+    def largest_denominator(self) -> int:
+        """How awkward the worst fraction on the way is."""
+        lines = [*self.equations, *(line for step in self.steps for line in step)]
+        numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
+        return max((n.denominator for n in [*numbers, *self.values.values()]), default=1)
+
+
+@unlisted("question", "counts_turns", "known")
+@dataclass(frozen=True, repr=False)
+class Working(Elimination):
     """A worked solution, which a notebook shows typeset.
 
     Attributes
@@ -47,10 +65,6 @@ class Working:
     question: Question
     counts_turns: bool
     known: dict[State, int]  # the states that need no equation, with their values
-    equations: list[Equation]
-    substitutions: Substitutions
-    steps: Steps
-    values: dict[State, Fraction]
 
     @property
     def answer(self) -> Fraction:
@@ -71,9 +85,9 @@ class Working:
         return working_markdown(self)
 
 
-@unlisted("transitions", "equations", "home", "substitutions", "steps")
+@unlisted("transitions", "home")
 @dataclass(frozen=True, repr=False)
-class BalanceWorking:
+class BalanceWorking(Elimination):
     """The balance equations, solved, which a notebook shows typeset.
 
     Attributes
@@ -83,11 +97,7 @@ class BalanceWorking:
     """
 
     transitions: Transitions
-    equations: list[Equation]  # one for each state of the closed class
     home: State  # its equation is dropped, and the other unknowns are found as multiples of its own
-    substitutions: Substitutions
-    steps: Steps
-    values: dict[State, Fraction]
 
     def __repr__(self) -> str:
         return f"<Working for the stationary distribution of {len(self.values)} states>"
@@ -110,7 +120,7 @@ def work_out(question: Question, *, counts_turns: bool) -> Working:
     equations = [Equation(state, turn, row) for state, row in rows.items()]
     values = solve_exactly(rows, b)
     eliminated = _eliminated(among_themselves(rows), b, unknowns)
-    return Working(question, counts_turns, known, equations, *eliminated, values)
+    return Working(equations, *eliminated, values, question, counts_turns, known)
 
 
 def work_out_balance(transitions: Transitions, closed: Sequence[State]) -> BalanceWorking:
@@ -124,7 +134,7 @@ def work_out_balance(transitions: Transitions, closed: Sequence[State]) -> Balan
     total = sum(weights.values())
     values = {state: weights.get(state, 0) / total for state in transitions.states}
     eliminated = _eliminated(Q, dict.fromkeys(Q, Fraction(0)), away)
-    return BalanceWorking(transitions, equations, home, *eliminated, values)
+    return BalanceWorking(equations, *eliminated, values, transitions, home)
 
 
 def _rows(transitions: Transitions, unknowns: Sequence[State], instead: str) -> dict[State, Row]:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import takewhile
 
 from .._engine.transitions import State, Transitions
-from .._engine.working import BalanceWorking, Equation, Working
+from .._engine.working import BalanceWorking, Elimination, Equation, Working
 from ..display import format_number
 from ..numbers import LARGEST_DENOMINATOR
 from .inputs import names
@@ -37,7 +37,7 @@ def balance_markdown(working: BalanceWorking) -> str:
 class _Page:
     """The symbols for a chain's unknowns, and its equations in those symbols."""
 
-    working: Working | BalanceWorking
+    working: Elimination
 
     def __init__(self, transitions: Transitions, mentioned: Iterable[State], letter: str) -> None:
         self.transitions, self.game, self.letter = transitions, transitions.game, letter
@@ -51,10 +51,7 @@ class _Page:
         if self.numbers:
             key = "; ".join(f"${i}$ is {_literal(self.names[s])}" for s, i in self.numbers.items())
             yield f"**Number the states:** {key}."
-        working = self.working
-        lines = [*working.equations, *(line for step in working.steps for line in step)]
-        numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
-        if any(n.denominator > LARGEST_DENOMINATOR for n in [*numbers, *working.values.values()]):
+        if self.working.largest_denominator > LARGEST_DENOMINATOR:
             yield "Some of the fractions are too long to read. Those are rounded to six digits."
 
     def _elimination(self, before: Equation, after: Equation) -> str:

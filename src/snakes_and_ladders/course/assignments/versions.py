@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations, product
 
-from ..._engine.working import Working
 from ...board import Board
 from ...game import Game
 from ...inputs import require_int
@@ -79,7 +78,7 @@ def _part_a_is_fair(game: Game) -> bool:
     if game.traps() or len(game.fewest_turns()) != UNKNOWNS_A + 1:
         return False
     working = Chain(game).working()
-    return working.answer <= 20 and _is_tidy(working)
+    return working.answer <= 20 and working.largest_denominator <= LARGEST_DENOMINATOR
 
 
 def _part_b_is_fair(version: Version) -> bool:
@@ -87,12 +86,6 @@ def _part_b_is_fair(version: Version) -> bool:
     chain = Chain(game, exact=True)
     if visit > loki or len(chain.first_passage(visit=visit, start=loki).unknowns) != UNKNOWNS_B:
         return False
-    can_return = chain.fundamental.at(visit, visit) > 1  # or visits and games would be the same
-    return can_return and _is_tidy(chain.working(visit=visit, start=loki))
-
-
-def _is_tidy(working: Working) -> bool:
-    """Whether every fraction on the way to the answer is a comfortable one."""
-    lines = [line for step in working.steps for line in step]
-    numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
-    return all(n.denominator <= LARGEST_DENOMINATOR for n in [*numbers, *working.values.values()])
+    if chain.fundamental.at(visit, visit) <= 1:  # with no way back, visits and games are the same
+        return False
+    return chain.working(visit=visit, start=loki).largest_denominator <= LARGEST_DENOMINATOR
