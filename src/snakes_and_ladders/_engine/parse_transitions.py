@@ -17,7 +17,15 @@ from numpy.typing import NDArray
 
 from ..display import quoted, short_repr
 from ..graph import search
-from ..numbers import Floats, Number, epsilon_of, parse_number, parse_row, simplest_fraction, undo_rounding
+from ..numbers import (
+    Floats,
+    Number,
+    epsilon_of,
+    parse_number,
+    parse_row,
+    simplest_fraction,
+    undo_rounding,
+)
 from .questions import is_hashable, parse_start, require_no_doubt, spelling_hint
 from .transitions import State, Transitions, as_weights
 

@@ -34,10 +34,8 @@ class JumpEffects(Mapping[Jump, float]):
 
     def __init__(self, game: Game, players: int = 1) -> None:
         Chain(game).first_passage().require_an_end("its mean is infinite and cannot be compared")
-        self.game, self.players = (
-            game,
-            require_int(players, "The number of players", 1, MOST_PLAYERS),
-        )
+        players = require_int(players, "The number of players", 1, MOST_PLAYERS)
+        self.game, self.players = game, players
         self._sources = [s for s in game.board.squares[1:-1] if s not in game.board.jumps]
         self._prices = Iterative(game, players) if players > 1 or game.again else RankOne(game)
         self._rows: dict[int, Floats] = {}
