@@ -64,9 +64,11 @@ class RankOne:
     def _escape_again(self, a: int) -> Floats:
         """The chances of never landing on `a`, where the formula has lost them."""
         game, last, safe = self.game, self.game.board.last, self._safe
-        # Usually the small chances are exact zeros, at squares with no way round `a`.
+        # Usually the small chances are exact zeros, at squares with no way round `a`. A piece that
+        # is on `a`, or can jump to it, has one: its shortest way home does not come back there.
         otherwise = ((game.moves == a) & (game.landings != a)) @ np.array(game.chances, float)
-        ways_round = self._leading_home_without(a, np.flatnonzero(otherwise).tolist())
+        ends = {last, *np.flatnonzero(otherwise).tolist()} - {a}
+        ways_round = [a, *game.graph.leading_to(ends, stop={a})]
         escape = np.zeros(len(self._P))
         escape[ways_round] = self._escape[a, ways_round]
         if escape[ways_round].min() <= DOUBTFUL:  # otherwise solve again, ending the game on `a`
@@ -75,14 +77,6 @@ class RankOne:
             N = gth_inverse(P[:, safe], P[:, last] + self._lands[safe, a])
             escape[safe] = N @ P[:, last]
         return escape
-
-    def _leading_home_without(self, a: int, arrivals: list[int]) -> list[int]:
-        """The squares that can finish with no landing on `a`. The `arrivals` can jump to it."""
-        graph, last = self.game.graph, self.game.board.last
-        home = graph.leading_to([last], stop={a})
-        if home.keys().isdisjoint(graph.links[a]):
-            return list(home)
-        return [*graph.leading_to({last, *arrivals} - {a}, stop={a}), a]
 
 
 # The change in t is a difference of two means, which may be tiny or exactly zero. So the means are
