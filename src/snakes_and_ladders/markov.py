@@ -45,14 +45,7 @@ from ._engine import tails
 from ._engine.linear import busiest_state, solve, solve_for_a_row
 from ._engine.matrix import Matrix, N_times, block, identity, row_times_power
 from ._engine.parse_transitions import parse_transitions
-from ._engine.questions import (
-    Question,
-    as_distribution,
-    parse_start,
-    parse_state,
-    parse_until,
-    parse_visit,
-)
+from ._engine.questions import Question, parse_outset, parse_state, parse_until
 from ._engine.rounds import Rounds
 from ._engine.transitions import State
 from ._engine.working import BalanceWorking, Working, work_out, work_out_balance
@@ -231,29 +224,13 @@ class MarkovChain:
         >>> sky.distribution(2, start={"rain": 0.2, "sun": 0.8})
         {'rain': Fraction(13, 40), 'sun': Fraction(27, 40)}
         """
-        outset = as_distribution(parse_start(self.transitions, start, may_be_random=True))
-        return row_times_power(outset, self.matrix, turns)
+        return row_times_power(parse_outset(self.transitions, start), self.matrix, turns)
 
     # First passages
 
-    def first_passage(
-        self,
-        *,
-        start: Any = None,
-        until: Any = None,
-        visit: Any = None,
-        avoid: Any = None,
-        may_be_random: bool = False,
-    ) -> FirstPassage:
-        """Check a question's states. Its target is `until` for how long, or `visit` for whether."""
-        start = parse_start(self.transitions, start, may_be_random=may_be_random)
-        if visit is None and avoid is None:
-            target, avoid = parse_until(self.transitions, until, start), frozenset()
-        elif until is None:
-            target, avoid = parse_visit(self.transitions, visit, avoid, start)
-        else:
-            raise ValueError("until= asks how long, and visit= asks whether. Give one of them.")
-        return FirstPassage(self.transitions, start, target, avoid, self.exact)
+    def first_passage(self, **question: Any) -> FirstPassage:
+        """Pose a question: from `start`, either `until` some states or with `visit` and `avoid`."""
+        return FirstPassage.parse(self.transitions, exact=self.exact, **question)
 
     def expected_turns(self, *, start: Any = None, until: Any = None) -> Number:
         """Find the mean number of turns until the chain first reaches some states.

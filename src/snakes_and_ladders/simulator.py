@@ -23,7 +23,7 @@ import numpy as np
 
 from ._engine.batches import Integers, require_playable
 from ._engine.loops import BATCH, Watch, play_many, stretches
-from ._engine.questions import Question, as_distribution, parse_start, parse_until, parse_visit
+from ._engine.questions import Question, parse_outset, parse_visit
 from ._engine.transitions import Transitions
 from ._engine.turns import game_transitions
 from .display import short_repr, unlisted, with_error
@@ -66,7 +66,7 @@ def play(
     >>> sl.play(sl.Game(sl.boards.HOMEWORK, die=4), rolls=[2, 1, 3, 2])
     <Playthrough of 4 turns: 0 → 7 → 4 → 7 → 9>
     """
-    seat = _seat(require_game(game), start, until=None)
+    seat = Question.parse(game_transitions(require_game(game)), start=start)
     require_playable([seat], games=1)
     rolls = rolls if isinstance(rolls, Iterable) else [rolls]
     given = (require_int(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
@@ -163,7 +163,7 @@ def sample_path(
     """
     transitions, rng = _transitions(chain), np.random.default_rng(_seed(seed))
     steps = require_int(steps, "The number of steps", 0, MOST_STEPS)
-    outset = as_distribution(parse_start(transitions, start, may_be_random=True))
+    outset = parse_outset(transitions, start)
     here = rng.choice(transitions.positions(outset), p=list(map(float, outset.values()))).item()
     states, edges = transitions.states, stretches(transitions)
     path = [states[here]]
@@ -230,8 +230,8 @@ def simulate(
         raise ValueError("Give start (for everyone) or starts (seat by seat), but not both.")
     # A seat is one player's chain, start and target. The watch notes any visits on the way.
     seats = [
-        _seat(own, start if own_start is None else own_start, until)
-        for own, own_start in parse_seats(game, players, starts, default=1)
+        Question.parse(_transitions(own), start=start if first is None else first, until=until)
+        for own, first in parse_seats(game, players, starts, default=1)
     ]
     watch = Watch(*parse_visit(seats[0].transitions, visit, avoid, seats[0].start))
     if watch.visit and len(seats) > 1:
@@ -251,13 +251,6 @@ def simulate(
     if watch.visit:
         return Run(counts, np.array([games]), int(outcomes[1]), moves)
     return Run(counts, outcomes, None, moves)
-
-
-def _seat(game: Any, start: Any, until: Any) -> Question:
-    """Check what one player is to play, from where, and to where."""
-    transitions = _transitions(game)
-    start = parse_start(transitions, start)
-    return Question(transitions, start, parse_until(transitions, until, start))
 
 
 def _transitions(game: Any) -> Transitions:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -33,10 +33,30 @@ class Question:
     avoid: frozenset[State] = frozenset()
     exact: bool = False
 
+    @classmethod
+    def parse(
+        cls,
+        transitions: Transitions,
+        *,
+        start: Any = None,
+        until: Any = None,
+        visit: Any = None,
+        avoid: Any = None,
+        exact: bool = False,
+        may_be_random: bool = False,
+    ) -> Self:
+        """Check a question's states. Its target is `until` for how long, or `visit` for whether."""
+        start = parse_start(transitions, start, may_be_random=may_be_random)
+        if visit is None and avoid is None:
+            return cls(transitions, start, parse_until(transitions, until, start), exact=exact)
+        if until is not None:
+            raise ValueError("until= asks how long, and visit= asks whether. Give one of them.")
+        return cls(transitions, start, *parse_visit(transitions, visit, avoid, start), exact)
+
     @property
     def outset(self) -> Mapping[State, Number]:
         """The chance of setting out from each state."""
-        return as_distribution(self.start)
+        return _as_distribution(self.start)
 
     @cached_property
     def reachable(self) -> list[State]:
@@ -89,7 +109,12 @@ class Question:
         )
 
 
-def as_distribution(start: State) -> Mapping[State, Number]:
+def parse_outset(transitions: Transitions, start: Any) -> Mapping[State, Number]:
+    """Give the chance of setting out from each state, however `start` was given."""
+    return _as_distribution(parse_start(transitions, start, may_be_random=True))
+
+
+def _as_distribution(start: State) -> Mapping[State, Number]:
     """Make a start that is one state into a starting distribution too."""
     return start if isinstance(start, dict) else {start: Fraction(1)}
 
@@ -160,7 +185,7 @@ def _require_sense(transitions: Transitions, start: State, **named: frozenset[St
     for name, squares in named.items():
         are_jumps = game and squares and squares <= game.board.jumps.keys()
         if are_jumps and squares.isdisjoint(
-            transitions.graph.reachable([*as_distribution(start), transitions.start])
+            transitions.graph.reachable([*_as_distribution(start), transitions.start])
         ):
             which = short_repr(set(squares) if len(squares) > 1 else min(squares))
             raise ValueError(
