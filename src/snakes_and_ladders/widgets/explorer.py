@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import ipywidgets as w
-import numpy as np
 
 from ..display import comma_list, pluralise
 from ..game import HOUSE_RULES, Game, require_game
@@ -126,11 +125,7 @@ def spreading(panel: Panel, most: int) -> w.HBox:
 
 def spread_view(game: Game, turns: int) -> View:
     """Where a piece may be after some turns: a row of Pⁿ, painted on the board."""
-    P, where = Chain(game).transitions.P, np.zeros(len(game.board.squares))
-    where[0] = 1
-    for _ in range(turns):
-        where = where @ P
-    chances = dict(enumerate(where.tolist(), game.board.start))
+    chances = Chain(game).distribution(turns)
     percents = {square: 100 * chance for square, chance in chances.items() if chance}
     likeliest = max(percents, key=lambda square: round(percents[square], 9))
     remark = (
