@@ -179,7 +179,7 @@ def test_the_kernelspec_claims_no_more_than_ipykernel_does():
 
 
 @pytest.mark.parametrize("task", [["lint"], ["fmt", "--check", "--line-width=100"]])
-def test_the_extension_is_linted_and_formatted(task, tmp_path):
-    (script,) = lab.SETTINGS.rglob("*.js")
+def test_the_launchers_and_the_sites_scripts_are_linted_and_formatted(task, tmp_path):
+    scripts = [*lab.SETTINGS.rglob("*.js"), *(ROOT / "tools").rglob("*.js")]
     offline = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(tmp_path)}
-    subprocess.run([sys.executable, "-m", "deno", *task, script], env=offline, check=True)
+    subprocess.run([sys.executable, "-m", "deno", *task, *scripts], env=offline, check=True)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 sys.path.append(str(Path(__file__).parents[1]))
 
 from support.lab import chromium  # noqa: E402
-from support.website import SUB_PATH, Lite, serving  # noqa: E402
+from support.website import PHONE, SUB_PATH, Lite, finger, serving  # noqa: E402
 
 SIMULATE = """import time; began = time.perf_counter()
 sl.simulate(sl.Game(sl.boards.CLASSIC), games=10_000_000, players=2)
@@ -29,11 +29,29 @@ def size(site, server):
     return f"{plain / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip"
 
 
+def first_drag(site, server, page):
+    """From the tap on the front page until a dragged ladder is on the board."""
+    page.goto(f"{server.address}/")
+    page.wait_for_load_state("networkidle")
+    server.sent.clear()
+    began = time.perf_counter()
+    page.get_by_role("link", name="Drag a ladder").tap()
+    page.locator(".sl-pad svg").wait_for()
+    with finger(page, 23, 24, 34):
+        page.locator(".sl-bubble").wait_for()
+    page.get_by_text("Added 23→34").wait_for()
+    print(
+        f"The playground's first drag in {time.perf_counter() - began:.1f} s:", size(site, server)
+    )
+    page.context.close()
+
+
 if __name__ == "__main__":
     site = Path(sys.argv[1])
     path = shutil.which("chromium") or shutil.which("google-chrome")
     with chromium(path) as browser, serving(site) as server:
         for _ in range(3):
+            first_drag(site, server, server.visitor(browser, **PHONE))
             page = server.visitor(browser)
             page.goto(f"{server.address}/notebooks/02_homework_by_hand.html")
             page.wait_for_load_state("networkidle")

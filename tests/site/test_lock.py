@@ -25,7 +25,6 @@ def standard(site, tmp_path_factory):
 def test_the_published_kernel_loads_our_wheels_as_the_local_one_does(site, standard, wheels):
     local = json.loads((site / "live/packages/pyodide-lock.json").read_bytes())["packages"]
     published = kernel.locked(standard, wheels)["packages"]
-    published[OURS]["depends"].remove("matplotlib")
     for name in OURS, *kernel.NEEDED:
         assert published.pop(name) == local[name]
     assert "matplotlib" in published

@@ -1,7 +1,10 @@
 """The pages to read, in a real browser."""
 
+import json
 import re
+from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 from tools.website import links
@@ -21,7 +24,7 @@ TYPESET = """() => !document.querySelector('.math:not(:has(mjx-container))')"""
 def test_every_page_is_typeset_and_fits_a_phone_in_the_dark(browser, server, site):
     page, faults = server.visitor(browser, width=390, color_scheme="dark"), {}
     for path in links.pages(site):
-        if "_downloads" not in path.parts:
+        if not {"_downloads", "playground"} & set(path.relative_to(site).parts):
             page.goto(f"{server.address}/{path.relative_to(site).as_posix()}")
             page.wait_for_function(TYPESET)
             expect(page.locator("html")).to_have_attribute("data-theme", "dark")
@@ -44,7 +47,65 @@ def test_a_phone_can_open_the_menu_and_unfold_a_solution(browser, server):
     page.context.close()
 
 
-def test_search_finds_a_notebook(page, server):
-    page.goto(f"{server.address}/search.html?q=Loki")
-    page.locator("#search-results").get_by_role("link", name="02 The homework").first.click()
-    expect(page).to_have_url(re.compile("notebooks/02_homework_by_hand.html"))
+@pytest.mark.parametrize(
+    "address",
+    [
+        "notebooks/02_homework_by_hand.html",
+        "live/notebooks/index.html?path=02_homework_by_hand.ipynb",
+    ],
+)
+def test_on_a_phone_a_long_equation_scrolls_and_has_a_shadow(browser, server, address):
+    page = server.visitor(browser, width=390)
+    page.goto(f"{server.address}/{address}")
+    page.wait_for_function("""() => [...document.querySelectorAll('mjx-container')].some(equation =>
+        (equation.scrollLeft = 20, equation.scrollLeft > 0)
+        && getComputedStyle(equation).backgroundImage.includes('gradient'))""")
+    page.context.close()
+
+
+# Search
+
+TAUGHT = {
+    "fundamental matrix": ("02_homework_by_hand", "Where do the turns go?"),
+    "stationary": ("11b_the_long_run", "The balance equations"),
+    "Markov property": ("01_the_game_as_a_markov_chain", "Only the square matters"),
+    "absorbing states": ("01_the_game_as_a_markov_chain", "Only the square matters"),
+    "standard error": ("03_homework_by_simulation", "How close is close enough?"),
+    "first step equation": ("02_homework_by_hand", "Condition on the first roll"),
+    "periods": ("11b_the_long_run", "Periods"),
+    "stationery": ("11b_the_long_run", "The balance equations"),
+}
+
+
+@pytest.mark.parametrize("term", TAUGHT)
+def test_a_search_lands_on_the_section_that_teaches_the_term(page, server, term):
+    notebook, heading = TAUGHT[term]
+    page.goto(f"{server.address}/")
+    page.locator(".search-button-field:visible").first.click()
+    page.keyboard.type(f"{term}\n")
+    results = page.locator("#search-results")
+    expect(results.locator("li").first.locator("mark").first).to_be_visible()
+    expect(results).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))  # once it is typeset
+    results.get_by_role("link").first.click()
+    expect(page).to_have_url(re.compile(f"notebooks/{notebook}.html#"))
+    page.wait_for_function(TYPESET)
+    expect(page.locator("article").get_by_role("heading", name=heading)).to_be_in_viewport()
+
+
+def test_every_result_leads_to_a_section_and_none_gives_away_a_solution(site):
+    found = (site / "_static/sections.json").read_text(encoding="utf-8")
+    pages = {
+        path.relative_to(site).as_posix(): path.read_text("utf-8") for path in links.pages(site)
+    }
+    for section in json.loads(found):
+        page, name = section["url"].split("#")
+        assert f'id="{name}"' in pages[page]
+    assert "answer_1a = ..." in found and "answer_4_3 = 7" not in found
+
+
+def test_a_search_for_markup_is_only_a_search(page, server):
+    words = "<img src=x onerror=document.title='ran'> zzzz"
+    page.goto(f"{server.address}/search.html?q={quote(words)}")
+    expect(page.locator("#search-status")).to_have_text("No section has all of those words.")
+    expect(page.locator(".bd-search-container input")).to_have_value(words)
+    assert page.title() != "ran"

@@ -13,7 +13,8 @@ from tools.website import course
 from tools.website.programs import ROOT
 
 NOTEBOOKS = [name for name in course.notebooks_and_sheets() if name.endswith(".ipynb")]
-NO_CHARTS = re.compile("(No module named|The module) 'matplotlib")
+CHART = re.compile("^<Chart: (.*)>\n(.*\n)", re.MULTILINE)  # its plain text, and then its alt text
+NO_CHART = "This copy of the site has no matplotlib, so it cannot draw a chart. It would be: "
 RUNS = [
     "sl.simulate(game, games=450_000, players=3, seed=1)",
     "sl.simulate(sl.Game(game.board, die=[0.1, 0.2, 0.3, 0.4]), visit=50, seed=2)",
@@ -47,16 +48,16 @@ def text(outputs):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_every_cell_but_a_chart_gives_its_saved_text_and_every_solution_is_right(kernel, name):
+def test_every_cell_gives_its_saved_text_and_every_solution_is_right(kernel, name):
     kernel.outputs("%reset -f")
     cells = nbformat.read(ROOT / name, as_version=4).cells
     for cell in cells:
         if cell.cell_type == "code":
             given, saved = text(kernel.outputs(cell.source)), text(cell.outputs)
-            if "<Chart: " in saved:
-                assert NO_CHARTS.search(given), cell.source
-            else:
-                assert given == saved, cell.source
+            if "<Chart: " in saved:  # its line is printed, so comes before anything that is shown
+                saved = CHART.sub(lambda chart: f"{NO_CHART}{chart[1]}\n", saved)
+                given, saved = sorted(given.splitlines()), sorted(saved.splitlines())
+            assert given == saved, cell.source
 
     solved = with_solutions(ROOT / name).cells
     for exercise, check in zip(solved, solved[1:], strict=False):
@@ -84,6 +85,12 @@ def test_a_board_is_saved_among_the_readers_files_as_svg_but_not_as_png(kernel):
     assert kernel.outputs(f"{code}.save('board.svg')") == []
     assert kernel.wait_for("jupyterapp.serviceManager.contents.get('board.svg')")["size"] > 1000
     assert "Save it as .svg" in text(kernel.outputs(f"{code}.save('board.png')"))
+
+
+def test_a_chart_that_cannot_be_drawn_is_not_saved(kernel):
+    code = "import snakes_and_ladders as sl; sl.pictures.bars({'a': 1}).save('chart.svg')"
+    assert "has no matplotlib" in text(kernel.outputs(code))
+    assert text(kernel.outputs("import os; print(os.path.exists('chart.svg'))")) == "False\n"
 
 
 def test_a_game_is_saved_and_read_back(kernel):

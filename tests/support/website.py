@@ -15,6 +15,7 @@ from support.lab import KERNEL, NOTEBOOK, Lab
 
 PATIENCE = 400  # seconds; Python is several times slower in a browser
 SUB_PATH = "/some/class"
+PHONE = {"width": 390, "has_touch": True, "is_mobile": True}
 
 PAGES = sorted((Path(__file__).parents[2] / "src").rglob("*.md"))
 SOURCES = [page for page in PAGES if b"### BEGIN SOLUTION" in page.read_bytes()]
@@ -114,6 +115,18 @@ def serving(site):
             yield server
         finally:
             server.shutdown()
+
+
+@contextmanager
+def finger(page, *squares):
+    """Touch the first of some squares, slide to the last, and lift when the block ends."""
+    screen = page.context.new_cdp_session(page)
+    for kind, square in zip(["touchStart", *["touchMove"] * len(squares)], squares, strict=False):
+        box = page.locator(f'[data-square="{square}"]').bounding_box()
+        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    yield
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 class Lite(Lab):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_VERSION
 
-from . import course, folder, kernel, links, live, reading
+from . import course, folder, kernel, links, live, playground, reading, search
 from .programs import ROOT, BuildError, npm_package
 
 
@@ -24,11 +24,13 @@ def build(site: Path, work: Path, *, local_pyodide: bool, uncommitted: bool) -> 
     mathjax = npm_package("mathjax", reading.MATHJAX_VERSION, work)
     pyodide = kernel.standard(PYODIDE_VERSION, PYODIDE_CDN_URL, work)
     if local_pyodide:
-        pyodide = kernel.local(pyodide, site / "live")
+        pyodide = kernel.local(pyodide, site / "live", work)
     settings = kernel.add_the_course(pyodide, site / "live", work)
     print("Building the pages to read.", flush=True)
     reading.build(site, files, gathered, mathjax, work)
-    print("Building JupyterLite.", flush=True)
+    search.build(site, files + course.manual(), work)
+    print("Building the playground's page, and JupyterLite.", flush=True)
+    playground.build(site / "playground", files, pyodide.url, work)
     live.build(site / "live", files, gathered, settings, work)
 
     (site / ".nojekyll").touch()  # or GitHub Pages, given a branch, would leave out _static/

@@ -18,6 +18,7 @@ nb_render_markdown_format = "myst"  # or printed equations stay raw
 nb_ipywidgets_js: dict[str, object] = {}  # which would come from a CDN
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_heading_anchors = 6
+suppress_warnings = ["myst.header"]  # Jupyter lets a notebook skip a level of heading
 myst_dmath_double_inline = True  # as in Jupyter, $$ needs no blank line before it
 mathjax_path = "mathjax/es5/tex-chtml-full.js"
 mathjax3_config = {"options": {"enableMenu": False}}  # its choices load files that are not here
@@ -25,7 +26,7 @@ mathjax3_config = {"options": {"enableMenu": False}}  # its choices load files t
 templates_path = ["templates"]
 html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
-html_css_files = ["course.css"]
+html_css_files = ["course.css", "scrolling.css"]
 html_favicon = "static/die.svg"
 html_context = {"default_mode": "auto"}
 html_copy_source = html_show_copyright = html_use_index = False

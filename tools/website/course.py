@@ -8,7 +8,8 @@ from pathlib import Path
 import nbformat
 
 from .answers import without_answers
-from .programs import ROOT, BuildError, copy, run
+from .programs import ROOT, BuildError, build_wheel, copy, run
+from .selection import unlinked
 
 PACKAGE = "src/snakes_and_ladders"
 #: The assignments' sources hold their solutions. A student's copy imports only `__init__.py`.
@@ -27,10 +28,13 @@ def gather(target: Path, root: Path = ROOT, *, uncommitted: bool = False) -> lis
 
     The assignments come from their sources, so nothing typed into a copy can be published.
     """
+    names, refusals = notebooks_and_sheets(root), []
+    if missing := [name for name in names if not (root / name).is_file()]:
+        advice = "Correct its line under only-include, or delete that line."
+        raise BuildError(f"pyproject.toml lists {missing[0]}, which is not there. {advice}")
     (made := target / "notebooks/assignments").mkdir(parents=True)
     program = sys.executable, "-P", Path(__file__).with_name("assignments.py")
     run("make the assignments", *program, folder=made, PYTHONPATH=str(root / "src"))
-    names, refusals = notebooks_and_sheets(root), []
     for name in names:
         if (target / name).exists():
             if _wording(root / name) != _wording(target / name):
@@ -44,7 +48,22 @@ def gather(target: Path, root: Path = ROOT, *, uncommitted: bool = False) -> lis
                 refusals.append(str(refusal))
     if refusals:
         raise BuildError("\n".join(refusals))
+    for name in names:
+        _unlink(name, target, names)
     return names
+
+
+def _unlink(name: str, target: Path, names: list[str]) -> None:
+    """Take out of one gathered file its links to whatever is not published."""
+    if name.endswith(".md"):
+        text = unlinked((target / name).read_text(encoding="utf-8"), name, names)
+        (target / name).write_text(text, encoding="utf-8")
+    elif name.endswith(".ipynb"):
+        notebook = nbformat.read(target / name, as_version=4)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = unlinked(cell.source, name, names)
+        nbformat.write(notebook, target / name)
 
 
 def _wording(file: Path) -> list[str]:
@@ -71,6 +90,4 @@ def wheel_without_keys(work: Path) -> Path:
     names = [name for name in names if not name.startswith(ASSIGNMENTS)]
     names += [f"{ASSIGNMENTS}/__init__.py", "pyproject.toml", "README.md", ".gitignore"]
     copy(names, ROOT, project := work / "package")
-    run("build the package", sys.executable, "-m", "hatchling", "build", "-twheel", folder=project)
-    [wheel] = project.glob("dist/*.whl")
-    return wheel
+    return build_wheel(project)

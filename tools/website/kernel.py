@@ -17,7 +17,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from .course import wheel_without_keys
-from .programs import BuildError, browser_wheels, copy, npm_package
+from .programs import BuildError, browser_wheels, build_wheel, copy, npm_package
 
 #: What the package needs besides NumPy and matplotlib. The widgets must match their front ends.
 NEEDED = "anywidget", "beautifulsoup4", "comm", "ipywidgets", "psygnal", "soupsieve", "tqdm"
@@ -28,6 +28,7 @@ RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.z
 #: The local Pyodide has these, and all that they depend on.
 LOCAL = "ipython", "jedi", "micropip", "numpy", "typing-extensions"
 LOCAL_NUMPY = "2.6.0rc1"  # the first with a wheel for the browser on PyPI
+NO_MATPLOTLIB = Path(__file__).with_name("no_matplotlib")
 
 Entries = dict[str, dict[str, Any]]
 
@@ -40,7 +41,6 @@ class Pyodide:
     url: str
     info: dict[str, str]
     packages: Entries
-    lacks: frozenset[str] = frozenset()
 
     def fetch(self, pins: list[str], folder: Path) -> list[Path]:
         """Wheels from PyPI that suit this distribution."""
@@ -58,20 +58,22 @@ def standard(release: str, address: str, work: Path) -> Pyodide:
     return Pyodide(core, f"{address}/pyodide.mjs", lock["info"], packages)
 
 
-def local(whole: Pyodide, live: Path) -> Pyodide:
-    """As much of Pyodide as npm and PyPI can supply, put into the site."""
+def local(whole: Pyodide, live: Path, work: Path) -> Pyodide:
+    """As much of Pyodide as npm and PyPI can supply, put into the site. matplotlib is a stub."""
     names = list(LOCAL)
     for name in names:  # which grows as it goes
         names += {canonicalize_name(n) for n in whole.packages[name]["depends"]} - set(names)
     versions = {name: whole.packages[name]["version"] for name in names} | {"numpy": LOCAL_NUMPY}
+    wheels = whole.fetch([f"{n}=={v}" for n, v in versions.items()], live / "pyodide")
+    stub = build_wheel(shutil.copytree(NO_MATPLOTLIB, work / NO_MATPLOTLIB.name))
     packages: Entries = {}
-    for wheel in whole.fetch([f"{n}=={v}" for n, v in versions.items()], live / "pyodide"):
+    for wheel in [*wheels, Path(shutil.copy(stub, live / "pyodide"))]:
         name, release = _named(wheel)
         file = {"file_name": f"../pyodide/{wheel.name}", "sha256": _digest(wheel)}
         packages[name] = whole.packages[name] | file | {"version": release}
+    packages["matplotlib"] |= {"depends": [], "imports": ["matplotlib"]}
     copy([*RUNTIME, "package.json"], whole.core, live / "pyodide")
-    lacks = frozenset({"matplotlib"})
-    return Pyodide(whole.core, "./pyodide/pyodide.mjs", whole.info, packages, lacks)
+    return Pyodide(whole.core, "./pyodide/pyodide.mjs", whole.info, packages)
 
 
 def add_the_course(pyodide: Pyodide, live: Path, work: Path) -> dict[str, Any]:
@@ -129,7 +131,7 @@ def _requirements(wheel: Path, pyodide: Pyodide) -> dict[str, Requirement]:
         canonicalize_name(need.name): need
         for need in map(Requirement, lines)
         if not need.marker or need.marker.evaluate(browser)
-        if canonicalize_name(need.name) not in FRONT_ENDS | pyodide.lacks
+        if canonicalize_name(need.name) not in FRONT_ENDS
     }
 
 

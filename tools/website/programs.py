@@ -40,10 +40,27 @@ def npm_package(name: str, version: str, work: Path) -> Path:
     """The folder of one package from npm. None of its code is run."""
     if not (npm := shutil.which("npm")):
         raise BuildError(f"It needs npm, to fetch {name}. Install Node.js, which includes it.")
-    (folder := work / f"npm-{name}").mkdir()
-    options = "--prefix=.", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-save"
-    run(f"fetch {name}", npm, "install", *options, f"{name}@{version}", folder=folder)
-    return folder / "node_modules" / name
+    (folder := work / "npm" / name).mkdir(parents=True)
+    # Not `npm install`, which would fetch all that was used to make its ready-built files.
+    run(f"fetch {name}", npm, "pack", "--prefer-offline", f"{name}@{version}", folder=folder)
+    [archive] = folder.glob("*.tgz")
+    shutil.unpack_archive(archive, folder, filter="data")
+    return folder / "package"
+
+
+def build_wheel(project: Path) -> Path:
+    """The wheel of a project's folder, which is left inside it."""
+    run(
+        f"build {project.name}",
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "-twheel",
+        folder=project,
+    )
+    [wheel] = project.glob("dist/*.whl")
+    return wheel
 
 
 def browser_wheels(pins: Iterable[str], python: str, abi: str, folder: Path) -> list[Path]:

@@ -12,33 +12,38 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 
 from . import course
 from .answers import is_unanswered, plain_text
-from .programs import ROOT, copy, run
+from .programs import ROOT, BuildError, copy, run
+from .selection import LINK, unlinked, with_series
 
 HERE = Path(__file__).parent
 MATHJAX_VERSION = "3.2.2"
 COLUMNS = re.compile(r"\S   +\S|\[\[")
-LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
 
 
 def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Path) -> None:
     """Write the pages into `site`. The sources keep the repository's layout, and so its links."""
+    if not (notebooks := [name for name in files if name.endswith(".ipynb")]):
+        raise BuildError("pyproject.toml lists no notebook under only-include.")
     source, manual = work / "pages", course.manual()
     shutil.copytree(HERE / "pages", source)
     copy(files, gathered, source)
     copy(manual, ROOT, source)
-    for name in files + manual:
+    for name in [*files, *manual, "index.md"]:
         text = (source / name).read_bytes()
         if name.endswith(".ipynb"):
             (source / name).write_text(json.dumps(for_reading(json.loads(text))), encoding="utf-8")
         elif name.endswith(".md"):
-            (source / name).write_text(relinked(text.decode()), encoding="utf-8")
+            page = text.decode().replace("\r\n", "\n")
+            page = with_series(page, files, gathered) if name == "README.md" else page
+            (source / name).write_text(relinked(unlinked(page, name, files)), encoding="utf-8")
     with (source / "index.md").open("a", encoding="utf-8") as front:
         front.write(navigation(files + manual))
 
     sphinx = sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", f"--conf-dir={HERE}"
+    first = f"--html-define=first_notebook={notebooks[0].removesuffix('.ipynb')}"
     places = f"--doctree-dir={work / 'trees'}", source, site
     imports = os.pathsep.join([str(ROOT), str(ROOT / "src")])  # reference.py, and the package
-    run("build the pages", *sphinx, *places, folder=work, PYTHONPATH=imports)
+    run("build the pages", *sphinx, first, *places, folder=work, PYTHONPATH=imports)
     fonts = [f.relative_to(mathjax).as_posix() for f in mathjax.glob("es5/output/chtml/*/*/*.woff")]
     copy(["LICENSE", "es5/tex-chtml-full.js", *fonts], mathjax, site / "_static/mathjax")
 
@@ -59,6 +64,7 @@ def navigation(names: list[str]) -> str:
     return "".join(
         "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```\n"])
         for caption, entries in sections.items()
+        if entries
     )
 
 

@@ -182,9 +182,7 @@ def file_controls(panel: Panel) -> list[w.Widget]:
     mine = row(w.Label("On your computer:"), link, upload)
     if is_temporary(Path()):
         return [row(name, mine, row(w.Label("Here, Save downloads too:"), save_link)), code]
-    theirs = row(
-        w.Label("In the file list:"), panel.button("Save", save), panel.button("Open", load)
-    )
+    theirs = row(w.Label("Kept here:"), panel.button("Save", save), panel.button("Open", load))
     return [row(name, mine), row(theirs, saves), code]
 
 

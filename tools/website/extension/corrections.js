@@ -20,7 +20,8 @@ export async function bringUpToDate(app, path) {
     await store(contents, path, latest);
   } else if (stamp.cells !== latest.cells) {
     const beside = await placeBeside(contents, path, latest, editions);
-    const message = `This notebook has been corrected. Your work is kept, and the new one is ${beside}`;
+    const message =
+      `This notebook has been corrected. Your work is kept, and the new one is ${beside}`;
     notify(app, message, { button: "Open the new one", path: beside });
   }
 }
@@ -33,7 +34,7 @@ function stampOf(copy, path, editions) {
 
 /** The name of a copy of the latest edition, which is made if need be. No file is replaced. */
 async function placeBeside(contents, path, latest, editions) {
-  for (let number = 0; ; number++) {
+  for (let number = 0;; number++) {
     const suffix = ["", " (new)"][number] ?? ` (new ${number})`;
     const name = latest.path.replace(/\.ipynb$/, `${suffix}.ipynb`);
     if (name === path) continue;

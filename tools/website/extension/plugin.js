@@ -1,12 +1,19 @@
 // The site's JupyterLab extension. It imports nothing from JupyterLab, so it needs no bundler:
 // `init` and `get` are all that JupyterLab asks of a prebuilt extension.
-(window._JUPYTERLAB ??= {})["snakes-and-ladders-site"] = {
+(globalThis._JUPYTERLAB ??= {})["snakes-and-ladders-site"] = {
   init() {},
 
   async get() {
-    const [tabs, corrections] = await Promise.all([import("./tabs.js"), import("./corrections.js")]);
+    const [tabs, corrections] = await Promise.all([
+      import("./tabs.js"),
+      import("./corrections.js"),
+    ]);
 
     function activate(app) {
+      const href = "../../_static/scrolling.css"; // from each app's page, such as live/lab/
+      document.head.append(
+        Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
+      );
       tabs.keepLayoutPerTab(app.serviceManager.workspaces);
       if (!isSecureContext) return; // locks and hashes need HTTPS
 

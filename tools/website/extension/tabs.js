@@ -14,11 +14,11 @@ export function keepLayoutPerTab(workspaces) {
   // A workspace that the student has named stays where JupyterLite keeps it.
   const [fetch, save] = [workspaces.fetch.bind(workspaces), workspaces.save.bind(workspaces)];
   workspaces.fetch = async (id) => {
-    if (id !== "default") return fetch(id);
+    if (id !== "default") return await fetch(id);
     return JSON.parse(sessionStorage.getItem(key)) ?? { data: {}, metadata: { id } };
   };
   workspaces.save = async (id, workspace) => {
-    if (id !== "default") return save(id, workspace);
+    if (id !== "default") return await save(id, workspace);
     sessionStorage.setItem(key, JSON.stringify(workspace));
   };
 }

@@ -1,0 +1,59 @@
+"""Fitting the pages to an instructor's own selection of notebooks, which pyproject.toml lists."""
+
+import posixpath
+import re
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import nbformat
+
+from .programs import BuildError
+
+LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
+#: A line that is only a link, or a table's row that begins with one.
+ENTRY = re.compile(rf"^(?:\| )?{LINK.pattern}(?: \|.*)?\n", re.MULTILINE)
+SERIES_TABLE = re.compile(r"(?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+", re.MULTILINE)
+
+
+def unlinked(markdown: str, name: str, files: list[str]) -> str:
+    """The text of the file `name`, with no link to a notebook or sheet that is not in `files`.
+
+    An entry for one is dropped, and any other link becomes plain words.
+    """
+
+    def is_left_out(link: re.Match[str]) -> bool:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link[2])))
+        is_page = target.startswith("notebooks/") and target.endswith((".ipynb", ".html", ".md"))
+        return is_page and "://" not in link[2] and target not in files
+
+    markdown = ENTRY.sub(lambda entry: "" if is_left_out(entry) else entry[0], markdown)
+    return LINK.sub(lambda link: link[1] if is_left_out(link) else link[0], markdown)
+
+
+def with_series(readme: str, files: list[str], root: Path) -> str:
+    """The README, with a row in its table of the series for each notebook listed, in that order."""
+
+    def table(found: re.Match[str]) -> str:
+        rows = {unquote(row[2]): row[0] for row in ENTRY.finditer(found[0])}
+        return "".join(
+            rows.get(name) or f"| [{title(root / name)}]({quote(name)}) | |\n"
+            for name in series(files)
+        )
+
+    return SERIES_TABLE.sub(table, readme, count=1)
+
+
+def series(files: list[str]) -> list[str]:
+    """The notebooks that are neither decks nor assignments."""
+    others = "notebooks/slides/", "notebooks/assignments/"
+    return [name for name in files if name.endswith(".ipynb") and not name.startswith(others)]
+
+
+def title(notebook: Path) -> str:
+    """A notebook's first heading, made safe for a link in a table."""
+    for cell in nbformat.read(notebook, as_version=4).cells:
+        if cell.cell_type == "markdown" and (heading := re.search("(?m)^# (.+)", cell.source)):
+            return re.sub(r"([\[\]|])", r"\\\1", heading[1].strip())
+    raise BuildError(
+        f"{notebook.name} has no title. Begin it with a Markdown cell such as `# Queues`."
+    )
