@@ -163,7 +163,7 @@ def test_widgets():
         sl.widgets.race(game=game, starts=[0, 6]),
         sl.widgets.hand(game=game, square=0, cards=[1, 2]),
         sl.widgets.house_rules(game=game),
-        sl.widgets.playground(game=game),
+        sl.widgets.playground(game=game, players=2, show="A game in play"),
     ]
     assert {widget.game for widget in widgets} == {game}
     assert sl.widgets.one_more_jump(game=game, a=1, b=6, players=2).game.die == game.die

@@ -129,6 +129,7 @@ SETTINGS = {
     "Start": st.integers(0, 5),
     "Turns played": st.integers(0, 5),
     "Climbs at most": st.integers(1, 5),
+    "Fewest rolls to win": st.integers(1, 5),
     "Die weights": st.sampled_from(["", "1 2", "0 1 1/3", "1 1 1 1 1 1 1 3", "0,5 1"]),
     "All jumps": st.sampled_from(["", "2->3", "3->2, 4->6"]),
     "File name": st.just("other"),
@@ -276,6 +277,21 @@ def test_the_ladder_to_tape_on_is_the_best_that_is_short_enough(ground):
     assert f"Tape a ladder from {a} to {b}" in ground.words
     ground.click("Add it")
     assert ground.game.board == HOMEWORK.board.with_jump(a, b)
+
+
+def test_a_ladder_may_not_make_the_quickest_win_too_quick():
+    ground = Reader(sl.widgets.playground(CLASSIC, players=2, show=playground.TAPE))
+    ground["Climbs at most"] = 100
+    for rolls, ladder in (1, "6 to 100"), (4, "30 to 100"), (7, "81 to 100"), (10, "81 to 100"):
+        ground["Fewest rolls to win"] = rolls
+        assert f"Tape a ladder from {ladder}" in ground.words
+
+
+def test_a_board_too_large_to_price_still_opens_and_is_pointed_to_jump_effects():
+    ground = Reader(sl.widgets.playground(sl.Game(sl.Board(126)), players=2, show=playground.TAPE))
+    assert "sl.jump_effects(game" in ground.words
+    with pytest.raises(ValueError, match="no view 'tape'.*Where to tape a ladder"):
+        sl.widgets.playground(show="tape")
 
 
 def test_an_endless_game_is_offered_a_cure():

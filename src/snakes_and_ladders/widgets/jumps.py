@@ -174,27 +174,46 @@ def ladder_grid(changes: dict[tuple[int, int], float]) -> Picture:
 # The playground's views
 
 
-def taping_view(game: Game, players: int, longest: int, report: Callable[[float], None]) -> View:
+def taping_view(
+    game: Game, players: int, longest: int, fewest: int, report: Callable[[float], None]
+) -> View:
     """Where to tape on a ladder. It can take seconds, so `report` is told the share done."""
-    ladders, length = best_ladders(game, players, longest, report), length_of(game, players)
+    ladders, length = best_ladders(game, players, longest, fewest, report), length_of(game, players)
     if not ladders:
-        return View(game, "No ladder helps", [f"None that climbs {longest} or less, at any rate."])
+        return View(game, "No ladder helps", ["None within those two limits, at any rate."])
     a, b, change = ladders[0]
     after = amount(length.mean + change, length.unit)
     remarks = [f"The mean would fall from {amount(length.mean)} to {after}."]
     remarks += [worth(*ladder, length.unit) + "." for ladder in ladders]
+    remarks.append(f"The quickest win takes {amount(game.fewest_rolls(), 'rolls')} now.")
     return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
 
 
 def best_ladders(
-    game: Game, players: int, longest: int, report: Callable[[float], None] | None = None
+    game: Game,
+    players: int,
+    longest: int,
+    fewest: int = 1,
+    report: Callable[[float], None] | None = None,
 ) -> list[tuple[int, int, float]]:
-    """The five ladders that save most, of those that climb no more than `longest` squares."""
+    """The five ladders that save most, of those that climb no more than `longest` squares.
+
+    None may bring the quickest win below `fewest` rolls, or lower still if it is below already.
+    """
     effects, board = effects_of(game, players), game.board
     feet = [a for a in board.squares[1:-1] if a not in board.jumps]
     ladders = [(a, b) for a in feet for b in range(a + 1, min(a + longest, board.last) + 1)]
     changes = effects.of(ladders, report)
-    return [(*ladders[i], changes[i]) for i in ranking(np.array(changes))[:5] if changes[i] < 0]
+    fewest_allowed = min(fewest, game.fewest_rolls())
+    best: list[tuple[int, int, float]] = []
+    for tried, i in enumerate(ranking(np.array(changes))):
+        if changes[i] >= 0 or len(best) == 5:
+            break
+        if report and tried % 100 == 99:
+            report(tried / len(ladders))
+        if replace(game, board=board.with_jump(*ladders[i])).fewest_rolls() >= fewest_allowed:
+            best.append((*ladders[i], changes[i]))
+    return best
 
 
 def contributions_view(game: Game) -> View:

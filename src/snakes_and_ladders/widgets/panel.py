@@ -197,6 +197,11 @@ class Panel(w.VBox):
         self.history.record(self.state | changes, gesture)
         self._refresh(motion)
 
+    def open_with(self, **changes: Any) -> None:
+        """Change the first state, to one that may be slow to draw or have no result."""
+        self.history = History(self.state | changes)
+        self._refresh(None)
+
     def step(self, way: int) -> None:
         """Undo (-1) or redo (+1)."""
         self.history.step(way)

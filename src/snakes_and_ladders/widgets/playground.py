@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
+from ..display import comma_list, short_repr
 from ..game import Game, require_game
-from ..inputs import MOST_PLAYERS
+from ..inputs import MOST_PLAYERS, require_int
 from .controls import faces, folds, house_menus, overshoot, reveal, row, undoing, weights
 from .dragging import Dragging
 from .explorer import length_view, spread_view, spreading
 from .files import NAMED, begin, board_controls, file_controls, keeping, kept_games
-from .jumps import best_ladders, contributions_view, taping_view
+from .jumps import contributions_view, taping_view
 from .panel import Panel
 from .playing import Match, match_buttons, match_view, put
 from .view import View
@@ -24,7 +25,7 @@ LENGTH, PLAY, EACH, TAPE, SPREAD = VIEWS = [
 TURNS_ON_SLIDER = 300
 
 
-def playground(game: Game | None = None) -> Panel:
+def playground(game: Game | None = None, *, players: int = 1, show: str = LENGTH) -> Panel:
     """Build any game, look at it in five ways, and take it away.
 
     Each change to the game is kept in the hidden file `.playground`, beside the notebook, so it
@@ -35,6 +36,10 @@ def playground(game: Game | None = None) -> Panel:
     game : Game, optional
         The game to open with. By default it is the game as it was last left in this folder,
         and at first the classic one.
+    players : int, default 1
+        The number of players to open with.
+    show : str, default "How long it takes"
+        The view to open with, by its words in the Show menu.
 
     Returns
     -------
@@ -47,12 +52,14 @@ def playground(game: Game | None = None) -> Panel:
     <Widget: build a game of your own>
     """
 
-    def draw(game: Game, show: str, players: int, match: Match, turns: int, climb: int) -> View:
+    def draw(
+        game: Game, show: str, players: int, match: Match, turns: int, climb: int, rolls: int
+    ) -> View:
         return {
             LENGTH: lambda: length_view(game, players),
             PLAY: lambda: match_view(game, players, match),
             EACH: lambda: contributions_view(game),
-            TAPE: lambda: taping_view(game, players, climb, report),
+            TAPE: lambda: taping_view(game, players, climb, rolls, report),
             SPREAD: lambda: spread_view(game, turns),
         }[show]()
 
@@ -62,28 +69,37 @@ def playground(game: Game | None = None) -> Panel:
     first = NAMED["Classic"] if game is None else require_game(game)
     kept = kept_games()
     built = [old for old in kept if old not in (first, *NAMED.values())]
-    state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1, "climb": 30}
-    panel = Panel("build a game of your own", draw, **state)
+    if show not in VIEWS:
+        raise ValueError(f"There is no view {short_repr(show)}. Choose from: {comma_list(VIEWS)}.")
+    players = require_int(players, "The number of players", 1, MOST_PLAYERS)
+    state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1}
+    panel = Panel("build a game of your own", draw, **state, climb=30, rolls=4)
+    if (show, players) != (LENGTH, 1):
+        panel.open_with(show=show, players=players)
     Dragging(panel, partial(put, panel))
 
     def tape() -> None:
-        for a, b, _ in best_ladders(panel.game, panel.state["players"], panel.state["climb"])[:1]:
+        for a, b in panel.view.marks.get("proposed", {}).items():
             board = panel.game.board.with_jump(a, b)
             panel.change(game=replace(panel.game, board=board), show=LENGTH)
             panel.stage.say(f"Added the ladder {a}→{b}.")
 
-    players = panel.menu("Players", "players", range(1, MOST_PLAYERS + 1))
-    show = panel.menu("Show", "show", VIEWS)
+    seats = panel.menu("Players", "players", range(1, MOST_PLAYERS + 1))
+    views = panel.menu("Show", "show", VIEWS)
     extras = {
         PLAY: match_buttons(panel),
-        TAPE: row(panel.slider("Climbs at most", "climb", 1, 100), panel.button("Add it", tape)),
+        TAPE: row(
+            panel.slider("Climbs at most", "climb", 1, 100),
+            panel.slider("Fewest rolls to win", "rolls", 1, 10),
+            panel.button("Add it", tape),
+        ),
         SPREAD: spreading(panel, TURNS_ON_SLIDER),
     }
 
     def follow() -> None:
         for view, controls in extras.items():
             reveal(view == panel.state["show"], controls)
-        players.disabled = panel.state["show"] in (EACH, SPREAD)
+        seats.disabled = panel.state["show"] in (EACH, SPREAD)
 
     earlier = {f"Built earlier ({n})": old for n, old in enumerate(built, 1)}
     buttons, folded = folds(
@@ -102,6 +118,6 @@ def playground(game: Game | None = None) -> Panel:
     ways_back = [undoing(panel)]
     if built and built[-1] != panel.game:
         ways_back.append(panel.button("Your last game", partial(begin, panel, built[-1], "")))
-    show.observe(lambda _: setattr(panel.stage, "running", False), "value")
-    top = row(faces(panel), players, show)
+    views.observe(lambda _: setattr(panel.stage, "running", False), "value")
+    top = row(faces(panel), seats, views)
     return panel.arrange(top, row(buttons, *ways_back), keeping(panel), folded, *extras.values())
