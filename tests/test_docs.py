@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from support import prose
+from support import prose, race_figures
 from support.examples import CLASSIC, HOMEWORK, MASTERS
 
 import snakes_and_ladders as sl
@@ -35,7 +35,7 @@ def printed(notebook, words, which=0):
 
 
 NAMES = {"sl": sl, "CLASSIC": CLASSIC, "HOMEWORK": HOMEWORK, "MASTERS": MASTERS}
-NAMES |= {"first": first, "rounds": rounds, "printed": printed}
+NAMES |= {"first": first, "rounds": rounds, "printed": printed, "race_figures": race_figures}
 
 
 # The performance page holds timings, which the benchmarks measure and no test can repeat.

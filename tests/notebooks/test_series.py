@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 from IPython.lib.pretty import pretty
-from support import prose
-from support.cells import SERIES, render, run, tagged, with_solutions
+from support import prose, race_figures
+from support.cells import SERIES, begins_a_group, render, run, tagged, with_solutions
 
 
 def assigned(cell):
@@ -42,15 +42,16 @@ def solved(request):
     Readers run cells again, out of order, and straight after opening a notebook. So a name that two
     cells set dies with its cell here, since either may have run last.
 
-    A cell tagged your-own invites editing. It must run in a fresh kernel, and nothing may rely on
-    it, or a typing error in it would leave other cells showing results for the old values.
+    Cells tagged your-own invite editing. Each group of them must run in a fresh kernel, and the
+    lesson may not rely on it, or an edit would leave the lesson's cells showing other results.
     """
     cells = with_solutions(request.param).cells
     code = [cell for cell in cells if cell.cell_type == "code"]
     counts = Counter(name for cell in code for name in assigned(cell))
-    names, latest = {"display": display}, {}
+    names, own, latest = {"display": display}, {}, {}
     for cell in code:
-        in_reach = {"display": display} if tagged(cell, "your-own") else names
+        own = {"display": display} if begins_a_group(cell) else own
+        in_reach = own if tagged(cell, "your-own") else names
         cell.said = output(cell, in_reach)
         latest |= in_reach
         for name in (name for name, count in counts.items() if count > 1):
@@ -79,7 +80,9 @@ def test_each_held_number_agrees_with_its_expression(solved):
     wrong = [
         (number, expression)
         for number, expression in claims(solved.cells)
-        if not prose.agrees(number, float(eval(expression, solved.names)))
+        if not prose.agrees(
+            number, float(eval(expression, solved.names | {"race_figures": race_figures}))
+        )
     ]
     assert wrong == []
 
@@ -101,6 +104,12 @@ def test_a_parent_meets_short_cells(number):
     [path] = (path for path in SERIES if path.name.startswith(number))
     cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
     assert statistics.median(len(cell.source.splitlines()) for cell in cells) <= 4
+
+
+@pytest.mark.parametrize("path", SERIES, ids=lambda path: path.stem)
+def test_no_cell_passes_30_lines(path):
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    assert max(len(cell.source.splitlines()) for cell in cells) <= 30
 
 
 def sections(cells):

@@ -8,13 +8,12 @@ import pytest
 from pytest import approx
 from support import naive
 from support.examples import CLASSIC
+from support.race_figures import NEEDS, landings_on, win_after_climbing, won_by_ladder
 
 import snakes_and_ladders as sl
 
 BOARD = CLASSIC.board
 LENGTH = sl.Race(CLASSIC).game_length()
-ALONE = sl.Chain(CLASSIC).game_length()
-NEEDS = np.array([ALONE.survival(n - 1) for n in range(1200)])  # P(at least n turns)
 TO_100, TO_72 = (sl.Game(BOARD.with_jump(47, top)) for top in (100, 72))
 
 
@@ -32,16 +31,6 @@ def holds(figure, exact, simulated=None):
 
 def race(game, games=300_000, **seats):
     return sl.simulate(game, games=games, seed=2, **(seats or {"players": 2}))
-
-
-def landings_on(square, once=False):
-    """The chance that one piece lands on a ladder's foot on turn 0, 1, 2, …."""
-    T, where, chances = np.asarray(sl.Chain(CLASSIC).matrix), np.identity(101)[0], [0]
-    for _ in range(599):
-        chances.append(where[square - 6 : square].sum() / 6)
-        where = where @ T
-        where[BOARD.jumps[square]] -= chances[-1] * once
-    return np.array(chances)
 
 
 def test_ties(moves):
@@ -70,12 +59,9 @@ def test_opening_with_a_one(moves):
 
 @pytest.mark.parametrize(("once", "figure"), [(False, "0.599115"), (True, "0.606742")])
 def test_the_big_ladder(moves, once, figure):
-    from_84 = sl.Chain(CLASSIC).game_length(start=84)
-    wins = np.correlate(NEEDS, [from_84.pmf(m) for m in range(600)])[:600]
-    climbs = landings_on(28, once)
     games = moves.game[(moves.seat == 0) & (moves.landed == 28)]
     won = sl.Share(moves.winners[np.unique(games) if once else games] == 0)
-    holds(figure, climbs @ wins / (climbs @ NEEDS[:600]), won)
+    holds(figure, win_after_climbing(28, once), won)
 
 
 def test_the_shape_of_the_length(moves):
@@ -109,8 +95,7 @@ def test_the_busiest_squares(moves):
 
 def test_winning_by_the_ladder_at_80(moves):
     winning = (moves.after == 100) & (moves.seat == moves.winners[moves.game])
-    exact = landings_on(80) @ (NEEDS[:600] + NEEDS[1:601])
-    holds("0.515171", exact, sl.Share(moves.landed[winning] == 80))
+    holds("0.515171", won_by_ladder(80), sl.Share(moves.landed[winning] == 80))
     alone = sl.simulate(CLASSIC, games=50_000, keep_moves=True, seed=1).moves
     holds("0.481664", landings_on(80).sum(), sl.Share(alone.landed[alone.after == 100] == 80))
 

@@ -14,6 +14,11 @@ def tagged(cell, tag):
     return tag in cell.metadata.get("tags", [])
 
 
+def begins_a_group(cell):
+    """Whether a your-own cell starts afresh. Those after it may use its names."""
+    return tagged(cell, "your-own") and cell.source.startswith("import ")
+
+
 def with_solutions(path):
     """The notebook, solved. An exercise has its check next, and then its folded solution."""
     notebook = nbformat.read(path, as_version=4)
