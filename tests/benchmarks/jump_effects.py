@@ -19,7 +19,7 @@ def for_two(game):
 
 def where_to_tape(game):
     effects_of.cache_clear()
-    return best_ladders(game, 2, 30)
+    return best_ladders(game, 2, 30, 4)
 
 
 def a_solve_each(board):

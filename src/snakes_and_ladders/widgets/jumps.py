@@ -23,6 +23,7 @@ from .view import WIDTH, View, amount, comparison, effects_of, endless, length_o
 MOST_REMOVED = 30_000  # jumps × squares, since each jump may need a solve of its own
 
 MOST_TABULATED = 13  # squares
+PRICING = 0.8  # of the wait for the best ladders; the rest is finding each one's quickest win
 
 
 # One more jump
@@ -193,8 +194,8 @@ def best_ladders(
     game: Game,
     players: int,
     longest: int,
-    fewest: int = 1,
-    report: Callable[[float], None] | None = None,
+    fewest: int,
+    report: Callable[[float], None] = lambda _: None,
 ) -> list[tuple[int, int, float]]:
     """The five ladders that save most, of those that climb no more than `longest` squares.
 
@@ -203,14 +204,14 @@ def best_ladders(
     effects, board = effects_of(game, players), game.board
     feet = [a for a in board.squares[1:-1] if a not in board.jumps]
     ladders = [(a, b) for a in feet for b in range(a + 1, min(a + longest, board.last) + 1)]
-    changes = effects.of(ladders, report)
+    changes = effects.of(ladders, lambda done: report(PRICING * done))
     fewest_allowed = min(fewest, game.fewest_rolls())
     best: list[tuple[int, int, float]] = []
     for tried, i in enumerate(ranking(np.array(changes))):
         if changes[i] >= 0 or len(best) == 5:
             break
-        if report and tried % 100 == 99:
-            report(tried / len(ladders))
+        if tried % 100 == 99:
+            report(PRICING + (1 - PRICING) * tried / len(ladders))
         if replace(game, board=board.with_jump(*ladders[i])).fewest_rolls() >= fewest_allowed:
             best.append((*ladders[i], changes[i]))
     return best
