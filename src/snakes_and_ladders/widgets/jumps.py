@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.jump_effects import means_without, ranking
-from ..game import Game, require_game
+from ..game import Game, TurnState, require_game
 from ..pictures import svg
 from ..pictures.board import label, signed_shade
 from ..pictures.svg import GREY, INK, PALE, Picture
@@ -205,16 +205,24 @@ def best_ladders(
     feet = [a for a in board.squares[1:-1] if a not in board.jumps]
     ladders = [(a, b) for a in feet for b in range(a + 1, min(a + longest, board.last) + 1)]
     changes = effects.of(ladders, lambda done: report(PRICING * done))
-    fewest_allowed = min(fewest, game.fewest_rolls())
+    too_few = max(rolls for rolls in range(fewest) if not _won_within(game, rolls))
     best: list[tuple[int, int, float]] = []
     for tried, i in enumerate(ranking(np.array(changes))):
         if changes[i] >= 0 or len(best) == 5:
             break
         if tried % 100 == 99:
             report(PRICING + (1 - PRICING) * tried / len(ladders))
-        if replace(game, board=board.with_jump(*ladders[i])).fewest_rolls() >= fewest_allowed:
+        if not _won_within(replace(game, board=board.with_jump(*ladders[i])), too_few):
             best.append((*ladders[i], changes[i]))
     return best
+
+
+def _won_within(game: Game, rolls: int) -> bool:
+    """Whether so many rolls can win. This stops there, so is quicker than `fewest_rolls`."""
+    states = {TurnState(game.board.start)}
+    for _ in range(rolls):
+        states = {game.step(now, roll).after for now in states for roll in game.rolls}
+    return TurnState(game.board.last) in states
 
 
 def contributions_view(game: Game) -> View:
