@@ -115,19 +115,19 @@ def test_it_has_the_theme_of_the_pages_to_read(phone, server, device, chosen, is
 
 def test_no_address_runs_the_code_that_it_carries(page, server, site):
     """JupyterLite's repl app would. So each app that is published is given its parameters."""
-    apps = {path.parent.name for path in site.glob("live/*/index.html")}
-    assert apps == {"lab", "notebooks", "tree", "edit"}
-    code = "import js; js.fetch('/some/class/carried'); open('carried', 'w')"
+    apps = dict.fromkeys(["lab", "notebooks"], "00_start_here.ipynb")
+    apps |= {"tree": "slides", "edit": "slides/lesson_plans.md"}
+    assert {path.parent.name for path in site.glob("live/*/index.html")} == apps.keys()
+    code = f"import js; js.fetch('{server.address}/carried')"
     carried = urlencode({"kernel": "python", "execute": 1, "code": code, "pyodide": "carried"})
     page.goto(f"{server.address}/playground/index.html?{carried}#{carried}")
     page.locator(".sl-pad svg").wait_for()
-    page.goto(f"{server.address}/live/lab/index.html?path=00_start_here.ipynb&{carried}")
-    Lite(page, server).started().outputs("pass")
-    assert page.evaluate("[...jupyterapp.serviceManager.sessions.running()].length") == 1
-    for app in "notebooks", "tree", "edit":
-        page.goto(f"{server.address}/live/{app}/index.html?{carried}")
-        page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
-        assert page.evaluate("[...jupyterapp.serviceManager.kernels.running()].length") == 0
+    for app, path in apps.items():
+        page.goto(f"{server.address}/live/{app}/index.html?{carried}&path={path}")
+        page.locator(".jp-Cell, .jp-DirListing-item, .cm-content").first.wait_for(state="attached")
+        if kernels := path.count(".ipynb"):
+            Lite(page, server).started().outputs("pass")  # which would come after that code
+        assert page.evaluate("[...jupyterapp.serviceManager.kernels.running()].length") == kernels
     assert not [
         path for path in server.sent + server.missing if path.split("?")[0].endswith("carried")
     ]

@@ -38,12 +38,12 @@ const actions = {
   },
   fail: ({ cause }) => fail(cause),
 };
-worker.onmessage = async ({ data }) => {
-  try {
-    await actions[data.action](data);
-  } catch (error) {
-    fail(error.message ?? error);
-  }
+// One at a time, or a widget could be shown before the messages that fill it in had been applied.
+let queue = Promise.resolve();
+worker.onmessage = ({ data }) => {
+  queue = queue.then(() => actions[data.action](data)).catch((error) =>
+    fail(error.message ?? error)
+  );
 };
 worker.onerror = (event) => fail(event.message ?? "its program did not arrive");
 

@@ -24,13 +24,12 @@ export class Widgets {
     this.#post = post;
   }
 
-  /** Take a message from Python. */
+  /** Take a message from Python. Wait for this, before giving it the next. */
   async receive({ kind, json, buffers }) {
     const manager = await this.#manager, message = { ...JSON.parse(json), buffers };
     const id = message.content.comm_id;
     if (kind === "comm_open") return manager.handle_comm_open(this.#comm(id), message);
-    await manager.get_model(id);
-    if (kind === "comm_msg") this.#listeners.get(id)(message);
+    if (kind === "comm_msg") await this.#listeners.get(id)(message);
   }
 
   /** A widget holds back its next value until it hears that Python has dealt with the last. */
