@@ -1,4 +1,4 @@
-"""The commands of the teaching manual, run as an instructor would type them."""
+"""The commands of the manual's page on marking, run as an instructor would type them."""
 
 import os
 import re
@@ -6,11 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "marking.md").read_text(encoding="utf-8")
 
 
 def commands(heading):
-    section = MANUAL.split(f"### {heading}\n")[1].split("\n##")[0]
+    section = MANUAL.split(f"\n## {heading}\n")[1].split("\n##")[0]
     return [block.splitlines() for block in re.findall(r"```sh\n(.*?)```", section, re.DOTALL)]
 
 
