@@ -88,6 +88,7 @@ def test_a_notebook_with_no_title_is_named(tmp_path):
             "| [02](../02.ipynb) | Why? |\n| [01](../01.ipynb) | How? |\n",
             "| [01](../01.ipynb) | How? |\n",
         ),
+        ("[01]: ../01.ipynb\n[02]: ../02.ipynb#Loki\n", "[01]: ../01.ipynb\n"),
         ("[02](../02.ipynb) has more.\n", "02 has more.\n"),
         ("[Here](#A-heading), [there](https://example.org/notebooks/02.ipynb)", None),
     ],

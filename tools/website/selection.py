@@ -12,6 +12,8 @@ from .programs import BuildError
 LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
 #: A line that is only a link, or a table's row that begins with one.
 ENTRY = re.compile(rf"^(?:\| )?{LINK.pattern}(?: \|.*)?\n", re.MULTILINE)
+#: The address of a link that is written only as its name, such as [07].
+DEFINITION = re.compile(r"^\[([^\]]*)\]: (\S*?)(?:#\S*)?$\n?", re.MULTILINE)
 SERIES_TABLE = re.compile(r"(?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+", re.MULTILINE)
 
 
@@ -26,7 +28,8 @@ def unlinked(markdown: str, name: str, files: list[str]) -> str:
         is_page = target.startswith("notebooks/") and target.endswith((".ipynb", ".html", ".md"))
         return is_page and "://" not in link[2] and target not in files
 
-    markdown = ENTRY.sub(lambda entry: "" if is_left_out(entry) else entry[0], markdown)
+    for line in ENTRY, DEFINITION:
+        markdown = line.sub(lambda found: "" if is_left_out(found) else found[0], markdown)
     return LINK.sub(lambda link: link[1] if is_left_out(link) else link[0], markdown)
 
 

@@ -8,6 +8,7 @@ import sys
 from typing import Any
 from unittest.mock import MagicMock
 
+import numpy as np
 from IPython.core.getipython import get_ipython
 
 NO_CHARTS = "This copy of the site has no matplotlib, so it cannot draw a chart."
@@ -16,10 +17,11 @@ NO_CHARTS = "This copy of the site has no matplotlib, so it cannot draw a chart.
 class Figure(MagicMock):
     """Takes any drawing call, and remembers only its title, which begins the description."""
 
-    def __init__(self, *_: Any, **__: Any) -> None:
+    def __init__(self, size: tuple[float, float], **_: Any) -> None:
         super().__init__()
         self.add_subplot.return_value.figure = self
         self.get_suptitle = lambda: self.suptitle.call_args.args[0]
+        self.get_size_inches.return_value = np.array(size)
         self.savefig.side_effect = ValueError(NO_CHARTS)
 
     def _get_child_mock(self, /, **options: Any) -> MagicMock:
