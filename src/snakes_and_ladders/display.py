@@ -47,6 +47,8 @@ def short_repr(value: object, most: int = 30) -> str:
     >>> short_repr([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
     "[0, 1/3, 0.5, 'six']"
     """
+    if type(value) is int and abs(value) < 10**30:  # every square of every board comes this way
+        return str(value)
     short = _AsWritten()
     short.maxother, short.maxlist, short.maxtuple = most, max(6, most // 5), max(6, most // 5)
     return short.repr(value)

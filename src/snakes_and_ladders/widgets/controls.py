@@ -144,7 +144,7 @@ def house_menus(panel: Panel) -> list[w.Dropdown]:
 
     def offer() -> None:
         game = panel.game
-        low, high = game.dice, len(game.chances)
+        low, high = game.dice, game.dice * game.faces
         usual = [(), (high,), tuple(sorted({low, high})), (low,)]
         unusual.update({own: None for own in (game.again, game.enter) if own not in usual})
         rules = usual + [rolls for rolls in unusual if low <= rolls[0] and rolls[-1] <= high]
@@ -194,7 +194,7 @@ def _wanted(panel: Panel) -> dict[str, Any]:
 
 def _open_ended(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
     """Write the lowest roll as 0 and the highest as infinity, which stay so with any dice."""
-    ends = {game.dice: 0, len(game.chances): math.inf}
+    ends = {game.dice: 0, game.dice * game.faces: math.inf}
     about_rolls = rules.keys() & {"again", "enter"}
     return rules | {name: [ends.get(roll, roll) for roll in rules[name]] for name in about_rolls}
 
@@ -202,9 +202,9 @@ def _open_ended(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
 def _fitted(game: Game, wanted: dict[str, Any]) -> Game:
     """A game with the wanted rules, where each roll is moved to the nearest that can be made."""
     plain = Game(game.board, die=wanted["die"], dice=wanted["dice"], overshoot=wanted["overshoot"])
-    low, high = plain.dice, len(plain.chances)
+    low, high = plain.dice, plain.dice * plain.faces
     again, enter = ({min(max(low, r), high) for r in wanted[name]} for name in ("again", "enter"))
-    if again.issuperset(plain.rolls):
+    if again and again.issuperset(plain.rolls):
         raise ValueError("Then every roll would earn another, so no turn would end.")
     third = wanted["three_in_a_row"] if again else None
     return replace(plain, again=again, enter=enter, three_in_a_row=third)

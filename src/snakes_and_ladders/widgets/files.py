@@ -207,8 +207,9 @@ def as_python(game: Game) -> str:
     >>> as_python(sl.Game(sl.Board(9), die=[0.5, 1]))
     "game = sl.Game(sl.Board(9, jumps={}), die=[1, 2], overshoot='stay')"
     """
-    weights, _ = over_one_denominator([weight / sum(game.weights) for weight in game.weights])
-    die = game.die if isinstance(game.die, int) else list(weights)
+    die: Any = game.die
+    if not isinstance(die, int):
+        die = list(over_one_denominator([weight / sum(die) for weight in game.weights])[0])
     rules = {"die": die, "overshoot": game.overshoot} | game.house_rules
     return f"game = sl.Game(sl.{game.board!r}, {', '.join(f'{n}={v!r}' for n, v in rules.items())})"
 
