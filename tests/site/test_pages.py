@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
+from support.website import PHONE
 
 from tools.website import links
 
@@ -73,23 +74,34 @@ TAUGHT = {
     "standard error": ("03_homework_by_simulation", "How close is close enough?"),
     "first step equation": ("02_homework_by_hand", "Condition on the first roll"),
     "periods": ("11b_the_long_run", "Periods"),
+    "irreducible": ("11_any_chain", "What the textbooks call things"),
+    "steady state": ("11b_the_long_run", "The balance equations"),
     "stationery": ("11b_the_long_run", "The balance equations"),
 }
 
 
 @pytest.mark.parametrize("term", TAUGHT)
-def test_a_search_lands_on_the_section_that_teaches_the_term(page, server, term):
-    notebook, heading = TAUGHT[term]
-    page.goto(f"{server.address}/")
-    page.locator(".search-button-field:visible").first.click()
-    page.keyboard.type(f"{term}\n")
-    results = page.locator("#search-results")
-    expect(results.locator("li").first.locator("mark").first).to_be_visible()
+def test_a_search_lands_on_the_section_that_teaches_the_term(browser, server, term):
+    page, (notebook, heading) = server.visitor(browser, **PHONE), TAUGHT[term]
+    page.goto(f"{server.address}/search.html")
+    page.locator(".bd-search-container input").fill(term)
+    page.keyboard.press("Enter")
+    first = (results := page.locator("#search-results")).locator("li").first
+    expect(first.locator("mark").first).to_be_visible()
     expect(results).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))  # once it is typeset
-    results.get_by_role("link").first.click()
+    word = first.locator("mark").first.inner_text()
+    first.get_by_role("link", name=heading).tap()
     expect(page).to_have_url(re.compile(f"notebooks/{notebook}.html#"))
     page.wait_for_function(TYPESET)
-    expect(page.locator("article").get_by_role("heading", name=heading)).to_be_in_viewport()
+    section = page.locator("article").get_by_role("heading", name=heading).locator("..")
+    on_screen = """section => [...section.querySelectorAll('h2, h3, p, li')].filter(part => {
+        const box = part.getBoundingClientRect();
+        return box.top > 0 && box.top < innerHeight - 100 }).map(part => part.textContent).join()"""
+    page.wait_for_function(
+        f"([section, word]) => ({on_screen})(section).toLowerCase().includes(word)",
+        arg=[section.element_handle(), word.lower()],
+    )
+    page.context.close()
 
 
 def test_every_result_leads_to_a_section_and_none_gives_away_a_solution(site):

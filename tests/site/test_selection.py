@@ -3,14 +3,17 @@
 import json
 import re
 import subprocess
+from contextlib import nullcontext
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+import snakes_and_ladders as sl
 import start
 from tools.website import course, selection
+from tools.website.answers import without_answers
 from tools.website.programs import ROOT, BuildError, copy
 
 HERS = "notebooks/my queues.ipynb"
@@ -59,6 +62,7 @@ def test_a_site_of_five_notebooks_with_one_of_her_own(site_tools, tmp_path):
     assert [link.text for link in front.select("article table a")] == titles
     assert [link.text for link in front.select("nav.bd-links a")][:5] == titles
     assert [link.text for link in front.select(".ways-in a")] == ["Drag a ladder"]
+    assert "Notebooks 02 to 09" not in front.text
     live = sorted(path.name for path in (site / "live/files").iterdir())
     assert live == sorted(name.removeprefix("notebooks/") for name in KEPT)
     for name in live:
@@ -72,6 +76,16 @@ def test_a_listed_file_that_is_missing_is_named(tmp_path):
     select(tmp_path, ["notebooks/gone.ipynb"])
     with pytest.raises(BuildError, match="lists notebooks/gone.ipynb, which is not there"):
         course.gather(tmp_path / "course", tmp_path)
+
+
+@pytest.mark.parametrize("given", [..., 6, 5])
+def test_her_own_exercise_is_published_only_unanswered(tmp_path, given):
+    verdict = new_output("execute_result", {"text/plain": repr(sl.check.answer(given, 6))})
+    check = new_code_cell("sl.check.answer(rolls, 6)", outputs=[verdict])
+    nbformat.write(new_notebook(cells=[check]), tmp_path / "mine.ipynb")
+    refusal = pytest.raises(BuildError, match="mine.ipynb has an answer.*rolls")
+    with nullcontext() if given is ... else refusal:
+        assert without_answers("mine.ipynb", tmp_path, uncommitted=True).cells
 
 
 def test_a_notebook_with_no_title_is_named(tmp_path):
@@ -89,6 +103,7 @@ def test_a_notebook_with_no_title_is_named(tmp_path):
             "| [01](../01.ipynb) | How? |\n",
         ),
         ("[01]: ../01.ipynb\n[02]: ../02.ipynb#Loki\n", "[01]: ../01.ipynb\n"),
+        ("The end.\n\n**Next:** go to [02](../02.ipynb), or [01](../01.ipynb).", "The end.\n\n"),
         ("[02](../02.ipynb) has more.\n", "02 has more.\n"),
         ("[Here](#A-heading), [there](https://example.org/notebooks/02.ipynb)", None),
     ],

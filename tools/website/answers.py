@@ -13,6 +13,7 @@ from .programs import BuildError
 
 SIGNS_OF_A_KEY = "### BEGIN SOLUTION", "# Key to assignment"
 BLANK = re.compile(r"^[^#\n]*\.\.\.", re.MULTILINE)  # three dots, and not in a comment
+OWN_CHECK = re.compile(r"check\.answer\(\s*\w*")  # an instructor's exercise, which has no tag
 
 
 def without_answers(name: str, root: Path, *, uncommitted: bool) -> NotebookNode:
@@ -33,7 +34,7 @@ def without_answers(name: str, root: Path, *, uncommitted: bool) -> NotebookNode
         _take_outputs(notebook, committed)
     if answered := _answered(notebook):
         raise BuildError(
-            f"{name} has an answer in the exercise that begins `{answered[0]}`. "
+            f"{name} has an answer in the exercise with `{answered[0]}`. "
             "Put its three dots back and run its check again, or use the course's own copy."
         )
     if committed and _layout(notebook) != _layout(committed):
@@ -54,6 +55,11 @@ def is_unanswered(output: dict[str, Any]) -> bool:
     return plain_text(output).startswith("Not answered yet")
 
 
+def is_judged(output: dict[str, Any]) -> bool:
+    """Whether an output is a check's verdict on some answer."""
+    return plain_text(output).startswith(("Right.", "Not yet."))
+
+
 def _answered(notebook: NotebookNode) -> list[str]:
     """The first line of each exercise that has lost its blank, or whose check saw an answer."""
     found, exercise = [], None
@@ -66,6 +72,8 @@ def _answered(notebook: NotebookNode) -> list[str]:
             BLANK.search(exercise.source) and all(map(is_unanswered, cell.outputs))
         ):
             found.append(exercise.source.partition("\n")[0])
+        elif cell.cell_type == "code" and (check := OWN_CHECK.search(cell.source)):
+            found += [check[0] for output in cell.outputs if is_judged(output)]
     return found
 
 

@@ -4,13 +4,13 @@ Sphinx's own search knows only whole pages, and its excerpts show the mathematic
 """
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-from . import links
 from .programs import copy, npm_package
 
 MINISEARCH_VERSION = "7.2.0"
@@ -19,9 +19,10 @@ UNSEARCHED = "details, .cell_output, .headerlink, .toctree-wrapper, script, styl
 
 
 def build(site: Path, order: list[str], work: Path) -> None:
-    """Write the sections of every page, with the files named in `order` first."""
+    """Write the sections of the pages, in that order. The decks would show their votes' answers."""
+    order = [name for name in order if not re.match(r"notebooks/slides/.*\.ipynb", name)]
     pages = [(site / name).with_suffix(".html") for name in order]
-    pages = [page for page in pages if page in links.pages(site)]
+    pages = [page for page in pages if page.is_file()]
     pages += [site / "your_work.html", site / "reference.html"]
     found = [
         section

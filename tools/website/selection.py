@@ -14,13 +14,16 @@ LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
 ENTRY = re.compile(rf"^(?:\| )?{LINK.pattern}(?: \|.*)?\n", re.MULTILINE)
 #: The address of a link that is written only as its name, such as [07].
 DEFINITION = re.compile(r"^\[([^\]]*)\]: (\S*?)(?:#\S*)?$\n?", re.MULTILINE)
-SERIES_TABLE = re.compile(r"(?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+", re.MULTILINE)
+#: A notebook's closing pointer, up to its first link.
+NEXT = re.compile(rf"^\*\*Next:\*\*[^\[\n]*{LINK.pattern}.*\n?", re.MULTILINE)
+#: The README's table of the series, and the paragraph under it, which describes them by number.
+SERIES = re.compile(r"((?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+)(\n(?:.+\n)*)", re.MULTILINE)
 
 
 def unlinked(markdown: str, name: str, files: list[str]) -> str:
     """The text of the file `name`, with no link to a notebook or sheet that is not in `files`.
 
-    An entry for one is dropped, and any other link becomes plain words.
+    An entry or a closing pointer for one is dropped, and any other link becomes plain words.
     """
 
     def is_left_out(link: re.Match[str]) -> bool:
@@ -28,7 +31,7 @@ def unlinked(markdown: str, name: str, files: list[str]) -> str:
         is_page = target.startswith("notebooks/") and target.endswith((".ipynb", ".html", ".md"))
         return is_page and "://" not in link[2] and target not in files
 
-    for line in ENTRY, DEFINITION:
+    for line in ENTRY, DEFINITION, NEXT:
         markdown = line.sub(lambda found: "" if is_left_out(found) else found[0], markdown)
     return LINK.sub(lambda link: link[1] if is_left_out(link) else link[0], markdown)
 
@@ -37,13 +40,17 @@ def with_series(readme: str, files: list[str], root: Path) -> str:
     """The README, with a row in its table of the series for each notebook listed, in that order."""
 
     def table(found: re.Match[str]) -> str:
-        rows = {unquote(row[2]): row[0] for row in ENTRY.finditer(found[0])}
-        return "".join(
-            rows.get(name) or f"| [{title(root / name)}]({quote(name)}) | |\n"
-            for name in series(files)
+        rows = {unquote(row[2]): row[0] for row in ENTRY.finditer(found[1])}
+        still_true = found[2] if rows.keys() <= set(files) else ""
+        return (
+            "".join(
+                rows.get(name) or f"| [{title(root / name)}]({quote(name)}) | |\n"
+                for name in series(files)
+            )
+            + still_true
         )
 
-    return SERIES_TABLE.sub(table, readme, count=1)
+    return SERIES.sub(table, readme, count=1)
 
 
 def series(files: list[str]) -> list[str]:

@@ -44,17 +44,34 @@ function search(sections, query) {
   return results.map(({ id, terms }) => ({ section: sections[id], found: new Set(terms) }));
 }
 
-/** The first of the section's passages with the most of the words found, and with those marked. */
-function excerpt({ section, found }, query) {
+/** The first of the section's passages, or else its lines of code, with most of the words found. */
+function bestPassage({ section, found }, query) {
   const hits = (text) =>
     new Set(stems(text).filter((stem) => found.has(stem))).size + holds(text, query);
-  const best = (texts) => texts.toSorted((a, b) => hits(b) - hits(a))[0] ?? "";
+  const best = (texts) => [...texts].sort((a, b) => hits(b) - hits(a))[0] ?? "";
   const [passage, line] = [best(section.passages), best(section.code)];
-  const isCode = !hits(passage) && hits(line);
-  const pieces = (isCode ? line : passage).split(MATHS)
+  const isCode = !hits(passage) && hits(line) > 0;
+  return { text: isCode ? line : passage, isCode };
+}
+
+/** A result's link and excerpt. A passage far below its heading is what the link scrolls to. */
+function entry(result, query) {
+  const { url, page, title, passages } = result.section;
+  const { text, isCode } = bestPassage(result, query);
+  const pieces = text.split(MATHS)
     .flatMap((piece, place) => place % 2 ? piece : piece.split(WORD))
-    .map((piece) => found.has(singular(piece)) ? element("mark", piece) : piece);
-  return element("p", ...(isCode ? [element("code", ...pieces)] : pieces));
+    .map((piece) => result.found.has(singular(piece)) ? element("mark", piece) : piece);
+  const link = Object.assign(element("a", title), { href: url });
+  if (passages.indexOf(text) > 0 && !holds(title, query)) link.href += textFragment(text);
+  const excerpt = element("p", ...(isCode ? [element("code", ...pieces)] : pieces));
+  return element("li", link, element("small", title === page ? "" : page), excerpt);
+}
+
+/** Asks the browser to show some of a passage's own words. One that cannot shows the heading. */
+function textFragment(passage) {
+  const [longest] = passage.split(/\\\(.*?\\\)| · /).sort((a, b) => b.length - a.length);
+  const some = longest.trim().split(" ").slice(0, 12).join(" ");
+  return `:~:text=${encodeURIComponent(some).replaceAll("-", "%2D")}`;
 }
 
 function element(tag, ...children) {
@@ -71,13 +88,7 @@ if (query) {
   status.textContent = "Searching…";
   const sections = await (await fetch(new URL("sections.json", import.meta.url))).json();
   const results = search(sections, query);
-  for (const result of results.slice(0, MOST_RESULTS)) {
-    const { url, page, title } = result.section;
-    const link = Object.assign(element("a", title), { href: url });
-    list.append(
-      element("li", link, element("small", title === page ? "" : page), excerpt(result, query)),
-    );
-  }
+  list.append(...results.slice(0, MOST_RESULTS).map((result) => entry(result, query)));
   status.textContent = results.length > MOST_RESULTS
     ? `The best ${MOST_RESULTS} of ${results.length} sections:`
     : ["No section has all of those words.", "One section:"][results.length] ??
