@@ -192,11 +192,11 @@ def test_an_exercises_mistakes_are_named(name):
             assert note in sl.check.exercise(name, value).causes
 
 
-def test_the_turns_that_begin_on_eight():
-    Q = naive.float_matrix(sl.Game(MASTERS.board.with_jump(2, 7)))[1:-1, 1:-1]
-    new = np.linalg.inv(np.identity(9) - Q)
-    assert sl.check.exercise("4.6", new[0, 7])
-    for slip in new[7, 0], new[1, 8], new[0, 8], new[1, 7], new[0, 6], new[0].sum():
+def test_the_turns_that_begin_on_seven():
+    matrices = map(naive.float_matrix, [MASTERS, sl.Game(MASTERS.board.with_jump(2, 7))])
+    old, new = (np.linalg.inv(np.identity(9) - P[1:-1, 1:-1]) for P in matrices)
+    assert sl.check.exercise("4.6", new[0, 6])
+    for slip in old[0, 6], new[6, 0], new[0, 7], new[1, 6], new[0].sum():
         verdict = sl.check.exercise("4.6", slip)
         assert verdict.status == "wrong" and verdict.causes
 

@@ -25,7 +25,7 @@ def words(picture):
 def test_any_game_can_be_drawn_with_every_number_on_top(game):
     numbers = [word for word in words(sl.pictures.board(game)) if word.isdigit()]
     assert numbers == [str(square) for square in game.board.squares]
-    assert any(word.startswith("Mean: ") for word in words(length_view(game, 1).still()))
+    assert any(word.startswith("Mean: ") for word in words(length_view(game, 1, game).still()))
     assert "After 3 turns" in words(spread_view(game, 3).still())
 
 

@@ -102,7 +102,11 @@ class Question:
         """Say that the chain may never arrive, what follows from that, and what might cure it."""
         game, target = self.transitions.game, quoted(self.transitions.in_order(self.target))
         is_whole_game = game and self.target == {game.board.last}
-        cure = game.cure if game and is_whole_game else "To stop there too, add them to until=."
+        cure = (
+            game.cure
+            if game and is_whole_game
+            else "To stop at such states too, add them to until=."
+        )
         return (
             f"This {'game' if game else 'chain'} may never end, so {consequence}: "
             f"from {quoted(self.traps)} it can never reach {target}. {cure}"

@@ -124,14 +124,15 @@ def key_4_1() -> Key:
 
 
 def key_4_6() -> Key:
-    """Turns that begin on eight. Leaving out the ladder gives just the same, so it cannot show."""
+    """Turns that begin on seven."""
     game = Game(MASTERS.board.with_jump(2, 7))
     N = np.linalg.inv(np.identity(9) - np.asarray(Chain(game).matrix)[:-1, :-1])
     mistakes = {
-        "you read column 8, which is square 9's, since NumPy counts from 0": N[0, 8],
-        "you read row 1, which is square 2's, since NumPy counts from 0": N[1, 7],
+        "you read column 7, which is square 8's, since NumPy counts from 0": N[0, 7],
+        "you read row 1, which is square 2's, since NumPy counts from 0": N[1, 6],
+        "the extra ladder is left out": Chain(MASTERS).fundamental.at(1, 7),
     }
-    return _visits(game, 8, mistakes)
+    return _visits(game, 7, mistakes)
 
 
 def judge_5_1(end: Any) -> Verdict:

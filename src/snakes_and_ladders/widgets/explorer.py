@@ -14,7 +14,17 @@ from ..solver import Chain
 from .controls import house_menus, overshoot, play_button, row, undoing
 from .dragging import Dragging, editable
 from .panel import Panel
-from .view import View, amount, comparison, distribution, endless, length_of, mean_of, race_of
+from .view import (
+    View,
+    against,
+    amount,
+    comparison,
+    distribution,
+    endless,
+    length_of,
+    mean_of,
+    race_of,
+)
 
 
 def explore(game: Game) -> Panel:
@@ -71,8 +81,8 @@ def house_rules(game: Game) -> Panel:
     return panel.arrange(row(*house_menus(panel), overshoot(panel), undoing(panel)))
 
 
-def length_view(game: Game, players: int) -> View:
-    """The mean, the spread and the distribution, and who wins."""
+def length_view(game: Game, players: int, first: Game) -> View:
+    """The mean, beside that of the `first` game, the spread and the distribution, and who wins."""
     length = length_of(game, players)
     if length.mean == math.inf:
         remarks = [endless(game)]
@@ -80,6 +90,8 @@ def length_view(game: Game, players: int) -> View:
         spread = amount(math.sqrt(length.variance))
         shortest = amount(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
         remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
+        if game != first:
+            remarks.insert(0, against(length, length_of(first, players), "the starting game"))
     if players > 1:
         chances = race_of(game, players).win_probabilities()
         wins = comma_list([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)

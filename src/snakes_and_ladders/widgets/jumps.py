@@ -186,7 +186,11 @@ def taping_view(
     after = amount(length.mean + change, length.unit)
     remarks = [f"The mean would fall from {amount(length.mean)} to {after}."]
     remarks += [worth(*ladder, length.unit) + "." for ladder in ladders]
-    remarks.append(f"The quickest win takes {amount(game.fewest_rolls(), 'rolls')} now.")
+    quickest = game.fewest_rolls()
+    early = " That is under the limit already, so no ladder here shortens it." * (quickest < fewest)
+    remarks.append(
+        f"With no new ladder, the quickest win takes {amount(quickest, 'rolls')}.{early}"
+    )
     return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
 
 
@@ -239,7 +243,7 @@ def contributions_view(game: Game) -> View:
         cure = f"Removing any one of {', '.join(cures[:8])} would cure it." if cures else ""
         return View(game, "Mean: infinite", [endless(game), cure])
     added = {a: round(mean - other, 9) for a, other in means.items()}
-    remarks = ["Each jump's square shows the turns that it adds to one player's mean."]
+    remarks = ["Each jump's square shows the turns that it adds to one player's mean. The largest:"]
     for a in sorted(added, key=lambda a: -abs(added[a]))[:7]:
         remarks.append(worth(a, board.jumps[a], added[a], "turns") + ".")
     return View(game, "What each jump does", remarks, [], {"values": added, "form": "+.1f"})

@@ -56,7 +56,7 @@ def playground(game: Game | None = None, *, players: int = 1, show: str = LENGTH
         game: Game, show: str, players: int, match: Match, turns: int, climb: int, rolls: int
     ) -> View:
         return {
-            LENGTH: lambda: length_view(game, players),
+            LENGTH: lambda: length_view(game, players, first),
             PLAY: lambda: match_view(game, players, match),
             EACH: lambda: contributions_view(game),
             TAPE: lambda: taping_view(game, players, climb, rolls, report),
@@ -113,7 +113,11 @@ def playground(game: Game | None = None, *, players: int = 1, show: str = LENGTH
     if game is None and kept and kept[-1] != first:
         # A notebook that is run with no reader, as for publishing, must not save this game unseen.
         opening = panel.view
-        begin(panel, kept[-1], "Here is your game, as you left it. Reset gives the classic one.")
+        begin(
+            panel,
+            kept[-1],
+            "Here is your board as you left it, with its rules. Reset gives the classic game.",
+        )
         panel.saved_view = opening
     ways_back = [undoing(panel)]
     if built and built[-1] != panel.game:

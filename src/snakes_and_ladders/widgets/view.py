@@ -64,17 +64,19 @@ def _fitted(picture: Picture) -> Picture:
 def comparison(game: Game, baseline: Game, name: str, players: int = 1) -> View:
     """The length of a game, beside that of a baseline with this name."""
     now, before = length_of(game, players), length_of(baseline, players)
-    if now.mean == math.inf:
-        remark = endless(game)
-    elif before.mean == math.inf:
-        remark = f"The mean of {name} is infinite."
-    elif math.isclose(now.mean, before.mean, rel_tol=1e-11):
-        remark = f"The same mean as {name}."
-    else:
-        gap = amount(abs(now.mean - before.mean), now.unit)
-        way = "more" if now.mean > before.mean else "fewer"
-        remark = f"{gap} {way} than {name} ({amount(before.mean)})."
+    remark = endless(game) if now.mean == math.inf else against(now, before, name)
     return View(game, mean_of(now), [remark], [distribution(now, before, name)])
+
+
+def against(now: GameLength, before: GameLength, name: str) -> str:
+    """How a finite mean compares with that of a baseline with this name."""
+    if before.mean == math.inf:
+        return f"The mean of {name} is infinite."
+    if math.isclose(now.mean, before.mean, rel_tol=1e-11):
+        return f"The same mean as {name}."
+    gap = amount(abs(now.mean - before.mean), now.unit)
+    way = "more" if now.mean > before.mean else "fewer"
+    return f"{gap} {way} than {name} ({amount(before.mean)})."
 
 
 # Results, which are kept for the next redraw

@@ -19,7 +19,7 @@ LEAST_DIGITS = 3
 USUAL_ERRORS, MOST_ERRORS = 3, 4  # standard errors; a bell curve passes 4 once in 16,000
 NO_CAUSE = "This check cannot tell why, so go over each step."
 TOO_ROUNDED = f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
-NEAR = "That is within 1% of the exact value, but this check wants the exact value itself."
+NEAR = "That is within 1% of the exact value, but some digit that you gave is wrong."
 NOT_LUCK = "That is too many standard errors from the exact value to be luck."
 TOO_NOISY = (
     "An estimate is too rough to show why, so test your functions on scripted rolls. If they "
