@@ -33,11 +33,11 @@ def source():
     """The notebook, with the metadata that JupyterLab's Create Assignment tab gives it."""
     cells = [new_markdown_cell(*blocks(ASSIGNMENT, "markdown"))]
     cells += map(new_code_cell, blocks(ASSIGNMENT, "python"))
-    for number, menu, name, points in rows(ASSIGNMENT, "Cell"):
+    for cell, (_, menu, name, points) in zip(cells[1:], rows(ASSIGNMENT, "The cell"), strict=True):
         is_test = {"Autograded answer": False, "Autograded tests": True}[menu]
         tag = {"grade": is_test, "locked": is_test, "solution": not is_test, "task": False}
         tag |= {"grade_id": name, "schema_version": 3} | ({"points": int(points)} if points else {})
-        cells[int(number) - 1].metadata.nbgrader = tag
+        cell.metadata.nbgrader = tag
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 

@@ -84,14 +84,14 @@ def test_a_board_that_is_already_quick_gets_its_best_ladder(edited, use, rules):
     allowed = [other for other in others if sl.Game(other, **rules).fewest_rolls() == route]
     best = min(sl.Race(sl.Game(other, **rules)).game_length().mean for other in allowed)
     said = edited("07", **FAMILY, use=use)
-    assert route < 4 and f"takes {route} rolls now" in said
+    assert route < 4 and f"takes {route} rolls. That is under the limit already" in said
     assert float(re.search(r"fall from \S+ to (\S+) rounds", said)[1]) == round(best, 3)
 
 
 def test_a_win_by_three_sixes_is_no_win_where_they_are_punished(edited):
     board, six = {"last_square": 36, "my_jumps": "6->24, 16->4"}, {"Roll again on": (6,)}
-    assert "takes 3 rolls now" in edited("07", **board, use=six)
-    assert "takes 4 rolls now" in edited("07", **board, use=six | {"Three in a row": "cancel"})
+    assert "takes 3 rolls" in edited("07", **board, use=six)
+    assert "takes 4 rolls" in edited("07", **board, use=six | {"Three in a row": "cancel"})
 
 
 def test_a_ladder_can_be_kept_short(edited):
@@ -150,7 +150,7 @@ def test_a_sequence_may_be_pasted_in_any_usual_form(edited, between):
 
 @pytest.mark.parametrize("typed", ["ABBABAAB", "a\tb\nb\ta", "a b a b\nb a a b", [1, 2, 1]])
 def test_a_sequence_that_could_be_misread_is_stopped(edited, typed):
-    with pytest.raises(AssertionError, match="triple quotes|rows and columns|Too many states"):
+    with pytest.raises(AssertionError, match="triple quotes|on one line"):
         edited("13", my_sequences=typed)
 
 
