@@ -70,8 +70,7 @@ function entry(result, query) {
 /** Asks the browser to show some of a passage's own words. One that cannot shows the heading. */
 function textFragment(passage) {
   const [longest] = passage.split(/\\\(.*?\\\)| · /).sort((a, b) => b.length - a.length);
-  const some = longest.trim().split(" ").slice(0, 12).join(" ");
-  return `:~:text=${encodeURIComponent(some).replaceAll("-", "%2D")}`;
+  return `:~:text=${encodeURIComponent(longest.trim()).replaceAll("-", "%2D")}`;
 }
 
 function element(tag, ...children) {
