@@ -214,6 +214,7 @@ class Lab:
         """Export through the File menu, changing no setting, and open the file in a new tab."""
         # The export opens a tab that lasts only until its download begins, and Playwright can miss
         # both. So note the address that JupyterLab opens, and fetch it with the browser's cookies.
+        self.wait_for_autosave()  # or the export's own save might meet it
         self.page.evaluate("() => { window.open = address => { window.exportAddress = address } }")
         self.choose("File", "Save and Export Notebook As", form)
         if form == "HTML":
