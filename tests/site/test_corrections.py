@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from support.website import Lite, serving
 
 from tools.website import editions
+from tools.website.programs import copy
 
 READ, WORKED = "00_start_here.ipynb", "assignments/1_another_board.ipynb"
 NEW, NEWER = (WORKED.replace(".ipynb", f" ({words}).ipynb") for words in ("new", "new 2"))
@@ -27,6 +28,7 @@ def live(site, tmp_path):
     live, changing = tmp_path / "live", shutil.ignore_patterns("files", "editions.json")
     shutil.copytree(site / "live", live, copy_function=os.link, ignore=changing)
     shutil.copytree(site / "live/files", live / "files")
+    copy(["_static/scrolling.css"], site, tmp_path)  # which it shares with the pages to read
     editions.stamp(live)
     return live
 

@@ -19,6 +19,8 @@ PHONE = {"width": 390, "has_touch": True, "is_mobile": True}
 
 PAGES = sorted((Path(__file__).parents[2] / "src").rglob("*.md"))
 SOURCES = [page for page in PAGES if b"### BEGIN SOLUTION" in page.read_bytes()]
+#: The manual shows an instructor how to mark a solution of her own, and the search has its words.
+SHOW_THE_MARK = "docs/make_it_yours.html", "_static/sections.json"
 PUNCTUATION = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
@@ -40,20 +42,25 @@ def texts(name, data):
 
 
 def secrets(source):
-    """Long stretches of an assignment's written answers and rubrics, and the mark of a solution."""
+    """Long stretches of an assignment's written answers and rubrics."""
     answers = re.findall(r"^%% words.*?(?=^%%|\Z)", source.read_text("utf-8"), re.S | re.M)
     stretches = re.split(r"\n|\{\{\w+\}\}", "".join(answers))
     found = {letters(stretch.encode()) for stretch in stretches if len(stretch) > 80}
     assert len(found) >= 2
-    return found | {b"BEGINSOLUTION"}
+    return found
 
 
 def leaks(folder):
-    """The names of the files in a folder that hold any part of a key."""
+    """The names of the files in a folder that hold any part of a key, or the mark of a solution."""
     wanted = set().union(*map(secrets, SOURCES))
     files = (path for path in folder.rglob("*") if path.is_file())
     found = ((n, letters(text)) for f in files for n, text in texts(f.as_posix(), f.read_bytes()))
-    return [name for name, text in found if any(secret in text for secret in wanted)]
+    return [
+        name
+        for name, text in found
+        if any(secret in text for secret in wanted)
+        or (b"BEGINSOLUTION" in text and not name.endswith(SHOW_THE_MARK))
+    ]
 
 
 class Files(SimpleHTTPRequestHandler):
