@@ -87,7 +87,7 @@ def test_nothing_else_is_replaced(picture, name):
         ("", "End the name"),
         ("figures/board.png", "no folder 'figures'"),
         ("folder.png", "'folder.png' exists"),
-        ("x" * 300 + ".png", "Cannot save 'xxx"),
+        ("x" * 300 + ".png", "Cannot (save|write) .*xxx.*too long"),
         (None, "None is not a file name"),
     ],
     ids=lambda value: str(value)[:20],
