@@ -75,3 +75,13 @@ def test_an_export_shows_a_widget_as_the_reader_left_it(lab, form, tmp_path):
     expect(still).to_be_visible()
     alt = still.get_attribute("alt")
     assert "47→72" in alt and "8-faced die" in alt
+
+
+def test_an_export_follows_a_widget_after_the_page_is_reloaded(lab, tmp_path):
+    lab.open("10_playground").run().widget().drag(47, 72)
+    expect(lab.page.get_by_alt_text("47→72")).to_be_attached()
+    lab.wait_for_autosave()
+    lab.open("10_playground").widget().drag(23, 34)
+    expect(lab.page.get_by_alt_text("23→34")).to_be_attached()
+    alt = lab.export("Printable", tmp_path).get_by_alt_text("A still picture").get_attribute("alt")
+    assert "47→72" in alt and "23→34" in alt

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from support.cells import run
 from support.manual import Terminal
@@ -41,25 +42,59 @@ def source():
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-@pytest.mark.slow
-def test_the_assignment_keeps_its_answers_back_and_marks_a_right_and_a_wrong_copy(tmp_path):
-    _, make_folder, release, collect, mark = map(str.splitlines, blocks(ASSIGNMENT, "sh"))
-    terminal = Terminal(tmp_path)
-    terminal.type(make_folder)
-    folder, students = terminal.folder, rows(ASSIGNMENT, "Student")
-    nbformat.write(source(), folder / "source/bicycle/bicycle.ipynb")
-    terminal.type(release + collect)
-    for student, *answers, _ in students:
-        copy = nbformat.read(path := folder / "submitted" / student / "bicycle/bicycle.ipynb", 4)
-        code = [line for cell in copy.cells[1:] for line in cell.source.splitlines()]
-        assert {line for line in code if line[0] != "#"} == {"raise NotImplementedError()"}
-        for cell, answer in zip(copy.cells[1::2], answers, strict=True):
-            cell.source = cell.source.replace("raise NotImplementedError()", answer)
-        nbformat.write(copy, path)
-    terminal.type(mark)
+STUDENTS = rows(ASSIGNMENT, "Student")
 
-    marks = csv.DictReader((folder / "grades.csv").read_text(encoding="utf-8").splitlines())
+
+def hand_in(folder, student, answers):
+    """Fill in a copy as it was released, and return it with its place."""
+    copy = nbformat.read(folder / "release/bicycle/bicycle.ipynb", 4)
+    code = [line for cell in copy.cells[1:] for line in cell.source.splitlines()]
+    assert {line for line in code if line[0] != "#"} == {"raise NotImplementedError()"}
+    for cell, answer in zip(copy.cells[1::2], answers, strict=False):
+        cell.source = cell.source.replace("raise NotImplementedError()", answer)
+    path = folder / "submitted" / student / "bicycle/bicycle.ipynb"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(copy, path)
+    return copy, path
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    """The page's two students, one who answers nothing, and one who deletes the tests."""
+    _, make_folder, release, collect, mark = map(str.splitlines, blocks(ASSIGNMENT, "sh"))
+    terminal = Terminal(tmp_path_factory.mktemp("lecturer"))
+    terminal.type(make_folder)
+    nbformat.write(source(), terminal.folder / "keys/bicycle/bicycle.ipynb")
+    terminal.type(release + collect)
+    for student, *answers, _ in STUDENTS:
+        hand_in(terminal.folder, student, answers)
+    hand_in(terminal.folder, "blank", [])
+    copy, path = hand_in(terminal.folder, "tidy", STUDENTS[0][1:-1])
+    del copy.cells[2::2]
+    nbformat.write(copy, path)
+    (terminal.folder / "grades.csv").write_text("My own marks")
+    terminal.type(mark)
+    return terminal.folder
+
+
+def feedback(folder, student):
+    page = (folder / "feedback" / student / "bicycle/bicycle.html").read_bytes()
+    return BeautifulSoup(page, "html.parser").get_text()
+
+
+@pytest.mark.slow
+def test_each_copy_gets_its_true_mark_and_her_own_table_is_kept(marked):
+    marks = csv.DictReader((marked / "grades-2.csv").read_text(encoding="utf-8").splitlines())
     scores = {row["student_id"]: float(row["score"]) for row in marks}
-    assert scores == {student: float(score) for student, *_, score in students}
-    feedback = (folder / "feedback/ben/bicycle/bicycle.html").read_text(encoding="utf-8")
-    assert re.search('tells him "(.*)"', ASSIGNMENT)[1] in feedback and "HIDDEN TESTS" in feedback
+    expected = {student: float(score) for student, *_, score in STUDENTS}
+    assert scores == expected | {"blank": 0, "tidy": expected["ada"]}
+    assert (marked / "grades.csv").read_text() == "My own marks"
+
+
+@pytest.mark.slow
+def test_feedback_names_the_mistake_and_shows_no_hidden_test(marked):
+    assert re.search('tells him "(.*)"', ASSIGNMENT)[1] in feedback(marked, "ben")
+    assert "name 'days' is not defined" in feedback(marked, "blank")
+    for student in "ada", "ben", "blank", "tidy":
+        for hidden in "sl.check.answer", "MarkovChain", "8 / 3", "the bicycle starts at the park":
+            assert hidden not in feedback(marked, student)

@@ -8,6 +8,7 @@ import glob
 import hashlib
 import io
 import os
+import re
 import sysconfig
 import warnings
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ from .submission import restored, why_not_current
 
 HEADING = "student_id", "assignment", "score", "max_score", "unmarked", "note"
 EXPORTED = Path("gradebook.db.exports")  # a hash of each table as we wrote it, to tell an edit
+HIDDEN = re.compile(r"(?s)[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 
 
 def find_programs(**_: Any) -> None:
@@ -37,6 +39,16 @@ def restore_cells(copy: NotebookNode, resources: dict[str, Any]) -> tuple[Notebo
     place = resources["nbgrader"]
     path = Path("submitted", place["student"], place["assignment"], f"{place['notebook']}.ipynb")
     return restored(copy, path), resources
+
+
+def hide_tests(page: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, Any]:
+    """Keep hidden tests out of the feedback. nbgrader shows them, and a traceback quotes them."""
+    for cell in page.cells:
+        cell.source, had_any = HIDDEN.subn("", cell.source)
+        for output in cell.get("outputs", []):
+            if had_any and output.output_type == "error":
+                output.traceback = [f"{output.ename}: {output.evalue}"]
+    return page, resources
 
 
 class ChangedWork(NotebookExporter):

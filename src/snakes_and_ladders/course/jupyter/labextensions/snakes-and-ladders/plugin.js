@@ -53,6 +53,25 @@
     }, { capture: true });
   }
 
+  // A widget updates its still by a display id, which a page forgets when it is reloaded. The still
+  // has that id in its markup too, so the saved notebook can go on following the widget.
+  function updateStills(_app, notebooks) {
+    notebooks.widgetAdded.connect((_, panel) => {
+      panel.sessionContext.iopubMessage.connect((_, { header, content }) => {
+        if (header.msg_type !== "update_display_data") return;
+        const mark = `data-still="${content.transient?.display_id}"`;
+        for (const { outputs } of panel.model.cells) {
+          for (let i = 0; i < outputs?.length; i++) {
+            const shown = String(outputs.get(i).data["text/html"]);
+            if (shown.includes(mark) && shown !== content.data["text/html"]) {
+              outputs.set(i, { output_type: "display_data", data: content.data, metadata: {} });
+            }
+          }
+        }
+      });
+    });
+  }
+
   return {
     init(scope) {
       shared = scope;
@@ -72,6 +91,7 @@
       const plugins = [
         { id: "snakes-and-ladders:run", provides: INotebookCellExecutor, activate: () => executor },
         { id: "snakes-and-ladders:links", requires: [INotebookTracker], activate: followLinks },
+        { id: "snakes-and-ladders:stills", requires: [INotebookTracker], activate: updateStills },
       ];
       return () => ({ __esModule: true, default: plugins.map((p) => ({ ...p, autoStart: true })) });
     },
