@@ -55,8 +55,12 @@ def visit(page, server, path):
 
 def switch(lite, path):
     """Close whatever is open, and open a notebook from the browser's files."""
-    lite.command("docmanager:save")
-    lite.command("application:close-all")
+    # Close All would stop to ask, if a kernel started just after the save and noted its version.
+    lite.wait_for(
+        """Promise.all([...jupyterapp.shell.widgets('main')].map(async widget => {
+            await widget.context?.save();
+            widget.dispose() }))"""
+    )
     lite.command("docmanager:open", path=path)
     return lite.showing(path)
 

@@ -116,14 +116,14 @@ def test_it_has_the_theme_of_the_pages_to_read(phone, server, device, chosen, is
 def test_no_address_runs_the_code_that_it_carries(page, server, site):
     """JupyterLite's repl app would. So each app that is published is given its parameters."""
     apps = dict.fromkeys(["lab", "notebooks"], "00_start_here.ipynb")
-    apps |= {"tree": "slides", "edit": "slides/lesson_plans.md"}
+    apps |= {"tree": "", "edit": "slides/lesson_plans.md"}  # with a path, tree goes on to edit
     assert {path.parent.name for path in site.glob("live/*/index.html")} == apps.keys()
     code = f"import js; js.fetch('{server.address}/carried')"
     carried = urlencode({"kernel": "python", "execute": 1, "code": code, "pyodide": "carried"})
     page.goto(f"{server.address}/playground/index.html?{carried}#{carried}")
     page.locator(".sl-pad svg").wait_for()
     for app, path in apps.items():
-        page.goto(f"{server.address}/live/{app}/index.html?{carried}&path={path}")
+        page.goto(f"{server.address}/live/{app}/index.html?{carried}" + (path and f"&path={path}"))
         page.locator(".jp-Cell, .jp-DirListing-item, .cm-content").first.wait_for(state="attached")
         if kernels := path.count(".ipynb"):
             Lite(page, server).started().outputs("pass")  # which would come after that code
