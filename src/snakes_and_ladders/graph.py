@@ -10,19 +10,22 @@ Place = Any  # any hashable value
 
 
 def search(
-    sources: Iterable[Place], following: Callable[[Place], Iterable[Place]]
+    sources: Iterable[Place], following: Callable[[Place], Iterable[Place]], most: float = math.inf
 ) -> dict[Place, int]:
     """Find each place that `sources` can lead to, nearest first, with its fewest steps.
 
     This is breadth-first search. It calls `following` once for each place, to ask what is next.
+    It takes at `most` so many steps.
 
     >>> search([1], lambda n: [2 * n % 5])
     {1: 0, 2: 1, 4: 2, 3: 3}
+    >>> search([1], lambda n: [2 * n], most=2)
+    {1: 0, 2: 1, 4: 2}
     """
     steps = dict.fromkeys(sources, 0)
     queue = list(steps)
     for here in queue:  # which grows as the loop goes
-        for there in following(here):
+        for there in following(here) if steps[here] < most else ():
             if there not in steps:
                 steps[there] = steps[here] + 1
                 queue.append(there)

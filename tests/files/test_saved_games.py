@@ -160,7 +160,7 @@ def test_a_save_that_fails_leaves_nothing(tmp_path, monkeypatch):
         (SAVED, tmp_path / "game.json", "No space left"),
         (SAVED, tmp_path / "lost/game.json", "no folder"),
         (SAVED.board, tmp_path / "game.json", "needs a Game"),
-        (SAVED, "", "name of a file"),
+        (SAVED, "", "is not a file name"),
     ]:
         with pytest.raises(ValueError, match=message):
             sl.write_game(game, path)

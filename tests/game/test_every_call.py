@@ -148,7 +148,8 @@ def _(game):
     assert sl.check.expected_turns(mean(game), game)
     rule = list(game.house_rules)[-1]
     without = replace(game, **{rule: getattr(HOMEWORK, rule)})
-    assert f"{rule}= is left out" in sl.check.expected_turns(mean(without), game).message
+    causes = sl.check.expected_turns(mean(without), game).causes
+    assert f"the house rule {rule}= is left out" in causes
 
 
 @call("check.visit_probability")

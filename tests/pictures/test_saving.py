@@ -84,7 +84,7 @@ def test_nothing_else_is_replaced(picture, name):
     [
         ("board", "'board'. End the name with .png or .svg"),
         ("board.jpg", "'board.jpg'. End the name"),
-        ("", "End the name"),
+        ("", "'' is not a file name"),
         ("figures/board.png", "no folder 'figures'"),
         ("folder.png", "'folder.png' exists"),
         ("x" * 300 + ".png", "Cannot (save|write) .*xxx.*too long"),

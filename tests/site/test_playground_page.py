@@ -79,6 +79,15 @@ def test_two_tabs_lose_none_of_each_others_games(phone, server, tmp_path):
     shows(other, HOMEWORK)
 
 
+def test_a_long_wait_shows_that_it_is_working(phone, server):
+    opened(phone, server).get_by_role("button", name="Board").tap()
+    phone.get_by_label("Last square").fill("2000")
+    phone.keyboard.press("Enter")
+    phone.wait_for_function("getComputedStyle(working).visibility === 'visible'")
+    shows(phone, sl.Game(replace(CLASSIC.board, last=2000)))
+    expect(phone.get_by_text("Working…")).to_be_hidden()
+
+
 def test_where_storage_is_forbidden_it_runs_and_says_that_it_keeps_nothing(phone, server):
     refuse = "{get() { throw new DOMException('Access is denied', 'SecurityError') }}"
     phone.add_init_script(f"Object.defineProperty(window, 'localStorage', {refuse})")

@@ -137,8 +137,8 @@ def order_of(states: list[State], labels: list[State] | None) -> list[int]:
     if labels is not None:
         if (order := _matching(states, labels)) is not None:
             return order
-        place = {_spelling(label): i for i, label in enumerate(labels)}
-        if moved := [s for i, s in enumerate(states) if place.get(_spelling(s), i) != i]:
+        place = {spelling(label): i for i, label in enumerate(labels)}
+        if moved := [s for i, s in enumerate(states) if place.get(spelling(s), i) != i]:
             raise ValueError(
                 f"The table calls its rows {quoted(labels)}, and the states {quoted(states)} "
                 f"would move {short_repr(moved[0])} to another row. Use its names, or new ones."
@@ -148,14 +148,15 @@ def order_of(states: list[State], labels: list[State] | None) -> list[int]:
 
 def _matching(wanted: Sequence[State], labels: Sequence[State]) -> list[int] | None:
     """Where each wanted label is, if both lists hold the same ones, exactly or as spelt."""
-    for key in (lambda label: label), _spelling:
+    for key in (lambda label: label), spelling:
         place = {key(label): i for i, label in enumerate(labels)}
         if len(place) == len(labels) and place.keys() == set(map(key, wanted)):
             return [place[key(label)] for label in wanted]
     return None
 
 
-def _spelling(label: State) -> str:
+def spelling(label: State) -> str:
+    """What is left of a label when its case, its type and any spaces around it are ignored."""
     return str(label).strip().casefold()
 
 

@@ -9,7 +9,6 @@ import json
 import os
 import re
 import unicodedata
-from pathlib import Path
 from typing import Any
 
 from ..board import Board
@@ -18,9 +17,8 @@ from ..game import RULES, Game, require_game
 from .parsed import REMARKS, ParsedGame, prefixed, refuse
 from .table import COMMENTED_HEADER, find_header, read_table
 from .typed import read_typed, without_title
-from .writing import offer_if_temporary, write_new
+from .writing import FileName, as_path, in_a_folder, offer_if_temporary, write_new
 
-FileName = str | os.PathLike[str]
 FORMAT_VERSION = 2
 MOST_BYTES = 1_000_000
 
@@ -127,9 +125,7 @@ def write_game(game: Game, path: FileName) -> None:
     ...     sl.read_game(f"{folder}/game.json") == game
     True
     """
-    contents, file = game_file(game).encode(), _file(path)
-    if not os.path.isdir(file.parent):
-        raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
+    contents, file = game_file(game).encode(), in_a_folder(path)
     if not write_new(file.parent, {file.name: contents}):
         raise ValueError(f"'{file}' exists, and is untouched. Use another name.")
     offer_if_temporary(file)
@@ -185,7 +181,7 @@ def _read_saved_game(text: str) -> ParsedGame:
 
 def read_file(path: FileName) -> ParsedGame:
     """The jumps in a file, and the board's ends and the rules if it gives them."""
-    file = _file(path)
+    file = as_path(path)
     with prefixed(cannot_read(path)):
         if not file.is_file():
             raise ValueError("There is no such file. Check the name, and the folder that it is in.")
@@ -221,12 +217,6 @@ def read_text(text: str) -> ParsedGame:
 def cannot_read(path: FileName) -> str:
     """The first words of any refusal of a file."""
     return f"Cannot read {os.fspath(path)[-200:]!r}."
-
-
-def _file(path: FileName) -> Path:
-    if not isinstance(path, str | os.PathLike) or not str(path).strip() or "\0" in str(path):
-        raise ValueError(f'Give the name of a file, such as "game.json", not {short_repr(path)}.')
-    return Path(os.path.expanduser(path))
 
 
 def _decoded(data: bytes) -> str:

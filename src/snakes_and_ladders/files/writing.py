@@ -14,6 +14,24 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from ..display import short_repr
+
+FileName = str | os.PathLike[str]
+
+
+def as_path(name: FileName) -> Path:
+    """The file that a reader names, where `~` is their home folder."""
+    if not isinstance(name, str | os.PathLike) or not str(name).strip() or "\0" in str(name):
+        raise ValueError(f"{short_repr(name)} is not a file name, like 'game.json' or 'board.png'.")
+    return Path(os.path.expanduser(name))
+
+
+def in_a_folder(name: FileName) -> Path:
+    """A file to write. Its folder must exist, since a missing one is most likely mistyped."""
+    if not os.path.isdir((file := as_path(name)).parent):
+        raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
+    return file
+
 
 def differing(folder: Path, files: Mapping[str, bytes]) -> list[str]:
     """The names that are taken in the folder, by something else."""

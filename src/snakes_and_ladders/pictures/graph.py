@@ -74,7 +74,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     for (a, b, chance), span in zip(links, spans, strict=True):
         if span:
             # The further an arrow goes, the higher it arches and the steeper it leaves.
-            height = RISE * span if span > 0 else RISE * span - 46
+            height = RISE * span if span > 0 else -_depth(span)
             slant = complex(3 / span if span > 0 else 1.6 / span, -1.6 if span > 0 else 1)
             out = slant / abs(slant) * RADIUS
             way = 1 if span > 0 else -1
@@ -101,6 +101,11 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
         labels.append(svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=INK, stroke_width=rim))
         labels.append(svg.text(label[state], at, size, font_weight="bold"))
     width = 2 * margin + gap * (len(states) - 1)
-    height = baseline + max(84, 62 - RISE * min(spans))
+    height = baseline + (_depth(min(spans)) + 16 if min(spans) < 0 else 84)
     alt = f"A graph with these arrows: {', '.join(described)}"
     return svg.captioned(Picture("".join(bands + arrows + labels), width, height, alt), title, note)
+
+
+def _depth(span: int) -> float:
+    """How far down an arrow back goes. The shortest clears the loops, and the rest its label."""
+    return 84 if span == -1 else 66 - RISE * span

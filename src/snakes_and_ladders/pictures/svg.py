@@ -6,7 +6,6 @@ needs. `Drawing` holds what a picture shares with a matplotlib chart, which is m
 
 import base64
 import math
-import os
 import re
 import textwrap
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ..display import unlisted
-from ..files.writing import offer_if_temporary, write_whole
+from ..files.writing import FileName, in_a_folder, offer_if_temporary, write_whole
 from .inputs import as_factor, printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -97,7 +96,7 @@ class Drawing:
 
     alt: str
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FileName) -> None:
         """Write the picture to a file. It replaces only a picture of the same kind.
 
         Parameters
@@ -111,25 +110,18 @@ class Drawing:
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     sl.pictures.board(sl.boards.HOMEWORK).save(f"{folder}/homework.svg")
         """
-        if not isinstance(path, str | os.PathLike):
-            raise ValueError(f"{path!r} is not a file name. Give one such as 'board.png'.")
-        file = Path(os.path.expanduser(path))
+        file = in_a_folder(path)
         kind = file.suffix[1:].lower()
         if kind not in OPENINGS:
             raise ValueError(f"Cannot save '{path}'. End the name with .png or .svg.")
         try:
-            if not file.parent.is_dir():
-                raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
-            if file.exists() and not (
-                file.is_file() and re.match(OPENINGS[kind], file.read_bytes())
-            ):
-                raise ValueError(
-                    f"'{file}' exists, and is no {kind.upper()} picture. Use another name."
-                )
-            write_whole(file, self._file(kind))
-            offer_if_temporary(file)
+            is_a_picture = file.is_file() and re.match(OPENINGS[kind], file.read_bytes())
         except OSError as problem:
             raise ValueError(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
+        if file.exists() and not is_a_picture:
+            raise ValueError(f"'{file}' exists, and is no {kind.upper()} picture. Use a new name.")
+        write_whole(file, self._file(kind))
+        offer_if_temporary(file)
 
     def _file(self, kind: str) -> bytes:
         """The contents of a "png" or an "svg" file."""

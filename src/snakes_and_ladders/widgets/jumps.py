@@ -11,6 +11,7 @@ import numpy as np
 
 from ..analysis.jump_effects import means_without, ranking
 from ..game import Game, TurnState, require_game
+from ..graph import search
 from ..pictures import svg
 from ..pictures.board import label, signed_shade
 from ..pictures.svg import GREY, INK, PALE, Picture
@@ -209,7 +210,7 @@ def best_ladders(
     feet = [a for a in board.squares[1:-1] if a not in board.jumps]
     ladders = [(a, b) for a in feet for b in range(a + 1, min(a + longest, board.last) + 1)]
     changes = effects.of(ladders, lambda done: report(PRICING * done))
-    too_few = max(rolls for rolls in range(fewest) if not _won_within(game, rolls))
+    too_few = min(fewest, game.fewest_rolls()) - 1
     best: list[tuple[int, int, float]] = []
     for tried, i in enumerate(ranking(np.array(changes))):
         if changes[i] >= 0 or len(best) == 5:
@@ -221,12 +222,10 @@ def best_ladders(
     return best
 
 
-def _won_within(game: Game, rolls: int) -> bool:
+def _won_within(game: Game, rolls: float) -> bool:
     """Whether so many rolls can win. This stops there, so is quicker than `fewest_rolls`."""
-    states = {TurnState(game.board.start)}
-    for _ in range(rolls):
-        states = {game.step(now, roll).after for now in states for roll in game.rolls}
-    return TurnState(game.board.last) in states
+    start, finish = TurnState(game.board.start), TurnState(game.board.last)
+    return finish in search([start], lambda s: [game.step(s, r).after for r in game.rolls], rolls)
 
 
 def contributions_view(game: Game) -> View:

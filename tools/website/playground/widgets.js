@@ -36,6 +36,7 @@ export class Widgets {
   finished(id) {
     this.#unanswered.get(id)?.iopub?.status?.({ content: { execution_state: "idle" } });
     this.#unanswered.delete(id);
+    document.body.classList.toggle("working", this.#unanswered.size > 0);
   }
 
   /** Put a widget into an element. */
@@ -52,6 +53,7 @@ export class Widgets {
       send: (data, callbacks, _metadata, buffers = []) => {
         const id = String(++this.#sent);
         this.#unanswered.set(id, callbacks);
+        document.body.classList.add("working");
         this.#post({ id, json: JSON.stringify({ content: { comm_id, data } }), buffers });
         return id;
       },

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.parse_transitions import lined_up
+from ..._engine.parse_transitions import lined_up, spelling
 from ...display import comma_list, pluralise, quoted, short_repr
 from .numbers import Answer, read
 from .verdict import UNANSWERED, Verdict, is_blank, wrong
@@ -94,7 +94,7 @@ def _parts(value: Any, axes: Axes) -> Any:
 
 def _labelled(labels: Sequence[Any], parts: Any, axis: Sequence[Any]) -> Any:
     """Go by position if the labels are all new names, or if either side has mere places."""
-    theirs, ours = set(map(_spelling, labels)), set(map(_spelling, axis))
+    theirs, ours = set(map(spelling, labels)), set(map(spelling, axis))
     are_places = isinstance(axis, range) or list(labels) == list(range(len(labels)))
     if theirs.isdisjoint(ours) or (are_places and theirs != ours):
         return list(parts)
@@ -105,16 +105,12 @@ def _labelled(labels: Sequence[Any], parts: Any, axis: Sequence[Any]) -> Any:
 
 def _in_order(parts: Mapping[Any, Any], axis: Sequence[Any], left_out: Any) -> list[Any]:
     """A dict's values along an axis. "Rain" will do for "rain", and "3" for 3."""
-    exact, spelt, found = set(axis), {_spelling(label): label for label in axis}, {}
+    exact, spelt, found = set(axis), {spelling(label): label for label in axis}, {}
     for name, part in parts.items():
-        label = name if name in exact else spelt.get(_spelling(name), name)
+        label = name if name in exact else spelt.get(spelling(name), name)
         if label in found:
             raise ValueError(f"There are two values for {short_repr(label)}.")
         if label not in exact and not ((number := read(part)) and number.agrees(0)):
             raise ValueError(f"The question is about {quoted(axis)}, and not {short_repr(name)}.")
         found[label] = part
     return [found.get(label, left_out) for label in axis]
-
-
-def _spelling(label: Any) -> str:
-    return str(label).strip().casefold()
