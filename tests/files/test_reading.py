@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -318,3 +319,8 @@ def test_any_file_gives_a_board_or_a_clear_error(tmp_path, contents):
         assert sl.read_board(tmp_path / "board", last=2000).last == 2000
     except ValueError as refusal:
         assert str(refusal).startswith("Cannot read")
+
+
+def test_no_pattern_has_a_possessive_group_which_early_pythons_misread():
+    sources = [path.read_text(encoding="utf-8") for path in Path(sl.__file__).parent.rglob("*.py")]
+    assert not re.findall(r".*\)(?:[*+?]|\{+[\d,]+\}+)\+.*", "\n".join(sources))

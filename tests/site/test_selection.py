@@ -43,7 +43,8 @@ def test_a_site_of_five_notebooks_with_one_of_her_own(site_tools, tmp_path):
     )
     text = "# Queues [draft]\n\n### Arrivals\n\nA **buffer** holds work. "
     text += "See [02](02_homework_by_hand.ipynb)."
-    cells = [new_markdown_cell(text), new_code_cell("1 + 1")]
+    cells = [new_markdown_cell(text), new_code_cell("sl.check.answer(wait, 6)")]
+    cells[1].metadata.jupyter = {"source_hidden": True}
     nbformat.write(
         new_notebook(cells=cells, metadata=nbformat.read(ROOT / KEPT[0], 4).metadata),
         tmp_path / HERS,
@@ -63,6 +64,7 @@ def test_a_site_of_five_notebooks_with_one_of_her_own(site_tools, tmp_path):
     assert [link.text for link in front.select("nav.bd-links a")][:5] == titles
     assert [link.text for link in front.select(".ways-in a")] == ["Drag a ladder"]
     assert "Notebooks 02 to 09" not in front.text
+    assert "gives the answer away" in (site / "notebooks/my queues.html").read_text("utf-8")
     live = sorted(path.name for path in (site / "live/files").iterdir())
     assert live == sorted(name.removeprefix("notebooks/") for name in KEPT)
     for name in live:
@@ -104,6 +106,10 @@ def test_a_notebook_with_no_title_is_named(tmp_path):
         ),
         ("[01]: ../01.ipynb\n[02]: ../02.ipynb#Loki\n", "[01]: ../01.ipynb\n"),
         ("The end.\n\n**Next:** go to [02](../02.ipynb), or [01](../01.ipynb).", "The end.\n\n"),
+        (
+            "| *More* | |\n| [02](../02.ipynb) | Why? |\n| *Last* | |\n| [01](../01.ipynb) | |\n",
+            "| *Last* | |\n| [01](../01.ipynb) | |\n",
+        ),
         ("[02](../02.ipynb) has more.\n", "02 has more.\n"),
         ("[Here](#A-heading), [there](https://example.org/notebooks/02.ipynb)", None),
     ],

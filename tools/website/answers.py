@@ -13,7 +13,7 @@ from .programs import BuildError
 
 SIGNS_OF_A_KEY = "### BEGIN SOLUTION", "# Key to assignment"
 BLANK = re.compile(r"^[^#\n]*\.\.\.", re.MULTILINE)  # three dots, and not in a comment
-OWN_CHECK = re.compile(r"check\.answer\(\s*\w*")  # an instructor's exercise, which has no tag
+OWN_CHECK = re.compile(r".*check\.answer\(.*")  # an instructor's exercise, which has no tag
 
 
 def without_answers(name: str, root: Path, *, uncommitted: bool) -> NotebookNode:
@@ -35,7 +35,7 @@ def without_answers(name: str, root: Path, *, uncommitted: bool) -> NotebookNode
     if answered := _answered(notebook):
         raise BuildError(
             f"{name} has an answer in the exercise with `{answered[0]}`. "
-            "Put its three dots back and run its check again, or use the course's own copy."
+            "Put its three dots back, run it and its check again, and save the notebook."
         )
     if committed and _layout(notebook) != _layout(committed):
         raise BuildError(
@@ -73,7 +73,7 @@ def _answered(notebook: NotebookNode) -> list[str]:
         ):
             found.append(exercise.source.partition("\n")[0])
         elif cell.cell_type == "code" and (check := OWN_CHECK.search(cell.source)):
-            found += [check[0] for output in cell.outputs if is_judged(output)]
+            found += [check[0].strip() for output in cell.outputs if is_judged(output)]
     return found
 
 

@@ -44,7 +44,8 @@ def npm_package(name: str, version: str, work: Path) -> Path:
     # Not `npm install`, which would fetch all that was used to make its ready-built files.
     run(f"fetch {name}", npm, "pack", "--prefer-offline", f"{name}@{version}", folder=folder)
     [archive] = folder.glob("*.tgz")
-    shutil.unpack_archive(archive, folder, filter="data")
+    # Python before 3.11.4 cannot keep an archive's files inside the folder, and tar does.
+    run(f"unpack {name}", "tar", "-xzf", archive.name, folder=folder)
     return folder / "package"
 
 

@@ -11,12 +11,13 @@ from typing import Any
 from myst_parser.mdit_to_docutils.base import default_slugify
 
 from . import course
-from .answers import is_unanswered, plain_text
+from .answers import OWN_CHECK, is_unanswered, plain_text
 from .programs import ROOT, BuildError, copy, run
 from .selection import LINK, unlinked, with_series
 
 HERE = Path(__file__).parent
 MATHJAX_VERSION = "3.2.2"
+SHOW_THE_CHECK = "Show the check, which gives the answer away"
 COLUMNS = re.compile(r"\S   +\S|\[\[")
 
 
@@ -79,6 +80,8 @@ def for_reading(notebook: dict[str, Any]) -> dict[str, Any]:
             tags = cell["metadata"].setdefault("tags", [])
             if cell["metadata"].get("jupyter", {}).get("source_hidden"):
                 tags.append("hide-input")
+                if OWN_CHECK.search("".join(cell["source"])):
+                    cell["metadata"]["mystnb"] = {"code_prompt_show": SHOW_THE_CHECK}
             if any(COLUMNS.search(plain_text(output)) for output in cell["outputs"]):
                 tags.append("columns")  # which course.css does not wrap
     return notebook

@@ -12,6 +12,8 @@ from .programs import BuildError
 LINK = re.compile(r"\[([^\]]*)\]\(([^)\s#]*)(?:#([^)\s]*))?\)")
 #: A line that is only a link, or a table's row that begins with one.
 ENTRY = re.compile(rf"^(?:\| )?{LINK.pattern}(?: \|.*)?\n", re.MULTILINE)
+#: A table's row that heads a group of entries, when none is left under it.
+EMPTY_GROUP = re.compile(r"^\| \*[^|]*\* [| ]+\n(?!\| \[)", re.MULTILINE)
 #: The address of a link that is written only as its name, such as [07].
 DEFINITION = re.compile(r"^\[([^\]]*)\]: (\S*?)(?:#\S*)?$\n?", re.MULTILINE)
 #: A notebook's closing pointer, up to its first link.
@@ -33,6 +35,7 @@ def unlinked(markdown: str, name: str, files: list[str]) -> str:
 
     for line in ENTRY, DEFINITION, NEXT:
         markdown = line.sub(lambda found: "" if is_left_out(found) else found[0], markdown)
+    markdown = EMPTY_GROUP.sub("", markdown)
     return LINK.sub(lambda link: link[1] if is_left_out(link) else link[0], markdown)
 
 

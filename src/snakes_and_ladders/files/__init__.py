@@ -151,7 +151,7 @@ def _read_saved_game(text: str) -> ParsedGame:
         return text.count("\n", 0, text.rfind(f'"{key}"')) + 1
 
     # Strings stay. A comment goes, and so does the comma that deleting the last rule leaves.
-    text = re.sub(r"""(?x) ("(?:[^"\\\n]|\\.)*+"?) | (?:\#|//).* | ,(?=\s*+})""", r"\1", text)
+    text = re.sub(r"""(?x) ("(?:[^"\\\n]++|\\.)*"?) | (?:\#|//).* | ,(?=\s*+})""", r"\1", text)
     try:
         entries = json.loads(text, object_pairs_hook=tuple)  # a dict would hide a repeated key
     except (ValueError, RecursionError) as problem:

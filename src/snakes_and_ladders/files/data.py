@@ -15,7 +15,7 @@ from .parsed import PAIR_THEM, REMARKS, SETTING, ParsedGame, kind_of, meanings, 
 from .table import end_columns, read_record
 
 # The pieces of text that must be told apart to find a closing bracket, and to give `ast` Python.
-PIECE = r"""(?x) "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?  # a string, whose brackets are text
+PIECE = r"""(?x) "(?:[^"\\\n]++|\\.)*"? | '(?:[^'\\\n]++|\\.)*'?  # a string: its brackets are text
     | (?P<comment> (?:\#|//).* )
     | (?P<key> [A-Za-z_]\w*+ (?=[ ]*:) )  # a key with no quotes, as in {from: 2}
     | \w+ | (?s:.)"""

@@ -10,7 +10,7 @@ Cells = list[str]
 LONGEST_HEADER, MOST_LINES_ABOVE = 1000, 100
 # NumPy writes its header as a comment. That matters when it overrules the reading order, so this
 # finds the # of "# to,from" and of "# start, length".
-GAP = rf"(?:[^\w\n]|_|{any_word('square')})*+"
+GAP = rf"(?>(?:[^\w\n]|_|{any_word('square')})*)"
 REVERSED = any_word("to") + GAP + any_word("from")
 WITH_DISTANCE = any_word("from", "to") + GAP + any_word("distance")
 COMMENTED_HEADER = rf"(?im)^(?:#|//) *+(?={GAP}(?:{REVERSED}|{WITH_DISTANCE}){GAP}$)"

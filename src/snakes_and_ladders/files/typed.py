@@ -5,6 +5,7 @@ what the next piece is. If none does, the text is refused, and MISTAKES chooses 
 
 The patterns are verbose, so a space in one counts only inside [ ]. A quantifier that ends in +, as
 in *+ and ++, never gives back what it has matched, which keeps a long text quick to read.
+For a group, write (?>...) instead: before 3.11.5, Python gets such a quantifier on a group wrong.
 """
 
 import re
@@ -18,11 +19,11 @@ from .table import end_columns, read_record
 FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 
 # The parts. A number may have a sign or a point, so that -7 and 7.5 are refused whole.
-NUMBER = r"[-−]?\d++ (?:\.\d++)?+ (?:e[+-]?\d++)?+"
+NUMBER = r"[-−]?(?> \d+ (?:\.\d+)? (?:e[+-]?\d+)? )"
 FIRST, SECOND = f"(?P<first>{NUMBER})", f"(?P<second>{NUMBER})"
 WORD = r"[^\W\d]++"
 END_NAME = any_word("from", "to")  # start, head, tail, top, ...
-PADDING = rf"""(?: [ \t*_"'\ufe0f] | {any_word("filler", "square")} ){{0,40}}+"""  # "the square"
+PADDING = rf"""(?>(?:[ \t*_"'\ufe0f]|{any_word("filler", "square")}){{0,40}})"""  # "the square"
 QUOTES = r"""[ "']*+"""
 SEPARATOR = r"""[ \t,;|"']++"""
 DASH = r"(?<![ ])- | -(?=[ ])"  # 2-7 and 2 - 7, but in 2 -7 it is a minus sign
@@ -45,7 +46,7 @@ GRAMMAR = {
         {PADDING} (?P<second_name>{END_NAME}) {PADDING} [:=]? {PADDING} {SECOND} {TAG}""",
     # 2 7     32,62 42,68
     "bare": rf"""{FIRST} (?={SEPARATOR}) {QUOTES} (?P<mark>[,;|\t]?+) (?:{SEPARATOR})? {SECOND}
-        (?! {QUOTES} (?:(?P=mark){QUOTES})++ \d )  # no third after the same mark, as in 2,7,16
+        (?! {QUOTES} (?>(?:(?P=mark){QUOTES})+) \d )  # no third after the same mark, as in 2,7,16
         {TAG}""",
     # (2, 7)     but not after "=", where it may be a list of two starts
     "tuple": rf"(?<!=) (?<!=[ ]) [(\[] [ ]*{FIRST}[ ]* , [ ]*{SECOND}[ ]* [)\]]",
@@ -55,8 +56,8 @@ GRAMMAR = {
     # The place where {5: 3}, [(2, 7)], Board(...) or Game(...) begins. data.py reads on.
     "brackets": r"(?:sl\.)? (?= [(\[{] | Board\( | Game\( )",
     # Ladders:     snakes =     **Snakes** (down):     Snake #2: 8-4
-    "label": rf"""(?P<name> {WORD} (?: [ &]++ (?!{END_NAME}) {WORD} ){{0,9}}+ ) (?!\[) \**
-        (?: [ ]* \( (?P<remark> (?:{WORD}|[ ])*+ ) \)                    # (down)
+    "label": rf"""(?P<name> (?> {WORD} (?: [ &]++ (?!{END_NAME}) {WORD} ){{0,9}} )) (?!\[) \**
+        (?: [ ]* \( (?P<remark> (?:{WORD}|[ ]++)* ) \)                   # (down)
           | [ ]* (?:\#\d+:?|\d+:) (?={PADDING} \d+ [ ]* {ARROW}) )?      # its number, before a jump
         [ *"']*+ (?P<sign>[:=]?) [ ]*""",
 }
@@ -125,8 +126,8 @@ def _paired_up(text: str) -> str:
     """
     *full_rows, last_row = [len(re.findall(r"\d+", row)) for row in text.strip().split("\n")]
     wraps = len(set(full_rows)) == 1 and full_rows[0] > last_row and not full_rows[0] % 2
-    same_mark = r"[\[(]? \d++ [ ]?([,;\t\n ])[ ]*+ \d++ (?: [ ]?\1[ ]*+ \d++ )*+ [\])]?"
-    wrapped = r"\d++ (?: ,?[ ]*+\n? \d++ )*+"
+    same_mark = r"[\[(]? \d++ [ ]?([,;\t\n ])[ ]*+ \d++ (?>(?: [ ]?\1[ ]*+ \d++ )*) [\])]?"
+    wrapped = r"\d++ (?>(?: ,?[ ]*+\n? \d++ )*)"
     if not re.fullmatch(wrapped if wraps else same_mark, text.strip(), FLAGS):
         return text
     # A line break within a pair moves to its end, so that later lines keep their numbers.
