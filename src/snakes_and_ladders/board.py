@@ -132,11 +132,9 @@ class Board:
             which = "start" if source == self.start else "last"
             advice = f"Begin it after {self.start} and before {self.last}."
             if source == self.start > 0:
-                advice += (
-                    f" If pieces begin on {source} without taking it, just leave it out. "
-                    f"Or, if you write Python and want to keep the jump, leave the board's start "
-                    f"at 0 and give start={source} to the question, as in "
-                    f"Chain(game).expected_turns(start={source})."
+                advice = (
+                    f"If pieces begin on {source}, just leave it out. To keep it, leave the "
+                    f"board's start at 0, and ask Chain(game).expected_turns(start={source})."
                 )
             elif source == self.last < MOST_SQUARES:
                 advice += " Or raise the last square."

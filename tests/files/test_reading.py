@@ -181,7 +181,7 @@ REFUSED = [
     ("10x10\n2 7", "Line 1"),
     ("size 10 12\n2 7", "Line 1"),
     ("1 ladder, 2 snakes\n2 7", "Line 1"),
-    ("Ladders: 1, Snakes: 2\n2 7", "no partner.*delete a count"),
+    ("Ladders: 1, Snakes: 2\n2 7", "no partner.*delete that number"),
     ("start 1, end 100\n2->7", "looks like a size"),
     ("starts = [2, 5]\nends = [7, 3]", "pairs two lists"),
     ('{"from": [2, 5, 8], "to": [7, 3, 4]}', "pairs two lists"),

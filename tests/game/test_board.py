@@ -72,7 +72,7 @@ def test_the_jumps_can_be_stored_like_any_dict():
 def test_the_advice_on_starting_at_a_ladders_foot_works():
     with pytest.raises(ValueError, match="leave the board's start at 0") as refusal:
         sl.Board(3, jumps={1: 3}, start=1)
-    question = str(refusal.value).partition("as in ")[2].rstrip(".")
+    question = str(refusal.value).partition("and ask ")[2].rstrip(".")
     game = sl.Game(sl.Board(3, jumps={1: 3}), die=1)
     assert eval(question, {"Chain": sl.Chain, "game": game}) == 2
 

@@ -136,7 +136,7 @@ def test_a_stationary_distribution_is_checked_and_worked_out(edited):
 
 
 def test_separate_sequences_are_not_joined(edited):
-    said = edited("13", my_sequences=["a a b", "a,b,b"])
+    said = edited("13", my_sequences="a a b\n \na,b,b")
     assert "\na | 3 | 0.33 ± 0.27 | 0.67 ± 0.27" in said and "\nb | 1 | 0 ± 0 | 1 ± 0" in said
 
 
@@ -152,6 +152,24 @@ def test_a_sequence_may_be_pasted_in_any_usual_form(edited, between):
 def test_a_sequence_that_could_be_misread_is_stopped(edited, typed):
     with pytest.raises(AssertionError, match="triple quotes|on one line"):
         edited("13", my_sequences=typed)
+
+
+def test_a_lone_entry_between_gaps_in_a_column_is_one_state(edited):
+    said = edited("13", my_sequences="sun\nlight rain\nsun\n\nlight rain\n\nsun\nsun")
+    assert "States: light rain (2 times), sun (4 times)" in said
+
+
+@pytest.mark.parametrize(
+    "settings, cause",
+    [
+        ({"MY_JUMPS": {3: 9, 7: 2, 11: 5}}, "on FINISH or past it"),
+        ({"MY_JUMPS": {2: 11}}, "Raise FINISH"),
+        ({"MY_JUMPS": {3: 9, 7: 2}}, "No piece rests on TARGET"),
+    ],
+)
+def test_the_hand_in_stops_at_a_board_that_does_not_fit(edited, settings, cause):
+    with pytest.raises(AssertionError, match=cause):
+        edited("03", -1, **settings)
 
 
 def test_a_longer_memory_shows_as_a_wide_gap(edited):

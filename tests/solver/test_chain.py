@@ -162,7 +162,7 @@ def test_a_trapped_piece_lands_on_its_snake_for_ever():
 )
 @pytest.mark.parametrize(("squares", "call"), [(5, "5"), ({5, 8}, "{(5, 8|8, 5)}")])
 def test_a_question_about_squares_where_no_piece_rests_is_sent_to_landings(ask, squares, call):
-    with pytest.raises(ValueError, match=rf"no piece rests on 5.*landing_probability\({call}\)"):
+    with pytest.raises(ValueError, match=rf"No piece rests on 5.*landing_probability\({call}\)"):
         ask(squares)
 
 

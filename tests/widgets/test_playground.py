@@ -280,9 +280,9 @@ def test_the_ladder_to_tape_on_is_the_best_that_is_short_enough(ground):
 
 
 def test_a_changed_game_is_compared_with_the_starting_one(ground):
-    assert "starting game" not in ground.words
+    assert "classic game" not in ground.words
     ground.drop("new 79", 81)
-    assert "Mean: 42.342 turns 2.743 turns more than the starting game (39.598)." in ground.words
+    assert "Mean: 42.342 turns 2.743 turns more than the classic game (39.598)." in ground.words
 
 
 def test_a_ladder_may_not_make_the_quickest_win_too_quick():

@@ -193,10 +193,9 @@ def _require_sense(transitions: Transitions, start: State, **named: frozenset[St
         ):
             which = short_repr(set(squares) if len(squares) > 1 else min(squares))
             raise ValueError(
-                f"{name}= is about where a piece rests, and no piece rests on "
-                f"{quoted(sorted(squares))}: it jumps on in the same turn. The chance of landing "
-                f"there is Chain(game).landing_probability({which}), and 1 minus that is the "
-                "chance of missing it. expected_landings counts the landings."
+                f"No piece rests on {quoted(sorted(squares))}, as it jumps on in the same turn, so "
+                f"choose another square for {name}. To ask about landing there instead, use "
+                f"Chain(game).landing_probability({which}), or expected_landings for a count."
             )
 
 

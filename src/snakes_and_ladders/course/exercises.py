@@ -83,18 +83,19 @@ def key_2_4() -> Key:
 
 
 def _visits(game: Game, square: int, mistakes: dict[str, Any]) -> Key:
-    """An entry in the start's row of N. The usual mistakes are added to those given."""
+    """An entry in the start's row of N. A usual mistake is added, unless one given is the same."""
     chain, start = Chain(game), game.board.start
     N, chance = chain.fundamental, chain.visit_probability(square)
-    mistakes |= {
+    usual = {
         "you find the chance of a visit, not the number of visits": chance,
         "you add up the whole row, which counts every turn": chain.expected_turns(),
         "rows and columns are swapped": N.at(square, start),
     }
     for s in N.states:  # the right row and column come in too, but never fit a wrong answer
-        mistakes[f"you read the row of square {s}, not of {start}"] = N.at(s, square)
-        mistakes[f"you read the column of square {s}, not of {square}"] = N.at(start, s)
-    return Key(N.at(start, square), mistakes)
+        usual[f"you read the row of square {s}, not of {start}"] = N.at(s, square)
+        usual[f"you read the column of square {s}, not of {square}"] = N.at(start, s)
+    others = {note: v for note, v in usual.items() if not np.isclose(v, [*mistakes.values()]).any()}
+    return Key(N.at(start, square), mistakes | others)
 
 
 def judge_3_2(function: Any) -> Verdict:
@@ -335,7 +336,7 @@ def judge_10_3(pair: Any) -> Verdict:
     if is_blank(board) or is_blank(foot):
         return UNANSWERED
     if not isinstance(board := getattr(board, "board", board), Board):
-        return wrong("Give a pair: your board, and the square where the ladder begins.")
+        return wrong("Give a pair: a board made with sl.Board, and the square of a ladder's foot.")
     feet = [a for a, b in board.jumps.items() if b > a]
     if not feet or Game(board).traps():
         return wrong("Give a board that has a ladder, and whose game must end.")
@@ -345,7 +346,7 @@ def judge_10_3(pair: Any) -> Verdict:
     without = {a: Chain(Game(board.without_jump(a))).expected_turns() for a in tried}
     mean, ladder = Chain(Game(board)).expected_turns(), f"{foot}→{board.jumps[int(foot)]}"
     if not math.isclose(without[foot], min(without.values())):
-        return wrong(f"Removing {ladder} does not leave the lowest mean. Try the other ladders.")
+        return wrong(f"Another ladder saves fewer turns than {ladder}. Try the others.")
     if math.isclose(without[foot], mean):
         return right(f"The ladder {ladder} neither hurts nor helps: the mean is the same without.")
     if without[foot] < mean:

@@ -66,7 +66,7 @@ PATTERNS = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items(
 RULE = rf"""\b(?:{"|".join(RULES)}) ["']?[ ]* (?: [:=] | [,;\t][ ]*\w+\W*$ )"""  # overshoot: bounce
 UNCLEAR_HEADING = "the heading {} is not understood. Name columns from and to, or delete a title."
 LIKE_A_SIZE = '{} looks like a size. Write it as "last: 100", or a jump as 1->38.'
-NO_PARTNER = "{} has a number with no partner. Complete the jump, or delete a count."
+NO_PARTNER = "{} has a number with no partner. Complete the jump, or delete that number."
 
 # Text that fits the grammar but probably means something else, and what to say of it.
 LOOKALIKES = {

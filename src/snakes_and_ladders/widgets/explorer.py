@@ -6,6 +6,7 @@ from functools import partial
 
 import ipywidgets as w
 
+from ..boards import CLASSIC
 from ..display import comma_list, pluralise
 from ..game import HOUSE_RULES, Game, require_game
 from ..pictures.board import seat_letter
@@ -91,7 +92,8 @@ def length_view(game: Game, players: int, first: Game) -> View:
         shortest = amount(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
         remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
         if game != first:
-            remarks.insert(0, against(length, length_of(first, players), "the starting game"))
+            name = "the classic game" if first == Game(CLASSIC) else "the starting game"
+            remarks.insert(0, against(length, length_of(first, players), name))
     if players > 1:
         chances = race_of(game, players).win_probabilities()
         wins = comma_list([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)

@@ -409,7 +409,7 @@ def exercise(name: str, answer: Any) -> Verdict:
     verdict = exercises.JUDGES[name](answer)
     if callable(answer) or isinstance(answer, dict) or verdict is UNANSWERED:  # these say enough
         return verdict
-    seen = f"You gave {short_repr(answer, 300)}."
+    seen = f"You gave {short_repr(answer, 100)}."
     # A whole board must not bury the verdict.
     message = f"{verdict.message} {seen}" if len(seen) > 50 else f"{seen} {verdict.message}"
     return replace(verdict, message=message.strip())
