@@ -42,6 +42,7 @@ def source():
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
+BLANKS = ["days = ...", "shares = ..."]
 STUDENTS = rows(ASSIGNMENT, "Student")
 
 
@@ -49,9 +50,9 @@ def hand_in(folder, student, answers):
     """Fill in a copy as it was released, and return it with its place."""
     copy = nbformat.read(folder / "release/bicycle/bicycle.ipynb", 4)
     code = [line for cell in copy.cells[1:] for line in cell.source.splitlines()]
-    assert {line for line in code if line[0] != "#"} == {"raise NotImplementedError()"}
+    assert [line.partition("  #")[0] for line in code if line and line[0] != "#"] == BLANKS
     for cell, answer in zip(copy.cells[1::2], answers, strict=False):
-        cell.source = cell.source.replace("raise NotImplementedError()", answer)
+        cell.source = answer
     path = folder / "submitted" / student / "bicycle/bicycle.ipynb"
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(copy, path)
@@ -60,7 +61,7 @@ def hand_in(folder, student, answers):
 
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
-    """The page's two students, one who answers nothing, and one who deletes the tests."""
+    """The page's two students, and three who answer nothing, mistype and delete the tests."""
     _, make_folder, release, collect, mark = map(str.splitlines, blocks(ASSIGNMENT, "sh"))
     terminal = Terminal(tmp_path_factory.mktemp("lecturer"))
     terminal.type(make_folder)
@@ -69,6 +70,7 @@ def marked(tmp_path_factory):
     for student, *answers, _ in STUDENTS:
         hand_in(terminal.folder, student, answers)
     hand_in(terminal.folder, "blank", [])
+    hand_in(terminal.folder, "hasty", ["Days = 2.67"])
     copy, path = hand_in(terminal.folder, "tidy", STUDENTS[0][1:-1])
     del copy.cells[2::2]
     nbformat.write(copy, path)
@@ -87,14 +89,15 @@ def test_each_copy_gets_its_true_mark_and_her_own_table_is_kept(marked):
     marks = csv.DictReader((marked / "grades-2.csv").read_text(encoding="utf-8").splitlines())
     scores = {row["student_id"]: float(row["score"]) for row in marks}
     expected = {student: float(score) for student, *_, score in STUDENTS}
-    assert scores == expected | {"blank": 0, "tidy": expected["ada"]}
+    assert scores == expected | {"blank": 0, "hasty": 0, "tidy": expected["ada"]}
     assert (marked / "grades.csv").read_text() == "My own marks"
 
 
 @pytest.mark.slow
 def test_feedback_names_the_mistake_and_shows_no_hidden_test(marked):
-    assert re.search('tells him "(.*)"', ASSIGNMENT)[1] in feedback(marked, "ben")
-    assert "name 'days' is not defined" in feedback(marked, "blank")
-    for student in "ada", "ben", "blank", "tidy":
+    assert feedback(marked, "ben").count(re.search('tells him "(.*)"', ASSIGNMENT)[1]) == 1
+    assert "Not answered yet" in feedback(marked, "blank")
+    assert "name 'days' is not defined" in feedback(marked, "hasty")
+    for student in "ada", "ben", "blank", "hasty", "tidy":
         for hidden in "sl.check.answer", "MarkovChain", "8 / 3", "the bicycle starts at the park":
             assert hidden not in feedback(marked, student)

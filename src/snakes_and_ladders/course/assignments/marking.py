@@ -45,9 +45,11 @@ def hide_tests(page: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookN
     """Keep hidden tests out of the feedback. nbgrader shows them, and a traceback quotes them."""
     for cell in page.cells:
         cell.source, had_any = HIDDEN.subn("", cell.source)
-        for output in cell.get("outputs", []):
-            if had_any and output.output_type == "error":
-                output.traceback = [f"{output.ename}: {output.evalue}"]
+        if had_any and cell.cell_type == "code":
+            # A wrong verdict is on the error stream too, and need not be shown twice.
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for error in (output for output in cell.outputs if output.output_type == "error"):
+                error.traceback = [f"{error.ename}: {error.evalue}"]
     return page, resources
 
 
