@@ -12,9 +12,11 @@ import sys
 import time
 from collections import deque
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from itertools import pairwise
 
 import nbformat
+from packaging.version import Version
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 120  # seconds; a limit for a hung test, not a measure of speed
@@ -25,6 +27,9 @@ SETTINGS = {
     # Autosave is on, as readers have it, but comes often enough to fall inside every test.
     "docmanager-extension/plugin": {"autosaveInterval": 5},
 }
+OLD_LAB = Version(version("jupyterlab")) < Version("4.5")
+if OLD_LAB:  # it leaves a cell out of the page until a reader scrolls there, so no test can find it
+    SETTINGS["notebook-extension/tracker"] = {"windowingMode": "defer"}
 COURSE_LAB = [sys.executable, "-m", "snakes_and_ladders.course.lab"]  # what start.py runs
 PLAIN_LAB = [sys.executable, "-m", "jupyterlab"]
 expect.set_options(timeout=PATIENCE * 1000)
@@ -217,7 +222,7 @@ class Lab:
         self.wait_for_autosave()  # or the export's own save might meet it
         self.page.evaluate("() => { window.open = address => { window.exportAddress = address } }")
         self.choose("File", "Save and Export Notebook As", form)
-        if form == "HTML":
+        if form == "HTML" and not OLD_LAB:  # which neither asks nor sanitizes
             expect(self.page.get_by_label("Sanitize HTML output")).to_be_checked()
             self.agree()
         address = self.page.wait_for_function("window.exportAddress").json_value()
