@@ -50,7 +50,7 @@ def test_spread(lab):
     widget = lab.open("01_the_game_as_a_markov_chain").run().widget()
     widget.slide("Turns played", +6)
     widget.shows("After 7 turns")
-    widget.shows("0.2% of games are over")
+    widget.shows("0.2% of games that are over")
     widget.press("Play")
     expect(widget.handle("Turns played")).to_have_attribute("aria-valuenow", re.compile(r"^\d\d"))
     widget.press("Pause")

@@ -109,9 +109,7 @@ def test_a_parent_meets_short_cells(number):
 @pytest.mark.parametrize("path", SERIES, ids=lambda path: path.stem)
 def test_no_cell_passes_30_lines(path):
     cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
-    for cell in cells:
-        is_the_hand_in = "MY_GAMES =" in cell.source  # which must stand alone, and fit one screen
-        assert len(cell.source.splitlines()) <= (32 if is_the_hand_in else 30)
+    assert max(len(cell.source.splitlines()) for cell in cells) <= 30
 
 
 def sections(cells):

@@ -162,9 +162,10 @@ def test_a_lone_entry_between_gaps_in_a_column_is_one_state(edited):
 @pytest.mark.parametrize(
     "settings, cause",
     [
-        ({"MY_JUMPS": {3: 9, 7: 2, 11: 5}}, "on FINISH or past it"),
-        ({"MY_JUMPS": {2: 11}}, "Raise FINISH"),
-        ({"MY_JUMPS": {3: 9, 7: 2}}, "No piece rests on TARGET"),
+        ({"MY_JUMPS": {3: 9, 7: 2, 11: 5}}, "FINISH too low"),
+        ({"MY_JUMPS": {2: 11}}, "FINISH too low"),
+        ({"MY_JUMPS": {3: 9, 7: 2}}, "starts a jump"),
+        ({"MY_JUMPS": {9: 2}}, "starts a jump"),
     ],
 )
 def test_the_hand_in_stops_at_a_board_that_does_not_fit(edited, settings, cause):

@@ -220,6 +220,8 @@ class Lab:
         # The export opens a tab that lasts only until its download begins, and Playwright can miss
         # both. So note the address that JupyterLab opens, and fetch it with the browser's cookies.
         self.wait_for_autosave()  # or the export's own save might meet it
+        if OLD_LAB:  # whose export can lack outputs that came during an autosave
+            self.wait_for(f"{NOTEBOOK}.context.save()")
         self.page.evaluate("() => { window.open = address => { window.exportAddress = address } }")
         self.choose("File", "Save and Export Notebook As", form)
         if form == "HTML" and not OLD_LAB:  # which neither asks nor sanitizes

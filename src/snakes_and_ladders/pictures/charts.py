@@ -394,8 +394,11 @@ def scatter(
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
         axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
     axes.margins(y=0.1)
+    if groups:
+        axes.legend(fontsize=12)  # in a frame, or its markers would pass for points
     marked = ", ".join(f"{name} at ({a:.3g}, {b:.3g})" for name, (a, b) in labels.items())
-    return finished(axes, f"{y or 'y'} against {x or 'x'}. Marked: {marked or 'no points'}.")
+    alt = f"{y or 'y'} against {x or 'x'}. Marked: {marked or 'no points'}."
+    return finished(axes, alt, legend=False)
 
 
 # Maps

@@ -141,11 +141,12 @@ def spread_view(game: Game, turns: int) -> View:
     """Where a piece may be after some turns: a row of Pⁿ, painted on the board."""
     chances = Chain(game).distribution(turns)
     percents = {square: 100 * chance for square, chance in chances.items() if chance}
-    likeliest = max(percents, key=lambda square: round(percents[square], 9))
+    most = max(percents.values())
+    likeliest = [square for square in percents if math.isclose(percents[square], most)]
     remark = (
         f"Each square shows the percentage of games in which the piece is there. "
-        f"None is likelier than square {likeliest}. "
-        f"{chances[game.board.last]:.1%} of games are over."
+        f"Likeliest: {comma_list(likeliest, 6)}. "
+        f"The dark bars are the {chances[game.board.last]:.1%} of games that are over."
     )
     chart, marks = distribution(length_of(game), until=turns), {"values": percents, "form": ".1f"}
     return View(game, f"After {pluralise(turns, 'turn')}", [remark], [chart], marks)
