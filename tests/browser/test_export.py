@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
-from support.lab import OLD_LAB, saved_pictures, shows_pictures, write_notebook
+from support.lab import saved_pictures, shows_pictures, write_notebook
 
 COMMENT = (
     "# A roll that would pass the last square is wasted, but it still counts as one of the turns"
@@ -42,7 +42,6 @@ def test_an_export_has_every_picture_and_no_raw_tags(lab, course, form, tmp_path
     assert "</" not in text and "<img" not in text and "display:none" not in text
 
 
-@pytest.mark.skipif(OLD_LAB, reason="This JupyterLab offers no sanitized export.")
 def test_a_sanitized_export_runs_no_code(lab, course, tmp_path):
     markup = "<script>ran = 1</script><img src='data:,' onerror='ran = 1'><p>Kept</p>"
     markup += "<a href='javascript:ran = 1'>one</a><a href='DATA:text/html,two'>two</a>"

@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote
 
 import nbformat
 from playwright.sync_api import expect
-from support.lab import NOTEBOOK, OLD_LAB, bring_into_view
+from support.lab import NOTEBOOK, bring_into_view
 
 LINK = re.compile(r"\]\(([^):#]*\.ipynb)?#([^)\s]+)\)")
 
@@ -43,8 +43,7 @@ def test_every_link_to_a_heading_brings_it_into_view(lab, course):
             link.evaluate("link => link.closest('details')?.setAttribute('open', '')")
             bring_into_view(link).click()
 
-            attribute = "id" if OLD_LAB else "data-jupyter-id"
-            found = in_front(target).locator(f'[{attribute}="{heading}"]').first
+            found = in_front(target).locator(f'[data-jupyter-id="{heading}"]').first
             expect(found).to_be_in_viewport(ratio=0.5)
             found.element_handle().wait_for_element_state("stable")  # cells are laid out late
             expect(found).to_be_in_viewport(ratio=0.5)

@@ -12,11 +12,9 @@ import sys
 import time
 from collections import deque
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from itertools import pairwise
 
 import nbformat
-from packaging.version import Version
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 120  # seconds; a limit for a hung test, not a measure of speed
@@ -27,9 +25,6 @@ SETTINGS = {
     # Autosave is on, as readers have it, but comes often enough to fall inside every test.
     "docmanager-extension/plugin": {"autosaveInterval": 5},
 }
-OLD_LAB = Version(version("jupyterlab")) < Version("4.5")
-if OLD_LAB:  # it leaves a cell out of the page until a reader scrolls there, so no test can find it
-    SETTINGS["notebook-extension/tracker"] = {"windowingMode": "defer"}
 COURSE_LAB = [sys.executable, "-m", "snakes_and_ladders.course.lab"]  # what start.py runs
 PLAIN_LAB = [sys.executable, "-m", "jupyterlab"]
 expect.set_options(timeout=PATIENCE * 1000)
@@ -220,11 +215,9 @@ class Lab:
         # The export opens a tab that lasts only until its download begins, and Playwright can miss
         # both. So note the address that JupyterLab opens, and fetch it with the browser's cookies.
         self.wait_for_autosave()  # or the export's own save might meet it
-        if OLD_LAB:  # whose export can lack outputs that came during an autosave
-            self.wait_for(f"{NOTEBOOK}.context.save()")
         self.page.evaluate("() => { window.open = address => { window.exportAddress = address } }")
         self.choose("File", "Save and Export Notebook As", form)
-        if form == "HTML" and not OLD_LAB:  # which neither asks nor sanitizes
+        if form == "HTML":
             expect(self.page.get_by_label("Sanitize HTML output")).to_be_checked()
             self.agree()
         address = self.page.wait_for_function("window.exportAddress").json_value()
