@@ -194,8 +194,9 @@ def _require_sense(transitions: Transitions, start: State, **named: frozenset[St
             which = short_repr(set(squares) if len(squares) > 1 else min(squares))
             raise ValueError(
                 f"No piece rests on {quoted(sorted(squares))}, as it jumps on in the same turn, so "
-                f"choose another square for {name}. To ask about landing there instead, use "
-                f"Chain(game).landing_probability({which}), or expected_landings for a count."
+                f"choose another square for {name}. The chance of landing there is "
+                f"Chain(game).landing_probability({which}), and 1 minus that is the chance of "
+                "missing it. expected_landings counts the landings."
             )
 
 
