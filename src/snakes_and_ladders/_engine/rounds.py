@@ -141,7 +141,7 @@ def _race(own: list[Chances], peaks: list[Chances]) -> Table:
         cdf=np.cumsum(pmf),
         survival=np.prod(going_after, axis=0),
         wins_bound=np.transpose(wins_bound),
-        pmf_bound=np.minimum(sum(wins_bound), pmf_bound),
+        pmf_bound=np.asarray(np.minimum(sum(wins_bound), pmf_bound)),
         survival_bound=np.full(len(pmf), survival_bound),
     )
 
@@ -205,9 +205,9 @@ class Propagator:
 
     def _P_times(self, chances: Chances) -> Chances:
         if not self.exact and self.P.size < 40 * len(self.weights):  # too few zeros to skip
-            return self.P @ chances
+            return np.asarray(self.P @ chances)
         products = chances.T.take(self.columns, axis=1) * self.weights
-        return np.add.reduceat(products, self.row_starts, axis=1).T
+        return np.asarray(np.add.reduceat(products, self.row_starts, axis=1).T)
 
     def _divided(self, chances: Chances, n: int) -> Chances:
         return chances * np.array(Fraction(1, self.denominator**n)) if self.exact else chances

@@ -57,7 +57,7 @@ class Iterative:
         safe = unfinished * (risky == 0)
         means = self._means(safe, lambda going: safe * turn(going))
         changes = np.where(risky[:, start], np.inf, means - means[0])[1:]
-        return np.where(abs(changes) < NOISE * means[0], 0, changes)
+        return np.asarray(np.where(abs(changes) < NOISE * means[0], 0, changes))
 
     def _means(self, going: Floats, turn: Averaging) -> Any:
         start, players, total = self.game.board.start, self.players, np.zeros(len(going))

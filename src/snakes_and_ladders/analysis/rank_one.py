@@ -47,7 +47,7 @@ class RankOne:
         escape = self._escape[a] if self._escape[a].min() > DOUBTFUL else self._escape_again(a)
         with np.errstate(all="ignore"):
             taken = self._landed[a] / self._returns[a] / escape
-            return np.where(escape > 0, taken * self._change[a], np.inf)
+            return np.asarray(np.where(escape > 0, taken * self._change[a], np.inf))
 
     def removing(self, a: int) -> float | None:
         """The effect of taking away the jump on `a`, or None where the formula loses it.

@@ -151,7 +151,7 @@ def histogram(
     for i, (name, length) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
         turns = np.arange(min(top, length.rounds.horizon) + 1)
-        chances = length.rounds.up_to(turns[-1]).pmf.astype(float)
+        chances = length.rounds.up_to(len(turns) - 1).pmf.astype(float)
         shown = chances > 0 if log else turns >= length.shortest
         style = dashes + marker if top < 60 else dashes
         axes.plot(turns[shown], chances[shown], style, color=colour, ms=4, label=keyed(name))
