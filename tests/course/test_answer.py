@@ -227,3 +227,9 @@ def test_the_least_useful_ladder_needs_a_fit_board_and_a_foot():
     for answer in *unfit, (MASTERS, 9), (MASTERS, (3, 10)):
         assert sl.check.exercise("10.3", answer).status == "wrong"
     assert sl.check.exercise("10.3", (MASTERS, ...)).status == "unanswered"
+
+
+def test_exercise_4_6_lists_each_cause_once_and_drops_no_rival():
+    [cause] = sl.check.exercise("4.6", "5/3").causes
+    assert "NumPy counts from 0" in cause
+    assert len(sl.check.exercise("4.6", 1).causes) == 6

@@ -82,20 +82,25 @@ def key_2_4() -> Key:
     return _visits(replace(HOMEWORK, overshoot="bounce"), 7, mistakes)
 
 
-def _visits(game: Game, square: int, mistakes: dict[str, Any]) -> Key:
-    """An entry in the start's row of N. A usual mistake is added, unless one given is the same."""
+def _visits(
+    game: Game, square: int, mistakes: dict[str, Any], said_already: int | None = None
+) -> Key:
+    """An entry in the start's row of N. The usual mistakes are added to those given.
+
+    `said_already` is a square whose column they cover, and which must not be listed twice.
+    """
     chain, start = Chain(game), game.board.start
     N, chance = chain.fundamental, chain.visit_probability(square)
-    usual = {
+    mistakes |= {
         "you find the chance of a visit, not the number of visits": chance,
         "you add up the whole row, which counts every turn": chain.expected_turns(),
         "rows and columns are swapped": N.at(square, start),
     }
     for s in N.states:  # the right row and column come in too, but never fit a wrong answer
-        usual[f"you read the row of square {s}, not of {start}"] = N.at(s, square)
-        usual[f"you read the column of square {s}, not of {square}"] = N.at(start, s)
-    others = {note: v for note, v in usual.items() if not np.isclose(v, [*mistakes.values()]).any()}
-    return Key(N.at(start, square), mistakes | others)
+        mistakes[f"you read the row of square {s}, not of {start}"] = N.at(s, square)
+        if s != said_already:
+            mistakes[f"you read the column of square {s}, not of {square}"] = N.at(start, s)
+    return Key(N.at(start, square), mistakes)
 
 
 def judge_3_2(function: Any) -> Verdict:
@@ -133,7 +138,7 @@ def key_4_6() -> Key:
         "you read row 1, which is square 2's, since NumPy counts from 0": N[1, 6],
         "the extra ladder is left out": Chain(MASTERS).fundamental.at(1, 7),
     }
-    return _visits(game, 7, mistakes)
+    return _visits(game, 7, mistakes, said_already=8)
 
 
 def judge_5_1(end: Any) -> Verdict:
