@@ -188,7 +188,7 @@ def test_checks():
 
 
 #: Python's own, and the student's function that a check calls.
-NOT_OURS = {"dict", "zip", "function"}
+NOT_OURS = {"dict", "zip", "function", "print_last"}
 
 
 def last_name(node):
@@ -226,7 +226,7 @@ def not_made(page):
             arguments |= {keyword.arg for keyword in node.keywords}
             if not any(name in (called, "OPTION") and arguments <= given for called, given in made):
                 missing.append(ast.unparse(node))
-        elif isinstance(node, ast.Attribute) and node.attr not in used:
+        elif isinstance(node, ast.Attribute) and node.attr not in used | NOT_OURS:
             missing.append(ast.unparse(node))
     return missing
 

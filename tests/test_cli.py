@@ -25,7 +25,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # On a busy machine, a line of progress would come before the one line of an error.
     monkeypatch.setenv("SNAKES_AND_LADDERS_QUIET_SECONDS", "inf")
-    monkeypatch.setattr("snakes_and_ladders.display.QUIET_SECONDS", float("inf"))
+    monkeypatch.setattr("snakes_and_ladders.progress.QUIET_SECONDS", float("inf"))
 
 
 def contents(folder):
@@ -239,7 +239,7 @@ def test_many_versions_are_counted_as_they_are_made(capsys, monkeypatch):
         yield versions.PUBLISHED
 
     monkeypatch.setattr(versions, "versions", searched)
-    monkeypatch.setattr("snakes_and_ladders.display.QUIET_SECONDS", 0)
+    monkeypatch.setattr("snakes_and_ladders.progress.QUIET_SECONDS", 0)
     main(["assign", "out", "--versions", "11"])
     assert Path("out/keys/version_011").is_dir()
 

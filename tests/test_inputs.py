@@ -12,7 +12,7 @@ from snakes_and_ladders.numbers import require_fraction
 
 @pytest.mark.parametrize("value", [True, 2.0, "2", None, -1, 11, 10**5000, [2]], ids=type)
 def test_whole_refuses(value):
-    with pytest.raises(ValueError, match="The count must be a whole number from 0 to 10"):
+    with pytest.raises(sl.Refusal, match="The count must be a whole number from 0 to 10"):
         require_int(value, "The count", 0, 10)
 
 
@@ -48,6 +48,6 @@ def test_a_single_precision_float_is_read_at_its_own_precision():
     ],
 )
 def test_a_message_shows_a_value_as_it_is_written(call, written):
-    with pytest.raises(ValueError) as refusal:
+    with pytest.raises(sl.Refusal) as refusal:
         call()
     assert written in str(refusal.value)

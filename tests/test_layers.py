@@ -19,7 +19,8 @@ MODULES = {
 }
 #: From the bottom up. A part may import itself, and those in the layers before its own.
 LAYERS = [
-    {"display", "graph"},
+    {"refusal"},
+    {"completion", "display", "graph", "progress"},
     {"numbers"},
     {"inputs"},
     {"board"},
@@ -35,7 +36,7 @@ LAYERS = [
 ]
 JUPYTER = {"IPython", "jupyterlab", "nbconvert", "nbformat", "nbgrader", "nh3", "traitlets"}
 LIBRARIES = {
-    "display": {"tqdm"},
+    "progress": {"tqdm"},
     "files": {"bs4", "IPython"},
     "pictures": {"matplotlib", "resvg_py"},
     "widgets": {"anywidget", "ipywidgets", "IPython", "traitlets"},

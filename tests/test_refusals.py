@@ -34,9 +34,9 @@ def run():
 
 def test_a_refusal_is_its_message_and_the_readers_line(run):
     reply, shown, _ = run(f"faces = 0\n{NO_DIE}")
-    assert (reply["status"], reply["ename"]) == ("error", "ValueError")
-    assert shown == [f"ValueError: {reply['evalue']}\n  line 2: {NO_DIE}"]
-    assert "require_int" in run("%tb")[1][0]
+    assert (reply["status"], reply["ename"]) == ("error", "Refusal")
+    assert shown == [f"Refusal: {reply['evalue']}\n  line 2: {NO_DIE}"]
+    assert "require_int" in run("import traceback; traceback.print_last()")[2]
     assert run(f"try: {NO_DIE}\nexcept ValueError: print('caught')")[1:] == ([], "caught\n")
 
 
@@ -70,6 +70,15 @@ def test_the_readers_handler_is_kept_whenever_it_was_set(run):
     assert run(NO_DIE)[1:] == ([], "mine\n")
     run(HANDLER.format("ZeroDivisionError"))
     assert "Traceback" not in run(NO_DIE)[1][0]
+
+
+def test_importing_changes_nothing_in_ipython_even_twice(run):
+    forget = "[sys.modules.pop(name) for name in list(sys.modules) if name.startswith(sl.__name__)]"
+    run(f"import importlib, sys; {forget}")
+    look = "dict(vars(get_ipython()))"
+    changed = f"[name for name, value in {look}.items() if value is not before.get(name)]"
+    assert run(f"before = {look}; {SETUP}; importlib.reload(sl); print({changed})")[2] == "[]\n"
+    assert run(NO_DIE)[1][0].startswith("Refusal: The die")
 
 
 def test_a_script_does_not_load_ipython():

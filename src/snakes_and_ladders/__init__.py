@@ -13,10 +13,10 @@ from . import boards
 from .analysis.best_play import best_play
 from .analysis.jump_effects import jump_effects
 from .board import Board
-from .display import show_refusals_plainly
 from .files import parse_jumps, read_board, read_game, write_game
 from .game import Game
 from .markov import MarkovChain
+from .refusal import Refusal
 from .simulator import Share, play, sample_path, simulate
 from .solver import Chain, Race
 
@@ -31,6 +31,7 @@ __all__ = [
     "Game",
     "MarkovChain",
     "Race",
+    "Refusal",
     "Share",
     "best_play",
     "boards",
@@ -47,8 +48,6 @@ __all__ = [
     "widgets",
     "write_game",
 ]
-
-show_refusals_plainly()
 
 
 def __getattr__(name: str) -> Any:

@@ -6,8 +6,10 @@ from functools import partial
 from numbers import Integral
 from typing import Any, NoReturn
 
-from .display import short_repr, unlisted
+from .completion import unlisted
+from .display import short_repr
 from .inputs import require_int
+from .refusal import Refusal
 
 MOST_SQUARES = 2_000
 
@@ -58,7 +60,7 @@ class Board:
         tidy("last", require_int(self.last, "The last square", 1, MOST_SQUARES))
         tidy("start", require_int(self.start, "The start square", 0, self.last - 1))
         if not isinstance(self.jumps, Mapping):
-            raise ValueError(
+            raise Refusal(
                 f"The jumps must be a dict such as {{2: 7, 5: 3}}, not {short_repr(self.jumps)}. "
                 "To read them from text, use parse_jumps."
             )
@@ -93,7 +95,7 @@ class Board:
         """
         source, target = self._checked_jump(source, target)
         if source in self.jumps:
-            raise ValueError(
+            raise Refusal(
                 f"Square {source} already has the jump {source}→{self.jumps[source]}. "
                 "Remove that one first, or choose another square."
             )
@@ -118,7 +120,7 @@ class Board:
         """
         if self.square(source) not in self.jumps:
             choices = ", ".join(map(str, self.jumps)) or "no square of this board"
-            raise ValueError(f"No jump begins on square {source}. Jumps begin on {choices}.")
+            raise Refusal(f"No jump begins on square {source}. Jumps begin on {choices}.")
         jumps = {a: b for a, b in self.jumps.items() if a != source}
         return Board(self.last, jumps=jumps, start=self.start)
 
@@ -138,21 +140,21 @@ class Board:
                 )
             elif source == self.last < MOST_SQUARES:
                 advice += " Or raise the last square."
-            raise ValueError(
+            raise Refusal(
                 f"The {jump} begins on the {which} square, where no jump may begin. {advice}"
             )
         if source == target:
-            raise ValueError(f"The {jump} goes nowhere. End it on another square.")
+            raise Refusal(f"The {jump} goes nowhere. End it on another square.")
         return source, target
 
     def _jump_end(self, value: object, name: str) -> int:
         """One end of a jump. If it is off the board, it may be the board that is wrong."""
         if isinstance(value, Integral) and self.last < int(value) <= MOST_SQUARES:
-            raise ValueError(
+            raise Refusal(
                 f"{name} is past the last square, {self.last}. Move it, or raise the last square."
             )
         if isinstance(value, Integral) and 0 <= int(value) < self.start:
-            raise ValueError(
+            raise Refusal(
                 f"{name} is before the start square, {self.start}. Move it, or lower the start."
             )
         return self.square(value, name)

@@ -12,11 +12,12 @@ from typing import NoReturn
 
 from .course.assignments import papers, versions
 from .course.lab import FIRST_NOTEBOOK, open_lab
-from .display import with_progress
 from .files import cannot_read, read_file
 from .files.parsed import prefixed
 from .files.writing import differing, write_new, write_whole
 from .game import Game
+from .progress import with_progress
+from .refusal import Refusal
 
 FOLDER = Path("markov-course")
 COURSE = (
@@ -80,7 +81,7 @@ def main(arguments: list[str] | None = None) -> None:
             _assign(options)
         else:
             _lab(options.folder, options.copy_only, others)
-    except (ValueError, OSError) as problem:
+    except (Refusal, OSError) as problem:
         parser.error(str(problem))
     except KeyboardInterrupt:
         sys.exit("snakes-and-ladders: interrupted")
@@ -93,7 +94,7 @@ def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
     paths = sorted(path for pattern in COURSE for path in course.glob(pattern) if path.is_file())
     files = {str(path.relative_to(course)): path.read_bytes() for path in paths}
     if FIRST_NOTEBOOK not in files:
-        raise ValueError("The notebooks are missing from this install. Install the package again.")
+        raise Refusal("The notebooks are missing from this install. Install the package again.")
     changed = differing(folder, files)
     print(f"Copied {write_new(folder, files)} files to {folder}.")
     if changed:
@@ -110,7 +111,7 @@ def _assign(options: argparse.Namespace) -> None:
     # A sheet from one seed beside a key from another would be worse than no files at all.
     for name in changed:
         if name not in papers.SETTINGS and not papers.is_same_version(folder, name, texts):
-            raise ValueError(
+            raise Refusal(
                 f"{folder / name} exists, with other contents. "
                 "Nothing was written. Use another folder, or the seed that made this one."
             )
@@ -127,11 +128,11 @@ def _assign(options: argparse.Namespace) -> None:
 def _papers(options: argparse.Namespace) -> dict[str, str]:
     if options.board is None:
         if (options.last, options.start, options.faces, options.loki) != (None,) * 4:
-            raise ValueError("--last, --start, --faces and --loki only go with --board FILE.")
+            raise Refusal("--last, --start, --faces and --loki only go with --board FILE.")
     elif options.practice:
-        raise ValueError("The practice assignments have their own boards. Leave out --board.")
+        raise Refusal("The practice assignments have their own boards. Leave out --board.")
     if options.versions != 1 and (options.practice or options.board):
-        raise ValueError("--board and --practice give one version. Leave out --versions.")
+        raise Refusal("--board and --practice give one version. Leave out --versions.")
     if options.practice:
         return papers.practice_set()
     if options.board:
@@ -147,7 +148,7 @@ def _seed(folder: Path) -> int:
     """The folder's own seed, or for a new folder one that nobody can guess."""
     if (file := folder / papers.SEED).exists():
         if not (text := file.read_bytes().strip()).isdigit():
-            raise ValueError(f"{file} should hold one whole number. Mend it, or use --seed.")
+            raise Refusal(f"{file} should hold one whole number. Mend it, or use --seed.")
         return int(text)
     # Earlier releases kept no seed, and used 1 unless they were given another.
     return 1 if any(folder.glob("keys/version_*")) else secrets.randbits(64)
@@ -162,5 +163,5 @@ def _own_game(options: argparse.Namespace) -> Game:
         return replace(game, die=4 if options.faces is None else options.faces)
     print(f"Read these rules: {game.rules}")
     if options.faces not in (None, game.faces):
-        raise ValueError(f"The file's die has {game.faces} faces. Change it, or leave out --faces.")
+        raise Refusal(f"The file's die has {game.faces} faces. Change it, or leave out --faces.")
     return game

@@ -1,27 +1,15 @@
-"""What a reader sees of the package's workings: values, refusals, progress and Tab's list."""
+"""Writing values, numbers and lists for a reader, in messages, tables and pictures."""
 
-import dis
-import linecache
 import math
-import os
 import reprlib
-import sys
-import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from numbers import Integral
-from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
-# Saved notebooks must not depend on the speed of a machine, so their tools set this to "inf".
-QUIET_SECONDS = float(os.environ.get("SNAKES_AND_LADDERS_QUIET_SECONDS", "3"))
-
-STANDARD_LIBRARY = (os.path.dirname(reprlib.__file__), "<frozen")
-
-Item = TypeVar("Item")
+from .refusal import Refusal
 
 
 class _AsWritten(reprlib.Repr):
@@ -87,7 +75,7 @@ def format_number(value: Any, form: str, *, fractions_below: float = 0, minus: s
     try:
         words = format(value if isinstance(value, Integral) else float(value), form)
     except (TypeError, ValueError):
-        raise ValueError(
+        raise Refusal(
             f"{short_repr(form)} is no format for {short_repr(value)}. Try form='.2f' or '.0%'."
         ) from None
     if words[0] in "+-" and not words.strip("+-0.%"):
@@ -100,90 +88,3 @@ def with_error(estimate: float, error: float) -> str:
     """Write an estimate and its standard error, both rounded to two digits of the error."""
     places = max(0, 1 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
     return f"{estimate:.{places}f} ± {error:.{places}f}"
-
-
-class _Line(tqdm):  # type: ignore[misc]
-    monitor_interval = 0  # or it starts a thread, which Python in a browser cannot do
-
-
-def with_progress(items: Iterable[Item] | None, words: str, total: int | None = None) -> Any:
-    """Loop over some items, with a line of progress if that is slow.
-
-    `words` has a place for the count, as in "Played {} games". With no items, use the result in a
-    `with`, and call its `update` with each amount done.
-    """
-    # A notebook paints the error stream red, and a script may want its output left alone.
-    in_notebook = hasattr(sys.stdout, "pub_thread") or sys.platform == "emscripten"
-    return _Line(
-        items,
-        total=total,
-        bar_format=words.format("{n:,} of {total:,}") + " ({percentage:.0f}%)",
-        file=sys.stdout if in_notebook else sys.stderr,
-        delay=QUIET_SECONDS,
-        mininterval=0.5,
-        miniters=1,
-        position=0,
-    )
-
-
-def is_readers_code(frame: FrameType) -> bool:
-    """Whether a frame runs the reader's own code, and not ours or a library's."""
-    file = frame.f_code.co_filename
-    return not (_is_ours(frame) or file.startswith(STANDARD_LIBRARY) or "-packages" in file)
-
-
-def _is_ours(frame: FrameType) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] == __package__
-
-
-def _refusal_lines(error: ValueError) -> list[str]:
-    """A refusal's message and the reader's lines that led to it, or nothing for any other error.
-
-    A refusal comes from a `raise` statement of ours. An error in NumPy's compiled code also ends
-    in one of our frames, but at some other instruction.
-    """
-    frames, end = list(traceback.walk_tb(error.__traceback__)), error.__traceback__
-    while end and end.tb_next:
-        end = end.tb_next
-    if not end or not _is_ours(end.tb_frame):
-        return []
-    if dis.opname[end.tb_frame.f_code.co_code[end.tb_lasti]] != "RAISE_VARARGS":
-        return []
-    places = [(frame.f_code.co_filename, n) for frame, n in frames if is_readers_code(frame)]
-    lines = [f"  line {n}: {linecache.getline(file, n).strip()}" for file, n in places]
-    return [f"ValueError: {error}", *lines]
-
-
-def show_refusals_plainly() -> None:
-    """In IPython, show a refusal without a traceback through the package. `%tb` still has one.
-
-    This changes only how the error is drawn. It leaves `set_custom_exc` to the reader, because a
-    shell has room for just one such handler.
-    """
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None:
-        return
-    show_as_usual = shell.showtraceback
-
-    def show(*arguments: Any, **options: Any) -> None:
-        error = sys.exception()
-        if isinstance(error, ValueError) and (lines := _refusal_lines(error)):
-            # IPython lets an error draw itself. This one does so once, and then as usual.
-            vars(error)["_render_traceback_"] = lambda: lines
-            show_as_usual(*arguments, **options)
-            del vars(error)["_render_traceback_"]
-        else:
-            show_as_usual(*arguments, **options)
-
-    shell.showtraceback = show
-
-
-def unlisted(*names: str) -> Callable[[type[Item]], type[Item]]:
-    """Keep some attributes of a class out of Tab's list, because only the package uses them."""
-
-    def hide(kind: Any) -> Any:
-        listing = kind.__dir__
-        kind.__dir__ = lambda self: [name for name in listing(self) if name not in names]
-        return kind
-
-    return hide

@@ -17,9 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .board import Board
-from .display import short_repr, unlisted, with_progress
+from .completion import unlisted
+from .display import short_repr
 from .graph import Graph, search
 from .inputs import MOST_FACES, Die, parse_die, parse_rolls, require_int
+from .progress import with_progress
+from .refusal import Refusal
 
 OVERSHOOTS = ("stay", "bounce", "win")
 THIRD_ROLLS = {"restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
@@ -205,7 +208,7 @@ class Game:
         def following(now: TurnState) -> list[TurnState]:
             results[now] = [self.step(now, roll) for roll in self.rolls]
             if len(results) * len(self.rolls) > MOST_RESULTS:
-                raise ValueError(
+                raise Refusal(
                     "With three_in_a_row, a turn of this game can go in too many ways to follow. "
                     "Let fewer rolls earn another."
                 )
@@ -323,10 +326,10 @@ class Game:
 
     def __post_init__(self) -> None:
         if not isinstance(self.board, Board):
-            raise ValueError(f"A game needs a Board, like Board(9), not {short_repr(self.board)}.")
+            raise Refusal(f"A game needs a Board, like Board(9), not {short_repr(self.board)}.")
         if not isinstance(self.overshoot, str) or self.overshoot not in OVERSHOOTS:
             choices, given = " or ".join(f'"{r}"' for r in OVERSHOOTS), short_repr(self.overshoot)
-            raise ValueError(f"The overshoot rule must be {choices}, not {given}.")
+            raise Refusal(f"The overshoot rule must be {choices}, not {given}.")
         tidy = partial(object.__setattr__, self)  # the class is frozen
         tidy("die", parse_die(self.die))
         most_dice = MOST_FACES // self.faces
@@ -334,12 +337,12 @@ class Game:
         for name in "again", "enter":
             tidy(name, parse_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
         if self.again and self.chance_of_again == 1:
-            raise ValueError("Every roll is in again, so no turn would end. Leave one out.")
+            raise Refusal("Every roll is in again, so no turn would end. Leave one out.")
         if (third := self.three_in_a_row) not in [None, *THIRD_ROLLS]:
             given = short_repr(third)
-            raise ValueError(f'three_in_a_row must be "restart" or "cancel", not {given}.')
+            raise Refusal(f'three_in_a_row must be "restart" or "cancel", not {given}.')
         if third and not self.again:
-            raise ValueError("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
+            raise Refusal("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -383,5 +386,5 @@ class Game:
 def require_game(game: object) -> Game:
     """Return `game` if it is one. Passing a bare board is an easy slip to make."""
     if not isinstance(game, Game):
-        raise ValueError(f"This needs a Game, such as Game(board, die=6), not {short_repr(game)}.")
+        raise Refusal(f"This needs a Game, such as Game(board, die=6), not {short_repr(game)}.")
     return game

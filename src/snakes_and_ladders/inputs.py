@@ -10,6 +10,7 @@ import numpy as np
 
 from .display import short_repr
 from .numbers import parse_row, simplest_fraction
+from .refusal import Refusal
 
 MOST_FACES = 200
 MOST_PLAYERS = 20
@@ -20,22 +21,22 @@ Die = int | Sequence[float | Fraction | str]
 def require_int(value: object, name: str, least: int, most: float = math.inf) -> int:
     """Return `value` as an int, or explain why it is no whole number from `least` to `most`.
 
-    >>> require_int(0, "The number of faces", 1, 200)
+    >>> require_int(0, "The count", 1, 200)
     Traceback (most recent call last):
-    ValueError: The number of faces must be a whole number from 1 to 200, not 0.
+    snakes_and_ladders.refusal.Refusal: The count must be a whole number from 1 to 200, not 0.
     """
     if isinstance(value, Fraction) and value.denominator == 1:
         value = value.numerator
     if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
     allowed = f"of at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
-    raise ValueError(f"{name} must be a whole number {allowed}, not {short_repr(value)}.")
+    raise Refusal(f"{name} must be a whole number {allowed}, not {short_repr(value)}.")
 
 
 def require_bool(value: object, name: str) -> bool:
     """Return `value` if it is True or False."""
     if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, not {short_repr(value)}.")
+        raise Refusal(f"{name} must be True or False, not {short_repr(value)}.")
     return bool(value)
 
 
@@ -48,7 +49,7 @@ def parse_die(die: Any) -> Die:
     faces = enumerate(np.asarray(_by_face(die)) if is_an_array else die, 1)
     weights = parse_weights({f"The weight of face {face}": weight for face, weight in faces})
     if not any(weights):
-        raise ValueError(f"Every weight in {short_repr(die)} is zero. Give some face more.")
+        raise Refusal(f"Every weight in {short_repr(die)} is zero. Give some face more.")
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
 
 
@@ -58,7 +59,7 @@ def _by_face(die: Any) -> Any:
     if faces == list(range(len(faces))):
         return die
     if set(faces) != set(range(1, len(faces) + 1)):
-        raise ValueError(f"The die's labels must be its faces 1, 2, …, not {short_repr(faces)}.")
+        raise Refusal(f"The die's labels must be its faces 1, 2, …, not {short_repr(faces)}.")
     return die.sort_index()
 
 
@@ -66,8 +67,8 @@ def parse_weights(values: dict[str, Any]) -> list[Fraction]:
     """Read some numbers, zero or more, that belong together. Each is keyed by what to call it."""
     names, given = list(values), list(values.values())
 
-    def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> ValueError:
-        return ValueError(f"{names[i]} {why} {short_repr(given[i])}.")
+    def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> Refusal:
+        return Refusal(f"{names[i]} {why} {short_repr(given[i])}.")
 
     meant, in_doubt = parse_row(given, refusal)
     if in_doubt:
@@ -78,7 +79,7 @@ def parse_weights(values: dict[str, Any]) -> list[Fraction]:
 def parse_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
     """Make one roll or several into a tuple. None is no roll."""
     if isinstance(rolls, str):
-        raise ValueError(f"{name} takes a roll or a list, such as [1, 6], not {short_repr(rolls)}.")
+        raise Refusal(f"{name} takes a roll or a list, such as [1, 6], not {short_repr(rolls)}.")
     if not isinstance(rolls, Iterable):
         rolls = [] if rolls is None else [rolls]
     return tuple(sorted({require_int(roll, f"Each roll in {name}", least, most) for roll in rolls}))
@@ -90,13 +91,13 @@ def parse_seats(game: Any, players: Any, starts: Any, *, default: int) -> list[t
     if isinstance(starts, Sequence | np.ndarray) and not isinstance(starts, str):
         counts["starts"] = len(starts)
     elif starts is not None:
-        raise ValueError(f"starts must be a list such as [75, 92], not {short_repr(starts)}.")
+        raise Refusal(f"starts must be a list such as [75, 92], not {short_repr(starts)}.")
     if isinstance(game, list | tuple):
         counts["games"] = len(game)
     sizes = {require_int(n, f"The number of {name}", 1, MOST_PLAYERS) for name, n in counts.items()}
     if len(sizes) > 1:
         given = " but ".join(f"{size} {name}" for name, size in counts.items())
-        raise ValueError(f"There are {given}. Give one of each for every seat.")
+        raise Refusal(f"There are {given}. Give one of each for every seat.")
     size = sizes.pop() if sizes else default
     games = game if "games" in counts else [game] * size
     return list(zip(games, [None] * size if starts is None else starts, strict=True))

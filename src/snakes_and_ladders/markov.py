@@ -49,9 +49,11 @@ from ._engine.questions import Question, parse_outset, parse_state, parse_until
 from ._engine.rounds import Rounds
 from ._engine.transitions import State
 from ._engine.working import BalanceWorking, Working, work_out, work_out_balance
-from .display import comma_list, quoted, short_repr, unlisted
+from .completion import unlisted
+from .display import comma_list, quoted, short_repr
 from .inputs import require_bool, require_int
 from .numbers import Number, require_fraction
+from .refusal import Refusal
 
 
 class FirstPassage(Question):
@@ -465,7 +467,7 @@ class MarkovChain:
         The chain must be irreducible. In floats, flows within one part in 10⁹ count as equal.
         """
         if len(self.classes) > 1:
-            raise ValueError(
+            raise Refusal(
                 f"Only an irreducible chain can be called reversible or not, and this one has "
                 f"{len(self.classes)} classes. Make a chain of one closed class, and ask that."
             )
@@ -478,7 +480,7 @@ class MarkovChain:
         closed, *others = self._closed_classes
         if others:
             named = comma_list([f"{{{quoted(group)}}}" for group in self._closed_classes], 6)
-            raise ValueError(
+            raise Refusal(
                 f"The long run depends on which closed class the chain enters: {named}. So there "
                 "are many stationary distributions. visit_probability gives each class's chance."
             )
@@ -582,7 +584,7 @@ class GameLength:
         """
         level = require_fraction(q, "The level of a quantile")
         if level > 1:
-            raise ValueError(f"The level of a quantile must be from 0 to 1, not {short_repr(q)}.")
+            raise Refusal(f"The level of a quantile must be from 0 to 1, not {short_repr(q)}.")
         sure = [passage for passage in self.passages if not passage.traps]
         ending = 1 if sure else self._chance_of_ending(exact=self.passages[0].exact)
         if not sure and math.isclose(ending, level, rel_tol=tails.CLOSE):

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .display import short_repr
+from .refusal import Refusal
 
 Floats = NDArray[np.float64]
 Number = float | Fraction
@@ -64,7 +65,7 @@ def require_fraction(value: object, name: str) -> Fraction:
     """
     number = parse_number(value)
     if number is None or not 0 <= number < math.inf:
-        raise ValueError(f"{name} must be a finite number, zero or more, not {short_repr(value)}.")
+        raise Refusal(f"{name} must be a finite number, zero or more, not {short_repr(value)}.")
     if isinstance(number, float):
         tolerance = max(4 * EPSILON, number * epsilon_of([value]) / 2)
         number = float(_nearest_simple(np.array([number]), np.array(tolerance))[0][0])
@@ -96,7 +97,7 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 
 def parse_row(
-    values: Sequence[object], refusal: Callable[[int], ValueError]
+    values: Sequence[object], refusal: Callable[[int], Refusal]
 ) -> tuple[list[Number], list[int]]:
     """Read some chances or weights that belong together, and list the places of those in doubt.
 

@@ -26,10 +26,12 @@ from ._engine.loops import BATCH, Watch, play_many, stretches
 from ._engine.questions import Question, parse_outset, parse_visit
 from ._engine.transitions import Transitions
 from ._engine.turns import game_transitions
-from .display import short_repr, unlisted, with_error
+from .completion import unlisted
+from .display import short_repr, with_error
 from .game import Game, RollResult, TurnState, require_game
 from .inputs import parse_seats, require_int
 from .markov import MarkovChain
+from .refusal import Refusal
 
 MOST_STEPS = 10_000_000  # of one path, at 8 bytes each
 
@@ -227,7 +229,7 @@ def simulate(
     True
     """
     if start is not None and starts is not None:
-        raise ValueError("Give start (for everyone) or starts (seat by seat), but not both.")
+        raise Refusal("Give start (for everyone) or starts (seat by seat), but not both.")
     # A seat is one player's chain, start and target. The watch notes any visits on the way.
     seats = [
         Question.parse(_transitions(own), start=start if first is None else first, until=until)
@@ -235,7 +237,7 @@ def simulate(
     ]
     watch = Watch(*parse_visit(seats[0].transitions, visit, avoid, seats[0].start))
     if watch.visit and len(seats) > 1:
-        raise ValueError(
+        raise Refusal(
             f"visit= follows one piece, and this run has {len(seats)}. "
             "Use one player, or keep_moves=True and look at the moves."
         )
@@ -307,14 +309,14 @@ class Run:
     def visited(self) -> "Share":
         """The share of the games in which the piece rested on a square given as `visit`."""
         if self._visits is None:
-            raise ValueError("This run watched no square. Use simulate(game, visit=3), say.")
+            raise Refusal("This run watched no square. Use simulate(game, visit=3), say.")
         return Share(self._visits, self.games)
 
     @property
     def moves(self) -> "Moves":
         """Every roll, if the run was made with `keep_moves=True`."""
         if self._moves is None:
-            raise ValueError("This run kept no moves. Use simulate(game, keep_moves=True).")
+            raise Refusal("This run kept no moves. Use simulate(game, keep_moves=True).")
         return self._moves
 
     def __repr__(self) -> str:
@@ -378,9 +380,9 @@ class Share(float):
     def __new__(cls, hits: Any, games: int | None = None) -> "Share":
         if games is None:
             if np.asarray(hits).dtype != bool:
-                raise ValueError(f"A share needs a True or False a game, not {short_repr(hits)}.")
+                raise Refusal(f"A share needs a True or False a game, not {short_repr(hits)}.")
             if not np.size(hits):
-                raise ValueError("No games were selected, so there is no share. Check the test.")
+                raise Refusal("No games were selected, so there is no share. Check the test.")
             hits, games = np.sum(hits), np.size(hits)
         games = require_int(games, "The number of games", 1)
         hits = require_int(hits, "The count", 0, games)

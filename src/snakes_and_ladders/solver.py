@@ -25,11 +25,13 @@ from ._engine.questions import parse_several
 from ._engine.tails import win_chances
 from ._engine.transitions import Transitions
 from ._engine.turns import game_transitions, roll_by_roll
-from .display import quoted, unlisted
+from .completion import unlisted
+from .display import quoted
 from .game import Game, TurnState, require_game
 from .inputs import parse_seats
 from .markov import FirstPassage, GameLength, MarkovChain
 from .numbers import Number
+from .refusal import Refusal
 
 
 class Chain(MarkovChain):
@@ -171,7 +173,7 @@ class Race:
             chain = own if isinstance(own, MarkovChain) else Chain(own)
             passage = chain.first_passage(start=start)
             if not passage.target:
-                raise ValueError("This chain has no absorbing state. Give its finish the row {}.")
+                raise Refusal("This chain has no absorbing state. Give its finish the row {}.")
             passages.append(replace(passage, exact=False))
         alike = {passage: passage for passage in passages}  # equal seats share their work
         self.length = GameLength(tuple(alike[passage] for passage in passages))

@@ -76,5 +76,5 @@ def test_a_slow_corner_of_a_quick_game():
     ],
 )
 def test_refusals(ask, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         ask()

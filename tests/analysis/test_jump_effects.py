@@ -75,12 +75,12 @@ def test_ties_are_listed_in_order_of_their_squares():
 def test_a_jump_that_the_board_would_refuse(jump):
     effects = sl.jump_effects(MASTERS)
     assert jump not in effects
-    with pytest.raises(ValueError, match="jump"):
+    with pytest.raises(sl.Refusal, match="jump"):
         effects[jump]
 
 
 def test_an_endless_game_is_refused():
-    with pytest.raises(ValueError, match="may never end"):
+    with pytest.raises(sl.Refusal, match="may never end"):
         sl.jump_effects(TRAPPED)
 
 
@@ -90,7 +90,7 @@ def test_get_gives_the_default_for_a_jump_that_cannot_be():
 
 
 def test_a_slow_ranking_shows_its_progress(monkeypatch, capsys):
-    monkeypatch.setattr("snakes_and_ladders.display.QUIET_SECONDS", 0)
+    monkeypatch.setattr("snakes_and_ladders.progress.QUIET_SECONDS", 0)
     sl.jump_effects(CLASSIC).best(1)
     assert capsys.readouterr().err.endswith("from 80 of 80 squares (100%)\n")
 

@@ -163,7 +163,7 @@ def test_a_mistake_in_a_matrix_is_named_only_if_it_alone_fits():
     ["six", ..., None, True, np.nan, {}, [], [[1, 2], [3]], {"a": "b"}, [[[1]]], {1, 2}, MASTERS],
 )
 def test_a_bad_right_answer_is_refused_before_any_student_answers(right):
-    with pytest.raises(ValueError, match="The right answer must be a number"):
+    with pytest.raises(sl.Refusal, match="The right answer must be a number"):
         sl.check.answer(..., right)
 
 
@@ -179,7 +179,7 @@ def test_a_bad_right_answer_is_refused_before_any_student_answers(right):
     ],
 )
 def test_bad_mistakes_and_hints_are_refused(right, options, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(sl.Refusal, match=words):
         sl.check.answer(..., right, **options)
 
 

@@ -190,7 +190,7 @@ def test_the_naive_answers_pass_on_any_board(case):
 
 
 def test_an_unknown_exercise_is_refused():
-    with pytest.raises(ValueError, match="no exercise '99.1'"):
+    with pytest.raises(sl.Refusal, match="no exercise '99.1'"):
         sl.check.exercise("99.1", 1)
 
 

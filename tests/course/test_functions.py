@@ -112,7 +112,7 @@ def test_an_empty_function_is_unanswered():
 
 
 def test_a_result_in_place_of_the_function_is_refused():
-    with pytest.raises(ValueError, match="without brackets"):
+    with pytest.raises(sl.Refusal, match="without brackets"):
         sl.check.play(7, HOMEWORK)
 
 

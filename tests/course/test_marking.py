@@ -17,6 +17,7 @@ from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
 from support import manual
 
+import snakes_and_ladders as sl
 from snakes_and_ladders.cli import main
 from snakes_and_ladders.course.assignments.marking import restore_cells
 from snakes_and_ladders.course.assignments.papers import practice_set, published
@@ -368,7 +369,7 @@ def blank():
     [("setup", "4: 8", "4: 6"), ("setup", "0, 9, 4", "0, 9, 6"), ("q1b", "start=6", "start=3")],
 )
 def test_another_question_under_the_same_title_is_refused(restored, blank, name, old, new):
-    with pytest.raises(ValueError, match=f"ada .*{new}.*{old}"):
+    with pytest.raises(sl.Refusal, match=f"ada .*{new}.*{old}"):
         restored(editing(blank, name, old, new))
 
 
@@ -379,7 +380,7 @@ def test_tidied_spaces_do_not_make_another_board(restored, blank):
 def test_a_new_copy_is_not_marked_against_a_key_that_asks_for_other_things(restored, blank):
     key = zipfile.ZipFile(LATER).read("published/keys/1_another_board.ipynb")
     Path("keys/a/b.ipynb").write_bytes(key)
-    with pytest.raises(ValueError, match="keys/a"):
+    with pytest.raises(sl.Refusal, match="keys/a"):
         restored(blank)
 
 

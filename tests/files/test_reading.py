@@ -219,7 +219,7 @@ REFUSED = [
 
 @pytest.mark.parametrize(("text", "message"), REFUSED, ids=lambda value: repr(value)[:40])
 def test_what_is_unclear_is_refused_with_its_place_and_cause(text, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         sl.parse_jumps(text)
 
 
@@ -228,7 +228,7 @@ def test_what_is_unclear_is_refused_with_its_place_and_cause(text, message):
     [("end[2] = 13", "separate lists"), ("1 1", "1->1"), ("1 1\n2 7\n5 3", "1->1")],
 )
 def test_a_refusal_says_nothing_untrue(text, untrue):
-    with pytest.raises(ValueError, match="^Line 1: ") as refusal:
+    with pytest.raises(sl.Refusal, match="^Line 1: ") as refusal:
         sl.parse_jumps(text)
     assert untrue not in str(refusal.value)
 
@@ -237,7 +237,7 @@ def test_a_refusal_says_nothing_untrue(text, untrue):
     "text", ["starts = [2, 5]\nends = [7, 3]", "starts <- c(2, 5)", "[[2, 5, 8], [7, 3, 4]]"]
 )
 def test_parallel_lists_are_shown_the_python_that_pairs_them(text):
-    with pytest.raises(ValueError, match=r"dict\(zip\(starts, ends\)\)"):
+    with pytest.raises(sl.Refusal, match=r"dict\(zip\(starts, ends\)\)"):
         sl.parse_jumps(text)
 
 
@@ -273,7 +273,7 @@ def test_encodings_and_line_ends(tmp_path, encoding, end):
 def test_a_file_is_refused_by_name(tmp_path, contents, options, message):
     if contents is not None:
         (tmp_path / "mine.txt").write_bytes(contents)
-    with pytest.raises(ValueError, match=f"mine.txt.*{message}"):
+    with pytest.raises(sl.Refusal, match=f"mine.txt.*{message}"):
         sl.read_board(tmp_path / "mine.txt", **options)
 
 

@@ -118,7 +118,7 @@ def test_a_pasted_game(text):
 @pytest.mark.parametrize("read", [sl.read_game, sl.read_board])
 def test_a_mistake_in_a_saved_game_is_refused(tmp_path, read, old, new, message):
     (tmp_path / "game.json").write_text(VERSION_2.read_text().replace(old, new))
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         read(tmp_path / "game.json")
 
 
@@ -137,7 +137,7 @@ def test_a_mistake_in_a_saved_game_is_refused(tmp_path, read, old, new, message)
     ],
 )
 def test_rules_that_cannot_be_read_are_refused(text, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         read_text(text)
 
 
@@ -146,7 +146,7 @@ def test_saving_understands_home_and_never_overwrites(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     sl.write_game(SAVED, "~/game.json")
     for name in "~/game.json", "~":
-        with pytest.raises(ValueError, match="exists, and is untouched"):
+        with pytest.raises(sl.Refusal, match="exists, and is untouched"):
             sl.write_game(HOMEWORK, name)
     assert sl.read_game("~/game.json") == SAVED and os.listdir(tmp_path) == ["game.json"]
 
@@ -162,7 +162,7 @@ def test_a_save_that_fails_leaves_nothing(tmp_path, monkeypatch):
         (SAVED.board, tmp_path / "game.json", "needs a Game"),
         (SAVED, "", "is not a file name"),
     ]:
-        with pytest.raises(ValueError, match=message):
+        with pytest.raises(sl.Refusal, match=message):
             sl.write_game(game, path)
     assert os.listdir(tmp_path) == []
 
@@ -171,7 +171,7 @@ def test_an_upload_is_read_as_a_file_is():
     upload = memoryview(game_file(SAVED).encode("utf-16"))
     assert read_bytes(upload, "game.json") == read_text(game_file(SAVED))
     for data, message in (b"", "no jumps"), (b" " * 1_000_001, "over 1 MB"):
-        with pytest.raises(ValueError, match=f"Cannot read 'up.txt'.*{message}"):
+        with pytest.raises(sl.Refusal, match=f"Cannot read 'up.txt'.*{message}"):
             read_bytes(data, "up.txt")
 
 
@@ -188,5 +188,5 @@ def test_an_upload_is_read_as_a_file_is():
     ids=["png", "jpeg", "pdf", "gzip", "pickle", "zeros"],
 )
 def test_a_binary_file_is_refused_without_its_bytes(data):
-    with pytest.raises(ValueError, match="^Cannot read 'file'. It is not text"):
+    with pytest.raises(sl.Refusal, match="^Cannot read 'file'. It is not text"):
         read_bytes(data, "file")

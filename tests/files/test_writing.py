@@ -204,7 +204,7 @@ def test_a_disk_that_fills_in_the_middle_of_a_file(write, capsys):
 
 def test_a_file_that_appears_meanwhile_is_not_replaced(file_system, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: Path("a.txt").write_text("just made"))
-    with pytest.raises(ValueError, match="a.txt"):
+    with pytest.raises(sl.Refusal, match="a.txt"):
         write_new(Path(), FILES)
     assert state() == {Path("a.txt"): b"just made"}
 
@@ -220,10 +220,10 @@ def test_a_replacement_keeps_links_and_permissions():
 
 def test_only_a_writable_file_is_replaced(monkeypatch):
     Path("folder").mkdir()
-    with pytest.raises(ValueError, match="folder"):
+    with pytest.raises(sl.Refusal, match="folder"):
         write_whole(Path("folder"), b"new")
     Path("locked").write_text("old")
     monkeypatch.setattr(os, "access", lambda *_: False)  # since root may write to anything
-    with pytest.raises(ValueError, match="locked"):
+    with pytest.raises(sl.Refusal, match="locked"):
         write_whole(Path("locked"), b"new")
     assert state() == {Path("locked"): b"old"}

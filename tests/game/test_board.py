@@ -49,7 +49,7 @@ def test_a_board_is_a_value():
     ],
 )
 def test_refusals_name_the_value_and_the_cause(make, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         make()
 
 
@@ -70,7 +70,7 @@ def test_the_jumps_can_be_stored_like_any_dict():
 
 
 def test_the_advice_on_starting_at_a_ladders_foot_works():
-    with pytest.raises(ValueError, match="leave the board's start at 0") as refusal:
+    with pytest.raises(sl.Refusal, match="leave the board's start at 0") as refusal:
         sl.Board(3, jumps={1: 3}, start=1)
     question = str(refusal.value).partition("and ask ")[2].rstrip(".")
     game = sl.Game(sl.Board(3, jumps={1: 3}), die=1)
@@ -88,5 +88,5 @@ def test_the_advice_on_starting_at_a_ladders_foot_works():
     ],
 )
 def test_a_jump_off_the_board_may_be_the_boards_fault(jumps, advice):
-    with pytest.raises(ValueError, match=advice):
+    with pytest.raises(sl.Refusal, match=advice):
         sl.Board(9, jumps=jumps, start=1)

@@ -206,7 +206,7 @@ def test_every_call_that_takes_a_game_is_here():
 @pytest.mark.parametrize("name", CALLS)
 def test_a_call_is_right_or_refuses_by_name(name, game):
     if name in ("sl.best_play", "widgets.hand") and not game.enter:
-        with pytest.raises(ValueError, match=f"cannot go with {min(game.house_rules)}="):
+        with pytest.raises(sl.Refusal, match=f"cannot go with {min(game.house_rules)}="):
             CALLS[name](game)
     else:
         CALLS[name](game)
@@ -240,14 +240,14 @@ def test_a_game_is_written_out_whole(game):
     ],
 )
 def test_rules_that_make_no_sense_are_refused(rules, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         replace(HOMEWORK, **rules)
 
 
 def test_a_list_of_games_must_match_the_seats():
-    with pytest.raises(ValueError, match="3 players but 2 games"):
+    with pytest.raises(sl.Refusal, match="3 players but 2 games"):
         sl.Race(GAMES[:2], players=3)
-    with pytest.raises(ValueError, match="needs a Game"):
+    with pytest.raises(sl.Refusal, match="needs a Game"):
         sl.simulate([HOMEWORK, HOMEWORK.board])
 
 

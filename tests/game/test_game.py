@@ -59,20 +59,20 @@ def test_weights_may_be_floats_in_any_sequence():
     "die", [0, 201, 2.5, "6", True, [], [0, 0], [1, -1], [float("nan")], [1] * 201, {1: 1}, [[1]]]
 )
 def test_bad_dice_are_refused(die):
-    with pytest.raises(ValueError, match="die|face"):
+    with pytest.raises(sl.Refusal, match="die|face"):
         sl.Game(HOMEWORK.board, die=die)
 
 
 def test_other_refusals():
-    with pytest.raises(ValueError, match="'wrap'"):
+    with pytest.raises(sl.Refusal, match="'wrap'"):
         sl.Game(HOMEWORK.board, overshoot="wrap")
-    with pytest.raises(ValueError, match="roll .* from 1 to 4, not 5"):
+    with pytest.raises(sl.Refusal, match="roll .* from 1 to 4, not 5"):
         HOMEWORK.move(0, 5)
-    with pytest.raises(ValueError, match="from 0 to 9, not -1"):
+    with pytest.raises(sl.Refusal, match="from 0 to 9, not -1"):
         HOMEWORK.move(-1, 1)
-    with pytest.raises(ValueError, match="from 0 to 9, not 99"):
+    with pytest.raises(sl.Refusal, match="from 0 to 9, not 99"):
         HOMEWORK.leading_to([99])
-    with pytest.raises(ValueError, match="needs a Game"):
+    with pytest.raises(sl.Refusal, match="needs a Game"):
         sl.Chain(HOMEWORK.board)
     with pytest.raises(ValueError, match="read-only"):
         HOMEWORK.moves[0, 0] = 9

@@ -51,7 +51,7 @@ def test_the_solver(rules, data):
         if can_be_visited(game, square, start):
             assert chain.visit_probability(square, start=start) == close(visit)
         else:
-            with pytest.raises(ValueError, match="No piece rests"):
+            with pytest.raises(sl.Refusal, match="No piece rests"):
                 chain.visit_probability(square, start=start)
         landing = naive_chains.chance(reference_game.rows(game, square), start, {"landed"})
         assert chain.landing_probability(square, start=start) == close(landing)

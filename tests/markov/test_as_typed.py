@@ -128,12 +128,12 @@ def test_rounding_does_not_build_up_over_a_long_chain():
 
 @pytest.mark.parametrize("speck", [2**-55, (1 - 0.7 - 0.3) * 0.3])
 def test_a_speck_in_doubt_is_refused_only_where_the_answer_depends_on_it(speck):
-    with pytest.raises(ValueError, match="Write 0 there or, if it is a real chance, a Fraction"):
+    with pytest.raises(sl.Refusal, match="Write 0 there or, if it is a real chance, a Fraction"):
         M([[1.0, speck], [0, 1]])
     chain = M([[0.5, 0.5, speck], [0, 0.5, 0.5], [0, 0, 1]])
     assert chain.expected_turns() == approx(4)
     for ask in chain.expected_turns, chain.turns_left, lambda **o: sl.simulate(chain, **o):
-        with pytest.raises(ValueError, match="may be just rounding"):
+        with pytest.raises(sl.Refusal, match="may be just rounding"):
             ask(until=1)
     assert M([[1 - F(speck), F(speck)], [0, 1]]).expected_turns() == approx(1 / speck)
 
@@ -153,7 +153,7 @@ def test_a_row_of_binomial_chances_keeps_its_tails():
     ],
 )
 def test_states_that_drift_are_refused_with_what_to_write(rule):
-    with pytest.raises(ValueError, match=r"whole numbers.*Fraction\(1, 10\)"):
+    with pytest.raises(sl.Refusal, match=r"whole numbers.*Fraction\(1, 10\)"):
         M(rule, start=0.5)
 
 
@@ -161,7 +161,7 @@ def test_states_that_do_not_drift_are_welcome():
     for step in F(1, 10), 0.125:
         walk = M(lambda s, h=step: {s - h: 0.5, s + h: 0.5} if 0 < s < 1 else {}, start=F(1, 2))
         assert walk.expected_turns() == approx(float((0.5 / step) ** 2))
-    with pytest.raises(ValueError, match="differ only by rounding"):
+    with pytest.raises(sl.Refusal, match="differ only by rounding"):
         M({0.3: {0.1 + 0.2: 1}, 0.1 + 0.2: {}})
 
 
@@ -176,7 +176,7 @@ def test_states_that_do_not_drift_are_welcome():
     ],
 )
 def test_states_that_grow_are_refused(rule, start):
-    with pytest.raises(ValueError, match="each larger than the last"):
+    with pytest.raises(sl.Refusal, match="each larger than the last"):
         M(rule, start=start)
 
 
@@ -289,16 +289,16 @@ def test_a_rounded_table_is_divided_by_its_totals():
     ],
 )
 def test_a_table_that_is_no_chain_is_told_the_real_cause(table, options, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(sl.Refusal, match=cause):
         M(table, **options)
 
 
 def test_a_die_from_counts_keeps_its_labels():
     counts = pd.Series([2, 2, 2, 1]).value_counts()
     assert sl.Game(sl.Board(9), die=counts).chances == (F(1, 4), F(3, 4))
-    with pytest.raises(ValueError, match="labels must be its faces"):
+    with pytest.raises(sl.Refusal, match="labels must be its faces"):
         sl.Game(sl.Board(9), die=pd.Series([3, 3, 1]).value_counts())
-    with pytest.raises(ValueError, match="number of faces"):
+    with pytest.raises(sl.Refusal, match="number of faces"):
         sl.Game(sl.Board(9), die=np.broadcast_to(1.0, 30_000_000))
 
 
@@ -318,7 +318,7 @@ def test_any_collection_means_several(until):
 @pytest.mark.parametrize("mask", [MASK, np.array(MASK), pd.Series(MASK), np.array(MASK, int), True])
 def test_a_mask_is_never_read_as_the_states_0_and_1(mask):
     for ask in RUIN.expected_turns, lambda **options: sl.simulate(RUIN, **options):
-        with pytest.raises(ValueError, match="looks like a mask|not True"):
+        with pytest.raises(sl.Refusal, match="looks like a mask|not True"):
             ask(until=mask)
 
 

@@ -90,7 +90,7 @@ def test_a_cruel_board_answers_what_it_can():
     assert length.variance == approx(float(naive.variance(cruel(15), 0)), rel=1e-9)
     assert (length.shortest, length.mode) == (15, 15)
     assert length.pmf(15) == approx(6.0**-15, rel=1e-9, abs=0)
-    with pytest.raises(ValueError, match="past 100,000 turns"):
+    with pytest.raises(sl.Refusal, match="past 100,000 turns"):
         length.quantile(0.5)
 
 
@@ -98,7 +98,7 @@ def test_a_cruel_board_answers_what_it_can():
     "ask", [lambda L: L.pmf(2.5), lambda L: L.cdf(10**9), lambda L: L.quantile(50)]
 )
 def test_refusals(ask):
-    with pytest.raises(ValueError, match="2.5|100,000|50"):
+    with pytest.raises(sl.Refusal, match="2.5|100,000|50"):
         ask(length_of(HOMEWORK))
 
 

@@ -91,7 +91,7 @@ def test_periods_returns_and_balance_agree_with_the_naive_ones(exact, rows):
         back = 1 + sum(p * naive.mean(rows, t, {s}) for t, p in rows[s].items())
         assert chain.return_time(s) == same(back, exact)
     if len(naive.classes(rows)) > 1:
-        with pytest.raises(ValueError, match="irreducible"):
+        with pytest.raises(sl.Refusal, match="irreducible"):
             _ = chain.reversible
     else:
         pi = naive.stationary(rows)
@@ -194,5 +194,5 @@ RANDOM = M(SKY.matrix, start=DAWN)
     ],
 )
 def test_what_cannot_be_answered_is_refused(ask, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         ask()

@@ -78,5 +78,5 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
     ],
 )
 def test_what_is_no_chain_is_refused_with_its_cause(given, options, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         sl.MarkovChain(given, **options)

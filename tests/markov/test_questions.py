@@ -77,7 +77,7 @@ def test_the_structure_and_the_long_run_match_the_naive_ones(exact, rows):
     if sum(group.isdisjoint(chain.transient) for group in naive.classes(rows)) == 1:
         assert chain.stationary() == {s: same(p) for s, p in naive.stationary(rows).items()}
     else:
-        with pytest.raises(ValueError, match=r"closed class the chain enters: \{.*\}, \{"):
+        with pytest.raises(sl.Refusal, match=r"closed class the chain enters: \{.*\}, \{"):
             chain.stationary()
 
 
@@ -163,7 +163,7 @@ def test_chains_and_their_matrices_have_pythons_habits():
     ],
 )
 def test_a_question_that_makes_no_sense_is_refused(ask, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         ask()
 
 

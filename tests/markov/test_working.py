@@ -35,7 +35,7 @@ def test_a_question_about_a_jumps_start_is_queried():
 
 
 def test_refusals():
-    with pytest.raises(ValueError, match="81 unknowns"):
+    with pytest.raises(sl.Refusal, match="81 unknowns"):
         sl.Chain(CLASSIC).working()
-    with pytest.raises(ValueError, match="may never end"):
+    with pytest.raises(sl.Refusal, match="may never end"):
         sl.Chain(TRAPPED).working()

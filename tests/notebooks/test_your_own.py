@@ -123,7 +123,7 @@ def test_a_question_that_starts_where_it_ends_takes_both_readings(edited):
 def test_a_random_start_is_checked_and_its_working_asks_for_one_state(edited):
     start = {"first year": "1/2", "second year": "1/2"}
     assert "Right." in edited("11", my_start=start, my_chance="63/80")
-    with pytest.raises(ValueError, match="one state"):
+    with pytest.raises(sl.Refusal, match="one state"):
         edited("11", my_start=start, show_working=True)
     assert "answer 9/10" in edited("11", my_start="second year", show_working=True)
 

@@ -58,7 +58,7 @@ def test_the_graph_has_an_arrow_for_each_entry_of_P():
     graph = sl.pictures.graph(HOMEWORK)
     assert (words(graph).count("1/4"), words(graph).count("1/2")) == (20, 2)
     assert "1 to 3 (1/2)" in graph.alt
-    with pytest.raises(ValueError, match="heat_map"):
+    with pytest.raises(sl.Refusal, match="heat_map"):
         sl.pictures.graph(CLASSIC)
 
 
@@ -260,13 +260,13 @@ def test_up_to_ends_a_logarithmic_histogram_too():
     ],
 )
 def test_a_refusal_names_the_value_or_the_call_that_is_wanted(call, named):
-    with pytest.raises(ValueError, match=re.escape(named)):
+    with pytest.raises(sl.Refusal, match=re.escape(named)):
         call()
 
 
 @pytest.mark.parametrize("picture", [draw.board(HOMEWORK), draw.heat_map(np.identity(3))], ids=type)
 def test_a_huge_picture_is_refused_as_a_png_but_saved_as_an_svg(picture, tmp_path):
-    with pytest.raises(ValueError, match="30,000,000"):
+    with pytest.raises(sl.Refusal, match="30,000,000"):
         picture.scaled(100).save(tmp_path / "huge.png")
     picture.scaled(100).save(tmp_path / "huge.svg")
     assert [file.name for file in tmp_path.iterdir()] == ["huge.svg"]

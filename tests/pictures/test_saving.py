@@ -74,7 +74,7 @@ def test_a_picture_replaces_a_picture(name):
 @pytest.mark.parametrize("name", ["essay.png", "essay.svg", "essay.ipynb"])
 def test_nothing_else_is_replaced(picture, name):
     Path(name).write_text(essay := "<html>My essay, with an <svg></svg> in it</html>")
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(sl.Refusal, match=name):
         picture.save(name)
     assert Path(name).read_text() == essay
 
@@ -94,7 +94,7 @@ def test_nothing_else_is_replaced(picture, name):
 )
 def test_a_refusal_says_why_and_writes_nothing(path, message):
     Path("folder.png").mkdir()
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         BOARD.save(path)
     assert list(Path().rglob("*")) == [Path("folder.png")]
 

@@ -26,7 +26,7 @@ def test_a_biased_die_is_rolled_with_its_bias():
 
 
 def test_an_endless_game_is_refused():
-    with pytest.raises(ValueError, match="may never end"):
+    with pytest.raises(sl.Refusal, match="may never end"):
         sl.play(TRAPPED)
 
 

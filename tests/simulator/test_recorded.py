@@ -32,12 +32,12 @@ def test_the_kept_moves_replay_under_the_naive_rules(case):
 
 def test_a_run_that_outgrows_its_forecast_is_stopped(monkeypatch):
     monkeypatch.setattr(recorded, "MOST_KEPT_MOVES", 40)
-    with pytest.raises(ValueError, match="can keep 40 moves"):
+    with pytest.raises(sl.Refusal, match="can keep 40 moves"):
         for seed in range(20):  # one game is forecast at under 40 moves, and many take more
             sl.simulate(CLASSIC, games=1, keep_moves=True, seed=seed)
 
 
 @pytest.mark.parametrize("arguments", [([],), ([1, 2],), (5, 4), (0.5, 4)])
 def test_a_share_refuses_what_is_no_count(arguments):
-    with pytest.raises(ValueError, match="True or False|count"):
+    with pytest.raises(sl.Refusal, match="True or False|count"):
         sl.Share(*arguments)

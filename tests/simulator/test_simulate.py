@@ -79,15 +79,15 @@ def test_a_trap_out_of_reach_is_no_obstacle():
     ],
 )
 def test_refusals(game, options, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(sl.Refusal, match=message):
         sl.simulate(game, **options)
 
 
 def test_a_run_says_what_it_was_not_asked_to_keep():
     run = sl.simulate(HOMEWORK, games=10)
-    with pytest.raises(ValueError, match="visit="):
+    with pytest.raises(sl.Refusal, match="visit="):
         _ = run.visited
-    with pytest.raises(ValueError, match="keep_moves=True"):
+    with pytest.raises(sl.Refusal, match="keep_moves=True"):
         _ = run.moves
 
 

@@ -59,7 +59,7 @@ def test_an_endless_game_is_legal_and_names_its_traps():
     chain = sl.Chain(TRAPPED)
     assert (chain.expected_turns(), chain.expected_turns(start=7)) == (math.inf, 2)
     assert chain.visit_probability(8) == 0.5
-    with pytest.raises(ValueError, match="from 2, 3 it can never reach 8"):
+    with pytest.raises(sl.Refusal, match="from 2, 3 it can never reach 8"):
         _ = chain.fundamental
 
 
@@ -77,7 +77,7 @@ def test_floats_stay_accurate_on_a_cruel_board(hurdles):
 
 def test_only_the_call_that_floats_cannot_answer_is_refused():
     chain = sl.Chain(cruel(200))
-    with pytest.raises(ValueError, match="exact=True"):
+    with pytest.raises(sl.Refusal, match="exact=True"):
         chain.expected_turns()
     assert chain.matrix.at(0, 6) == close(1 / 6) and chain.visit_probability(1200) == 1
     assert sl.Chain(cruel(200), exact=True).expected_turns() == (6**201 - 6) // 5
@@ -88,7 +88,7 @@ def test_the_largest_board():
     T = np.asarray(sl.Chain(game).matrix)[:-1, :-1]
     textbook = np.linalg.solve(np.identity(2000) - T, np.ones(2000))[0]
     assert sl.Chain(game).expected_turns() == close(textbook)
-    with pytest.raises(ValueError, match="exact=False"):
+    with pytest.raises(sl.Refusal, match="exact=False"):
         sl.Chain(game, exact=True).expected_turns()
 
 
@@ -106,11 +106,11 @@ def test_matrices_multiply_and_keep_their_labels():
 
 def test_matrix_refusals():
     chain = sl.Chain(HOMEWORK, exact=True)
-    with pytest.raises(ValueError, match="no square 5"):
+    with pytest.raises(sl.Refusal, match="no square 5"):
         chain.fundamental.at(5, 3)
-    with pytest.raises(ValueError, match="different squares"):
+    with pytest.raises(sl.Refusal, match="different squares"):
         chain.matrix @ chain.reduced
-    with pytest.raises(ValueError, match="exact=False"):
+    with pytest.raises(sl.Refusal, match="exact=False"):
         sl.Chain(CLASSIC, exact=True).matrix ** 1000
 
 
@@ -162,7 +162,7 @@ def test_a_trapped_piece_lands_on_its_snake_for_ever():
 )
 @pytest.mark.parametrize(("squares", "call"), [(5, "5"), ({5, 8}, "{(5, 8|8, 5)}")])
 def test_a_question_about_squares_where_no_piece_rests_is_sent_to_landings(ask, squares, call):
-    with pytest.raises(ValueError, match=rf"No piece rests on 5.*landing_probability\({call}\)"):
+    with pytest.raises(sl.Refusal, match=rf"No piece rests on 5.*landing_probability\({call}\)"):
         ask(squares)
 
 

@@ -49,11 +49,11 @@ def test_a_piece_already_home_wins_at_once():
 
 
 def test_refusals():
-    with pytest.raises(ValueError, match="from 1 to 20"):
+    with pytest.raises(sl.Refusal, match="from 1 to 20"):
         sl.Race(CLASSIC, players=21)
-    with pytest.raises(ValueError, match="start square .* not 101"):
+    with pytest.raises(sl.Refusal, match="start square .* not 101"):
         sl.Race(CLASSIC, starts=[0, 101])
-    with pytest.raises(ValueError, match="the limit"):
+    with pytest.raises(sl.Refusal, match="the limit"):
         sl.Race(cruel(15)).win_probabilities()
 
 

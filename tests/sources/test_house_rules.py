@@ -41,7 +41,7 @@ def test_the_classic_board(rules, turns, rounds, first):
 def test_two_dice_cannot_finish_from_99_and_the_cure_is_given():
     game = replace(CLASSIC, dice=2)
     assert game.traps() == (99,) and sl.Chain(game).expected_turns() == math.inf
-    with pytest.raises(ValueError, match='99 it can never reach 100.* cannot roll a 1.* "bounce"'):
+    with pytest.raises(sl.Refusal, match='99 it can never reach 100.* cannot roll a 1.* "bounce"'):
         sl.simulate(game)
     assert "cannot roll a 1" in sl.pictures.board(game).alt
 

@@ -296,7 +296,7 @@ def test_a_ladder_may_not_make_the_quickest_win_too_quick():
 def test_a_board_too_large_to_price_still_opens_and_is_pointed_to_jump_effects():
     ground = Reader(sl.widgets.playground(sl.Game(sl.Board(126)), players=2, show=playground.TAPE))
     assert "sl.jump_effects(game" in ground.words
-    with pytest.raises(ValueError, match="no view 'tape'.*Where to tape a ladder"):
+    with pytest.raises(sl.Refusal, match="no view 'tape'.*Where to tape a ladder"):
         sl.widgets.playground(show="tape")
 
 

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import with_progress
+from ..progress import with_progress
+from ..refusal import Refusal
 from .questions import Question
 
 MOST_THREADS = 4  # beyond this they mostly wait for Python's global lock
@@ -80,12 +81,12 @@ def require_playable(seats: Sequence[Question], games: int) -> float:
     if worst > MOST_TURNS_A_GAME + 1:  # the forecast is not exact
         for seat in seats:
             seat.require_an_end("it cannot be simulated")
-        raise ValueError(
+        raise Refusal(
             f"From some places this takes over {MOST_TURNS_A_GAME:,} turns on average, or never "
             "ends, which is too long to simulate. A chain's expected_turns() needs no playing."
         )
     if games > (most := MOST_TURNS_A_RUN / (len(seats) * max(typical, 1))):
-        raise ValueError(
+        raise Refusal(
             f"So many games would take over {MOST_TURNS_A_RUN:,} turns, which is too long. "
             f"Ask for at most {int(most):,} games."
         )

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import with_progress
 from ..numbers import Floats, Number
+from ..progress import with_progress
+from ..refusal import Refusal
 from .transitions import Row, State, Transitions
 
 MOST_EXACT_STATES = 300
@@ -71,7 +72,7 @@ def gth_inverse(Q: Floats, leave: Floats) -> Floats:
     with np.errstate(all="ignore"):
         N = _invert(Q, leave) if len(Q) else Q
     if not np.all(N < LARGEST_ANSWER):
-        raise ValueError(
+        raise Refusal(
             f"This can take over {LARGEST_ANSWER:g} turns, which is more than floats can follow. "
             "With a few hundred states or fewer, use exact=True."
         )
@@ -110,7 +111,7 @@ def exact_rows(transitions: Transitions, states: Sequence[State]) -> dict[State,
         rows[state] = transitions.row(state)
         digits += math.log10(math.lcm(*(chance.denominator for chance in rows[state].values())))
         if len(states) > MOST_EXACT_STATES or digits > MOST_EXACT_DIGITS:
-            raise ValueError(
+            raise Refusal(
                 f"Exact fractions stop at {MOST_EXACT_STATES} {noun}s and {MOST_EXACT_DIGITS:,} "
                 f"digits, and these {len(states):,} {noun}s need more. "
                 f"Use floats (exact=False), fewer {noun}s or simpler chances."

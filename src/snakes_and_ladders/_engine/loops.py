@@ -20,6 +20,7 @@ import numpy as np
 from ..game import Game, TurnState
 from ..graph import search
 from ..numbers import Floats
+from ..refusal import Refusal
 from .batches import Integers, Loop, Passes, in_batches, require_playable
 from .questions import Question
 from .transitions import State, Transitions
@@ -66,7 +67,7 @@ def play_many(
         else:
             loop = FastPlayer(players, games)
     elif keep_moves or len(alike) > 1:
-        raise ValueError("keep_moves=True, or a game for each seat, needs a Game, not a chain.")
+        raise Refusal("keep_moves=True, or a game for each seat, needs a Game, not a chain.")
     else:
         loop = ChainPlayer(seats, watch)
     # An outcome is the winning seat or, for a lone watched piece, whether it made its visit.
@@ -283,7 +284,7 @@ def play_recorded(
 def require_room(moves: float, games: int) -> None:
     """Refuse to keep more moves than fit comfortably in memory."""
     if moves > MOST_KEPT_MOVES:
-        raise ValueError(
+        raise Refusal(
             f"A run can keep {MOST_KEPT_MOVES:,} moves, and {games:,} games may make more. Ask for "
             f"{int(0.9 * games * MOST_KEPT_MOVES / moves):,} games or fewer, or drop keep_moves."
         )

@@ -9,9 +9,12 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import quoted, short_repr, unlisted, with_progress
+from ..completion import unlisted
+from ..display import quoted, short_repr
 from ..inputs import require_int
 from ..numbers import Number, parse_number, require_fraction
+from ..progress import with_progress
+from ..refusal import Refusal
 from .linear import MOST_EXACT_DIGITS, exact_rows, fundamental, over_one_denominator, solve_exactly
 from .transitions import State, Transitions
 
@@ -57,7 +60,7 @@ class Matrix:
 
     def _place(self, state: State, labels: tuple[State, ...]) -> int:
         if isinstance(state, np.ndarray) or state not in labels:
-            raise ValueError(
+            raise Refusal(
                 f"This matrix has no {self.noun} {short_repr(state)} there, only {quoted(labels)}. "
                 f"Of a chain's matrices, only P covers every {self.noun}."
             )
@@ -68,13 +71,13 @@ class Matrix:
             if hasattr(other, "reindex") and set(other.index) == set(self.columns):  # pandas
                 other = other.reindex(list(self.columns)).to_numpy()
             if np.shape(other)[:1] != (len(self.columns),):
-                raise ValueError(
+                raise Refusal(
                     f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
                     f"multiplies something with a row for each of those, not {short_repr(other)}."
                 )
             return self._entries @ other
         if other.states != self.columns:
-            raise ValueError(
+            raise Refusal(
                 f"These matrices cover different {self.noun}s, {short_repr(self.columns)} and "
                 f"{short_repr(other.states)}. Multiply P by P, or Q and N by each other."
             )
@@ -88,14 +91,14 @@ class Matrix:
     def __rmatmul__(self, row: Any) -> Any:
         by_state = hasattr(row, "items")
         if not by_state and np.shape(row) != (len(self.states),):
-            raise ValueError(
+            raise Refusal(
                 f"This matrix's rows are the {self.noun}s {quoted(self.states)}, so a row that "
                 f"multiplies it needs a number for each of those, not {short_repr(row)}."
             )
         entries = np.zeros(len(self.states), dtype=object)
         for state, value in row.items() if by_state else zip(self.states, row, strict=True):
             if (number := parse_number(value)) is None:
-                raise ValueError(f"The row's entry {short_repr(value)} is not a number.")
+                raise Refusal(f"The row's entry {short_repr(value)} is not a number.")
             size: Any = require_fraction(abs(number), "An entry") if self._exact else abs(number)
             entries[self._place(state, self.states)] = -size if number < 0 else size
         product = ((entries if self._exact else entries.astype(float)) @ self._entries).tolist()
@@ -104,7 +107,7 @@ class Matrix:
     def __pow__(self, power: int) -> "Matrix":
         power = require_int(power, "The power", 0, MOST_POWER)
         if self.states != self.columns:
-            raise ValueError("Only a matrix with the same rows and columns has powers.")
+            raise Refusal("Only a matrix with the same rows and columns has powers.")
         if not self._exact:
             return replace(self, _entries=np.linalg.matrix_power(self._entries, power))
         self._require_small(power)
@@ -119,7 +122,7 @@ class Matrix:
 
     def _require_small(self, power: int) -> None:
         if power > (most := min(1000, MOST_EXACT_POWER_WORK // max(1, len(self.states)) ** 3)):
-            raise ValueError(
+            raise Refusal(
                 f"In fractions, a matrix of {len(self.states)} {self.noun}s can be raised to at "
                 f"most the power {most:,}, not {power:,}. Use floats (exact=False)."
             )

@@ -26,6 +26,7 @@ from ..numbers import (
     simplest_fraction,
     undo_rounding,
 )
+from ..refusal import Refusal
 from .questions import is_hashable, parse_start, require_no_doubt, spelling_hint
 from .transitions import State, Transitions, as_weights
 
@@ -37,13 +38,11 @@ USE_EXACT_STATES = "Count in whole numbers, such as tenths, or write Fraction(1,
 def parse_states(states: Any) -> list[State]:
     """Some states in order, each different from the rest."""
     if not isinstance(states, Iterable) or isinstance(states, set | frozenset):
-        raise ValueError(
-            f"states must be a list, in the order of the rows, not {short_repr(states)}."
-        )
+        raise Refusal(f"states must be a list, in the order of the rows, not {short_repr(states)}.")
     labels = [_state(state) for state in islice(states, MOST_STATES + 1)]
     if not 1 <= len(labels) <= MOST_STATES:
         size = "more" if labels else "none"
-        raise ValueError(f"A chain has from 1 to {MOST_STATES:,} states, and this one has {size}.")
+        raise Refusal(f"A chain has from 1 to {MOST_STATES:,} states, and this one has {size}.")
     seen: dict[State, State] = {}
     for state in labels:
         _require_a_new_state(state, seen)
@@ -53,9 +52,7 @@ def parse_states(states: Any) -> list[State]:
 def _state(value: Any) -> State:
     """One state, with a NumPy number or string made into Python's own."""
     if not is_hashable(value):
-        raise ValueError(
-            f"{short_repr(value)} cannot be a state. Use a tuple, a string or a number."
-        )
+        raise Refusal(f"{short_repr(value)} cannot be a state. Use a tuple, a string or a number.")
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -63,8 +60,8 @@ def _require_a_new_state(state: State, seen: dict[State, State]) -> None:
     """Note a state in `seen`, unless it is there already, or is there but for rounding."""
     if (key := _rounded(state)) in seen:
         if seen[key] == state:
-            raise ValueError(f"The state {short_repr(state)} comes twice. Give each its own name.")
-        raise ValueError(
+            raise Refusal(f"The state {short_repr(state)} comes twice. Give each its own name.")
+        raise Refusal(
             f"The states {short_repr(seen[key])} and {short_repr(state)} differ only by rounding. "
             + USE_EXACT_STATES
         )
@@ -84,14 +81,14 @@ def _require_a_sound_state(state: State) -> None:
     for part in parts:  # which grows as the loop goes. Classes and functions are not a state's own.
         parts += [inner for inner in gc.get_referents(part) if not callable(inner)]
         if (size := size + sys.getsizeof(part)) > MOST_STATE_BYTES:
-            raise ValueError(
+            raise Refusal(
                 f"This rule goes on finding new states, each larger than the last, such as "
                 f"{short_repr(state)}. Keep in the state only what the future depends on."
             )
         if isinstance(part, float):
             short = float(f"{part:.8g}")
             if short != part and math.isclose(short, part, rel_tol=1e-13):
-                raise ValueError(
+                raise Refusal(
                     f"This rule's states drift: rounding has made {part} where it means "
                     f"{short}, and a test on the state can then go wrong. {USE_EXACT_STATES}"
                 )
@@ -110,7 +107,7 @@ def lined_up(table: Any) -> tuple[NDArray[Any], list[State] | None]:
         return entries, None
     if (order := _matching(rows, columns)) is not None:
         if rows_are_bare and set(rows) != set(columns) and order != rows:
-            raise ValueError(
+            raise Refusal(
                 f"The header is {quoted(columns)}, and nothing shows whether the rows are in that "
                 "order or in the order 0, 1, …. Put the columns in the order of the numbers."
             )
@@ -120,7 +117,7 @@ def lined_up(table: Any) -> tuple[NDArray[Any], list[State] | None]:
     if rows_are_bare:  # a CSV's header is always text
         numbered = all(re.fullmatch(r"\s*(0|-?[1-9]\d*)\s*", str(label)) for label in columns)
         return entries, [int(label) if numbered else _stripped(label) for label in columns]
-    raise ValueError(
+    raise Refusal(
         f"The rows are labelled {quoted(rows)}, and the columns {quoted(columns)}. "
         "Give both the same states, with index= and columns=."
     )
@@ -139,7 +136,7 @@ def order_of(states: list[State], labels: list[State] | None) -> list[int]:
             return order
         place = {spelling(label): i for i, label in enumerate(labels)}
         if moved := [s for i, s in enumerate(states) if place.get(spelling(s), i) != i]:
-            raise ValueError(
+            raise Refusal(
                 f"The table calls its rows {quoted(labels)}, and the states {quoted(states)} "
                 f"would move {short_repr(moved[0])} to another row. Use its names, or new ones."
             )
@@ -203,7 +200,7 @@ def parse_transitions(
 def _explored(rule: Callable[[State], Any], start: Any) -> dict[State, _Row]:
     """Apply the rule to the start, then to each state that turns up."""
     if start is None:
-        raise ValueError("A rule needs a state to set out from. Add start=0, say.")
+        raise Refusal("A rule needs a state to set out from. Add start=0, say.")
     rows: dict[State, _Row] = {}
     found: set[State] = set()
     seen: dict[State, State] = {}
@@ -214,7 +211,7 @@ def _explored(rule: Callable[[State], Any], start: Any) -> dict[State, _Row]:
         rows[state] = _row(state, rule(state))
         found.update([state], rows[state].chances)
         if len(found) > MOST_STATES:
-            raise ValueError(
+            raise Refusal(
                 f"This rule goes on finding new states, such as {short_repr(state)}, and a chain "
                 f"may have {MOST_STATES:,}. Make it return {{}} where the process stops, and keep "
                 "in the state only what the future depends on."
@@ -230,7 +227,7 @@ def _row(state: State, row: Any) -> _Row:
     is_a_collection = isinstance(row, Iterable) and not isinstance(row, str)
     pairs = list(row.items() if hasattr(row, "items") else row) if is_a_collection else [row]
     if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-        raise ValueError(
+        raise Refusal(
             f"The row of {short_repr(state)} must be a dict from next state to chance, not "
             f"{short_repr(row)}. Pairs of (state, chance) do too. An absorbing state's is {{}}."
         )
@@ -246,28 +243,26 @@ def _row(state: State, row: Any) -> _Row:
     return _Row(chances, [targets[i] for i in in_doubt], epsilon_of(values))
 
 
-def _not_a_chance(value: Any, source: State, target: State) -> ValueError:
+def _not_a_chance(value: Any, source: State, target: State) -> Refusal:
     entry = f"The chance from {short_repr(source)} to {short_repr(target)}"
     if str(value).strip() in ("", "nan", "None", "<NA>"):
-        return ValueError(
+        return Refusal(
             f"{entry} is blank ({short_repr(value)}). Write 0 for a step that cannot happen. "
             "For a DataFrame, use .fillna(0)."
         )
-    return ValueError(
-        f'{entry} must be a number from 0 to 1, such as "1/4", not {short_repr(value)}.'
-    )
+    return Refusal(f'{entry} must be a number from 0 to 1, such as "1/4", not {short_repr(value)}.')
 
 
 def _from_rows(rows: dict[State, _Row], names: list[State] | None, normalize: bool) -> Transitions:
     for state, row in rows.items():
         if unknown := list(row.chances.keys() - rows.keys()):
-            raise ValueError(
+            raise Refusal(
                 f"The row of {short_repr(state)} leads to {short_repr(unknown[0])}, which has no "
                 f"row. {spelling_hint(unknown[0], list(rows))} If it is absorbing, give it {{}}."
             )
     if names is not None and set(names) != rows.keys():
         odd = quoted([s for s in [*names, *rows] if (s in names) != (s in rows)])
-        raise ValueError(f"states= must list the chain's own states, but they differ in {odd}.")
+        raise Refusal(f"states= must list the chain's own states, but they differ in {odd}.")
     states = tuple(names or rows)
     weights, fractions = as_weights({state: rows[state].chances for state in states})
     _require_sums_of_one(states, weights, max(row.epsilon for row in rows.values()), normalize)
@@ -311,7 +306,7 @@ def _labelled_entries(matrix: Any, names: list[State] | None) -> tuple[NDArray[A
     if names is None:
         return entries, labels or parse_states(range(len(entries)))
     if len(names) != len(entries):
-        raise ValueError(f"The matrix has {len(entries)} rows, but {len(names)} states are named.")
+        raise Refusal(f"The matrix has {len(entries)} rows, but {len(names)} states are named.")
     if hasattr(matrix, "columns") and labels is None and set(names) == set(range(len(names))):
         labels = list(range(len(names)))  # they are the numbers that pandas shows
     order = order_of(names, labels)
@@ -322,17 +317,17 @@ def _square_array(matrix: Any) -> NDArray[Any]:
     if isinstance(matrix, list | tuple):
         parse_states(range(len(matrix)))  # which refuses too many, before they are copied
         if any(hasattr(row, "items") for row in matrix):
-            raise ValueError("These rows have labels, so give them as a dict from state to row.")
+            raise Refusal("These rows have labels, so give them as a dict from state to row.")
         sizes = [len(row) for row in matrix if isinstance(row, Sized)]
         for i, size in enumerate(sizes if len(set(sizes)) > 1 else (), 1):
             if size != len(matrix):
-                raise ValueError(
+                raise Refusal(
                     f"Row {i} of the matrix, {short_repr(matrix[i - 1])}, has {size} entries. "
                     f"It needs one for each of the {len(matrix)} rows."
                 )
     entries = np.asarray(matrix) if hasattr(matrix, "__array__") else _array_of(matrix)
     if entries.ndim != 2 or not entries.size:
-        raise ValueError(
+        raise Refusal(
             "A chain is a dict of rows, a square matrix or a rule, and a game's is Chain(game). "
             f"{short_repr(matrix)} is none of them."
         )
@@ -343,7 +338,7 @@ def _square_array(matrix: Any) -> NDArray[Any]:
             fix = "If the first column holds the states' names, read it with index_col=0."
         elif rows < columns:
             fix = "A row is missing. An absorbing state needs one too, with a 1 in its own column."
-        raise ValueError(f"The matrix has {rows} rows and {columns} columns. {fix}")
+        raise Refusal(f"The matrix has {rows} rows and {columns} columns. {fix}")
     return entries
 
 
@@ -377,7 +372,7 @@ def _require_sums_of_one(
         return
     elif abs(rows - 1).max() <= ROUNDED:
         fix = 'If the table is rounded, add normalize=True, or give fractions such as "1/3".'
-    raise ValueError(f"The row of {state} adds up to {total:.10g}, not to 1. {fix}")
+    raise Refusal(f"The row of {state} adds up to {total:.10g}, not to 1. {fix}")
 
 
 def _is_by_columns(rows: Floats, columns: Floats, slack: float) -> bool:

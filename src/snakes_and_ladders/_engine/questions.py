@@ -18,6 +18,7 @@ from ..display import quoted, short_repr
 from ..graph import Graph
 from ..inputs import parse_weights
 from ..numbers import Number, epsilon_of
+from ..refusal import Refusal
 from .transitions import Row, State, Transitions
 
 MOST_NAMED = 100_000  # states in one argument, repeats included
@@ -50,7 +51,7 @@ class Question:
         if visit is None and avoid is None:
             return cls(transitions, start, parse_until(transitions, until, start), exact=exact)
         if until is not None:
-            raise ValueError("until= asks how long, and visit= asks whether. Give one of them.")
+            raise Refusal("until= asks how long, and visit= asks whether. Give one of them.")
         return cls(transitions, start, *parse_visit(transitions, visit, avoid, start), exact)
 
     @property
@@ -91,12 +92,12 @@ class Question:
     def require_an_end(self, consequence: str) -> None:
         """Refuse a chain that may never arrive, and say why."""
         if not self.target:
-            raise ValueError(
+            raise Refusal(
                 f"This chain has no absorbing state, so {consequence}. "
                 "Say where to stop counting, with until=."
             )
         if self.traps:
-            raise ValueError(self.why_endless(consequence))
+            raise Refusal(self.why_endless(consequence))
 
     def why_endless(self, consequence: str) -> str:
         """Say that the chain may never arrive, what follows from that, and what might cure it."""
@@ -132,7 +133,7 @@ def parse_start(transitions: Transitions, start: Any, *, may_be_random: bool = F
     else:
         return parse_state(transitions, start, f"The start{' square' * bool(transitions.game)}")
     if isinstance(start, dict) and not may_be_random:
-        raise ValueError(
+        raise Refusal(
             "This call needs one state as its start=, and not a starting distribution. Only "
             "distribution, sample_path, expected_turns and visit_probability take one of those."
         )
@@ -140,7 +141,7 @@ def parse_start(transitions: Transitions, start: Any, *, may_be_random: bool = F
         return start
     first, *others = transitions.states
     if others and first in transitions.absorbing:
-        raise ValueError(
+        raise Refusal(
             f"This chain has no start, and its first state, {short_repr(first)}, is absorbing. "
             "Say where it sets out, with start=."
         )
@@ -153,7 +154,7 @@ def _parse_distribution(transitions: Transitions, start: Any) -> Row:
     chances = dict(zip(given, parse_weights(named), strict=True)) if given else {}
     total = sum(chances.values())
     if abs(float(total) - 1) > max(1e-9, 8 * epsilon_of(list(given.values()))):
-        raise ValueError(f"The starting chances add up to {float(total):.10g}, and must make 1.")
+        raise Refusal(f"The starting chances add up to {float(total):.10g}, and must make 1.")
     return {state: chance / total for state, chance in chances.items() if chance}
 
 
@@ -163,7 +164,7 @@ def parse_until(transitions: Transitions, until: Any, start: State) -> frozenset
         game = transitions.game
         target = frozenset([game.board.last] if game else transitions.absorbing)
     elif not (target := parse_several(transitions, until, "until")):
-        raise ValueError(f"until needs at least one {transitions.noun}, not {short_repr(until)}.")
+        raise Refusal(f"until needs at least one {transitions.noun}, not {short_repr(until)}.")
     _require_sense(transitions, start, until=target)
     return target
 
@@ -173,11 +174,11 @@ def parse_visit(
 ) -> tuple[frozenset[State], frozenset[State]]:
     """Say which states are to be visited, and which avoided. None is none."""
     if visit is None and avoid is not None:
-        raise ValueError("avoid= needs a visit=, for the chance of one before the other.")
+        raise Refusal("avoid= needs a visit=, for the chance of one before the other.")
     visit = parse_several(transitions, visit, f"The {transitions.noun} to visit")
     avoid = parse_several(transitions, avoid, f"The {transitions.noun} to avoid")
     if both := transitions.in_order(visit & avoid):
-        raise ValueError(f"{quoted(both)} cannot be both visited and avoided. Choose one.")
+        raise Refusal(f"{quoted(both)} cannot be both visited and avoided. Choose one.")
     _require_sense(transitions, start, visit=visit, avoid=avoid)
     return visit, avoid
 
@@ -192,7 +193,7 @@ def _require_sense(transitions: Transitions, start: State, **named: frozenset[St
             transitions.graph.reachable([*_as_distribution(start), transitions.start])
         ):
             which = short_repr(set(squares) if len(squares) > 1 else min(squares))
-            raise ValueError(
+            raise Refusal(
                 f"No piece rests on {quoted(sorted(squares))}, as it jumps on in the same turn, so "
                 f"choose another square for {name}. The chance of landing there is "
                 f"Chain(game).landing_probability({which}), and 1 minus that is the chance of "
@@ -211,7 +212,7 @@ def require_no_doubt(transitions: Transitions, *, exact: bool, stop: Collection[
     for a in (a for a in doubtful if a not in stop):
         without = () if exact else Graph({**links, **certain}).reachable([a], stop)
         if new := [b for b in doubtful[a] if b not in without]:
-            raise ValueError(
+            raise Refusal(
                 f"The chance from {short_repr(a)} to {short_repr(new[0])} is "
                 f"{transitions.part([a], new).flat[0]:.3g}, which may be just rounding, and the "
                 "answer depends on whether it is. Write 0 there or, if it is a real chance, a "
@@ -233,7 +234,7 @@ def parse_several(transitions: Transitions, value: Any, name: str) -> frozenset[
     is_binary = all(isinstance(m, int | np.integer | np.bool_) and m in (0, 1) for m in members)
     is_a_mask = is_binary and len(members) == len(states)
     if is_a_mask and (len(members) > 2 or not _is_among(members[0], states)):
-        raise ValueError(
+        raise Refusal(
             f"{name} takes the states themselves, and {short_repr(members)} looks like a mask. "
             "List the states where it is true."
         )
@@ -247,7 +248,7 @@ def parse_state(transitions: Transitions, value: Any, name: str) -> State:
     if _is_among(value, transitions.position):
         return transitions.states[transitions.position[value]]
     advice = spelling_hint(value, transitions.states)
-    raise ValueError(f"{name} must be a state, not {short_repr(value)}. {advice}")
+    raise Refusal(f"{name} must be a state, not {short_repr(value)}. {advice}")
 
 
 def _is_among(value: Any, states: Collection[State]) -> bool:

@@ -21,7 +21,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..display import with_progress
+from ..progress import with_progress
+from ..refusal import Refusal
 from .linear import MOST_EXACT_DIGITS, over_one_denominator
 from .questions import Question
 
@@ -98,10 +99,10 @@ class Rounds:
                     break
         raise self.too_long()
 
-    def too_long(self) -> ValueError:
+    def too_long(self) -> Refusal:
         """Make the refusal for a question that lies beyond the horizon."""
         kind = "exact fractions (which also settle near ties)" if self.exact else "floats"
-        return ValueError(
+        return Refusal(
             f"This needs the chain followed past {self.horizon:,} turns, the limit for one of its "
             f"size in {kind}. Ask about fewer turns or a quicker game, or for one player's mean, "
             "which has no such limit (with exact=True for a fraction)."

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from ..game import Game, RollResult, TurnState
 from ..graph import search
 from ..numbers import Floats
+from ..refusal import Refusal
 from .linear import gth_inverse, solve_exactly, transposed
 from .transitions import Row, State, Transitions
 
@@ -114,7 +115,7 @@ def roll_by_roll(
     """For each turn state that can follow the first, find the chance of each outcome of a roll."""
     results = game.every_result([first.square])
     if len(results) > MOST_TURN_STATES:
-        raise ValueError(
+        raise Refusal(
             f"With three_in_a_row, this game has {len(results):,} situations between rolls, and "
             f"landings are found for at most {MOST_TURN_STATES:,}. Use a smaller board."
         )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ..display import unlisted
+from ..completion import unlisted
 from ..numbers import LARGEST_DENOMINATOR
+from ..refusal import Refusal
 from .linear import among_themselves, eliminate, exact_rows, solve_exactly, transposed
 from .questions import Question
 from .transitions import Row, State, Transitions
@@ -139,7 +140,7 @@ def work_out_balance(transitions: Transitions, closed: Sequence[State]) -> Balan
 
 def _rows(transitions: Transitions, unknowns: Sequence[State], instead: str) -> dict[State, Row]:
     if len(unknowns) > MOST_UNKNOWNS:
-        raise ValueError(
+        raise Refusal(
             f"This question has {len(unknowns)} unknowns, and working is written out for at most "
             f"{MOST_UNKNOWNS}. For the answer alone, use {instead}."
         )

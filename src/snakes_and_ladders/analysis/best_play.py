@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 
 from .._engine.linear import gth_inverse
-from ..display import short_repr, unlisted, with_progress
+from ..completion import unlisted
+from ..display import short_repr
 from ..game import Game, require_game
 from ..inputs import require_int
 from ..numbers import Floats
+from ..progress import with_progress
+from ..refusal import Refusal
 from ..solver import Chain
 
 MOST_CARDS = 4
@@ -64,10 +67,10 @@ class BestPlay:
         """
         turns_left = next(iter(self._left.values()))[self.game.board.square(square)]
         if not turns_left > 0:  # 0 on the last square, and NaN where no piece rests
-            raise ValueError(f"No piece takes a turn from square {square}. Choose another square.")
+            raise Refusal(f"No piece takes a turn from square {square}. Choose another square.")
         cards = sorted(require_int(card, "A card", 1, self.game.faces) for card in hand)
         if len(cards) != self.cards or not all(self.game.chances[card - 1] for card in cards):
-            raise ValueError(f"A hand is {self.cards} cards from the deck, not {short_repr(hand)}.")
+            raise Refusal(f"A hand is {self.cards} cards from the deck, not {short_repr(hand)}.")
         return {
             card: 1 + self._left[(*cards[:i], *cards[i + 1 :])][self.game.move(square, card)]
             for i, card in enumerate(cards)
@@ -103,12 +106,12 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     15.683831
     """
     if rules := sorted(require_game(game).house_rules.keys() - {"enter"}):
-        raise ValueError(f"A hand of cards replaces the die, so it cannot go with {rules[0]}=.")
+        raise Refusal(f"A hand of cards replaces the die, so it cannot go with {rules[0]}=.")
     Chain(game).first_passage().require_an_end("best play is not worked out for it")
     cards, values = require_int(cards, "The number of cards", 1, MOST_CARDS), game.rolls
     squares = list(game.fewest_turns())[:-1]
     if len(squares) * math.comb(len(values) + cards - 1, cards) * cards > MOST_CHOICES:
-        raise ValueError(
+        raise Refusal(
             f"Hands of {cards} on this board, with {len(values)} kinds of card, make over "
             f"{MOST_CHOICES:,} choices. Use fewer cards, fewer faces or a smaller board."
         )
@@ -155,7 +158,7 @@ def _improve_policies(
             if left.flat[states].max() <= LARGEST_MEAN:
                 return
             break
-    raise ValueError(
+    raise Refusal(
         f"From some squares this game is too long for best play to be worked out. The limit is a "
         f"mean of about 150 turns or, with up to {MOST_PAIRS:,} pairs of square and cards kept, "
         f"{LARGEST_MEAN:,}. Use fewer cards, or a quicker board or die."

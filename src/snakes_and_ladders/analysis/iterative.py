@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from .._engine.turns import Averaging, chance_matrix, extra_rolls, whole_turn
-from ..display import with_progress
 from ..game import WASTED, Game
 from ..numbers import EPSILON, Floats
+from ..progress import with_progress
+from ..refusal import Refusal
 
 MOST_PRICED = 400  # squares
 MOST_ROUNDS = 20_000
@@ -27,12 +28,12 @@ class Iterative:
 
     def __init__(self, game: Game, players: int) -> None:
         if game.board.last > MOST_PRICED:
-            raise ValueError(
+            raise Refusal(
                 f"For several players, or with again=, jumps are priced on up to {MOST_PRICED} "
                 "squares. Compare the ones that interest you, with Race(game).game_length().mean."
             )
         if game.chance_of_again > MOST_AGAIN and not game.three_in_a_row:
-            raise ValueError(
+            raise Refusal(
                 "A turn of this game takes too many rolls for its jumps to be priced in floats. "
                 "Compare the ones that interest you, with Chain(game) or Race(game)."
             )
@@ -79,7 +80,7 @@ class Iterative:
                 return total + np.where(over, 0, rest)
             if np.any(is_too_slow & ~over & ~settled):
                 break
-        raise ValueError(
+        raise Refusal(
             "With some of these jumps the game is too slow to follow round by round. "
             "Compare the ones that interest you, with Chain(game) or Race(game)."
         )

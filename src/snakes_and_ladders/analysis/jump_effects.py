@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..display import short_repr, unlisted, with_progress
+from ..completion import unlisted
+from ..display import short_repr
 from ..game import Game
 from ..inputs import MOST_PLAYERS, require_int
 from ..numbers import Floats
+from ..progress import with_progress
+from ..refusal import Refusal
 from ..solver import Chain
 from .iterative import Iterative
 from .rank_one import RankOne
@@ -85,7 +88,7 @@ class JumpEffects(Mapping[Jump, float]):
 
     def __getitem__(self, jump: Jump) -> float:
         if not isinstance(jump, tuple) or len(jump) != 2:
-            raise ValueError(f"A jump is two squares, as in effects[1, 6], not {short_repr(jump)}.")
+            raise Refusal(f"A jump is two squares, as in effects[1, 6], not {short_repr(jump)}.")
         if jump not in self:
             self.game.board.with_jump(*jump)  # which refuses it, and says why
         return float(self._row(jump[0])[jump[1]])

@@ -14,6 +14,7 @@ from .._engine.linear import MOST_EXACT_STATES, gth_inverse, over_one_denominato
 from .._engine.turns import chance_matrix
 from ..game import Game
 from ..numbers import Floats
+from ..refusal import Refusal
 from ..solver import Chain
 
 DOUBTFUL = 1e-5  # a difference this small, beside its terms, has lost too many digits
@@ -111,7 +112,7 @@ def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]
     step = TRUSTED_BITS - slowest.bit_length()  # the bits that one guess can be trusted for
     if step < 3:
         if len(squares) > MOST_EXACT_STATES:
-            raise ValueError(
+            raise Refusal(
                 f"Games on this board last about {slowest:.0e} turns, too many to price its jumps "
                 "in floats. Compare one jump at a time, with Chain(game, exact=True)."
             )

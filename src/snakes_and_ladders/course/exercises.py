@@ -16,9 +16,10 @@ from .. import boards
 from ..analysis.best_play import best_play
 from ..analysis.jump_effects import jump_effects
 from ..board import Board
-from ..display import comma_list, short_repr, with_progress
+from ..display import comma_list, short_repr
 from ..game import Game
 from ..markov import MarkovChain
+from ..progress import with_progress
 from ..simulator import Share, simulate
 from ..solver import Chain, Race
 from .checks.algebra import check_stationary

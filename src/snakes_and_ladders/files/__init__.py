@@ -14,6 +14,7 @@ from typing import Any
 from ..board import Board
 from ..display import short_repr
 from ..game import RULES, Game, require_game
+from ..refusal import Refusal
 from .parsed import REMARKS, ParsedGame, prefixed, refuse
 from .table import COMMENTED_HEADER, find_header, read_table
 from .typed import read_typed, without_title
@@ -43,7 +44,7 @@ def parse_jumps(text: str) -> dict[int, int]:
     {2: 7, 5: 3, 8: 4}
     >>> sl.parse_jumps("snakes: 2 to 7")
     Traceback (most recent call last):
-    ValueError: Line 1: the snake 2→7 goes up. Swap its ends, or call it a ladder.
+    snakes_and_ladders.refusal.Refusal: Line 1: the snake 2→7 goes up. Swap its ends, ...
     """
     return read_text(text).jumps
 
@@ -127,7 +128,7 @@ def write_game(game: Game, path: FileName) -> None:
     """
     contents, file = game_file(game).encode(), in_a_folder(path)
     if not write_new(file.parent, {file.name: contents}):
-        raise ValueError(f"'{file}' exists, and is untouched. Use another name.")
+        raise Refusal(f"'{file}' exists, and is untouched. Use another name.")
     offer_if_temporary(file)
 
 
@@ -184,7 +185,7 @@ def read_file(path: FileName) -> ParsedGame:
     file = as_path(path)
     with prefixed(cannot_read(path)):
         if not file.is_file():
-            raise ValueError("There is no such file. Check the name, and the folder that it is in.")
+            raise Refusal("There is no such file. Check the name, and the folder that it is in.")
         _require_small(file.stat().st_size)
         data = file.read_bytes()
     return read_bytes(data, os.fspath(path))
@@ -195,14 +196,14 @@ def read_bytes(data: bytes, name: str) -> ParsedGame:
     with prefixed(cannot_read(name)):
         found = read_text(_decoded(bytes(data)))
         if not found.jumps and "last" not in found.settings:
-            raise ValueError("It holds no jumps. Check that it was saved with its contents.")
+            raise Refusal("It holds no jumps. Check that it was saved with its contents.")
         return found
 
 
 def read_text(text: str) -> ParsedGame:
     """The jumps in some text, and the board's ends and the rules if it gives them."""
     if not isinstance(text, str):
-        raise ValueError(f'Jumps are read from text such as "2->7", not from {short_repr(text)}.')
+        raise Refusal(f'Jumps are read from text such as "2->7", not from {short_repr(text)}.')
     lines = re.sub(COMMENTED_HEADER, "", _plain(text)).split("\n")
     if '"format_version"' in text:
         return _read_saved_game(without_title(lines, len(lines)))
@@ -225,10 +226,10 @@ def _decoded(data: bytes) -> str:
 
     _require_small(len(data))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError("It is a workbook or an archive, not text. Save it as CSV first.")
+        raise Refusal("It is a workbook or an archive, not text. Save it as CSV first.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if text.startswith("%PDF") or re.search(r"[\x00-\x08\x0e-\x19\x1b-\x1f]", text):
-        raise ValueError("It is not text: it may be a picture or a PDF. Save the jumps as UTF-8.")
+        raise Refusal("It is not text: it may be a picture or a PDF. Save the jumps as UTF-8.")
     return text
 
 
@@ -243,4 +244,4 @@ def _plain(text: str) -> str:
 
 def _require_small(size: int) -> None:
     if size > MOST_BYTES:
-        raise ValueError("This is over 1 MB, far more than any board needs. Keep only the jumps.")
+        raise Refusal("This is over 1 MB, far more than any board needs. Keep only the jumps.")

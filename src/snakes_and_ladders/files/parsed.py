@@ -10,6 +10,7 @@ from ..board import MOST_SQUARES, Board
 from ..display import short_repr
 from ..game import RULES, Game
 from ..numbers import parse_number
+from ..refusal import Refusal
 
 VOCABULARY = {
     "from": "from start starts begin begins source src origin head heads mouth foot bottom base",
@@ -71,7 +72,7 @@ SETTING = rf"(?:board[ _]?)?(?:start|{any_word('last')})(?:[ _]?square)?"
 
 def refuse(line: int, problem: str) -> NoReturn:
     """Stop reading, and name the place."""
-    raise ValueError(f"Line {line}: {problem}")
+    raise Refusal(f"Line {line}: {problem}")
 
 
 @contextmanager
@@ -79,8 +80,8 @@ def prefixed(place: str) -> Iterator[None]:
     """Put the name of a file or a line in front of any refusal."""
     try:
         yield
-    except (OSError, ValueError) as problem:
-        raise ValueError(f"{place} {problem}") from None
+    except (OSError, Refusal) as problem:
+        raise Refusal(f"{place} {problem}") from None
 
 
 def whole_number(written: str, line: int) -> int:
@@ -152,10 +153,10 @@ class ParsedGame:
         for name, end in ("last", last), ("start", start):
             if end is not None and ends.setdefault(name, end) != end:
                 fix = f"Change the file, or leave out {dashes}{name}={short_repr(end)}."
-                raise ValueError(f"It gives {name} as {ends[name]}. {fix}")
+                raise Refusal(f"It gives {name} as {ends[name]}. {fix}")
         if "last" not in ends:
             fix = f"Add, say, {dashes}last=100."
-            raise ValueError(f"It does not say which square is the last. {fix}")
+            raise Refusal(f"It does not say which square is the last. {fix}")
         bare = Board(ends["last"], start=ends.get("start", 0))
         for source, target in self.jumps.items():
             with prefixed(f"Line {self.lines[source]}:"):

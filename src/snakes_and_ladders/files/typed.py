@@ -12,6 +12,7 @@ import re
 
 from ..display import short_repr
 from ..game import RULES
+from ..refusal import Refusal
 from .data import read_brackets
 from .parsed import COMMENT, PAIR_THEM, SETTING, ParsedGame, any_word, kind_of, meanings, refuse
 from .table import end_columns, read_record
@@ -144,7 +145,7 @@ def _next_piece(text: str, place: int, line: int) -> tuple[str, re.Match[str]]:
     known = LOOKALIKES | MISTAKES
     advice = next(known[mistake] for mistake in known if re.match(mistake, rest, FLAGS))
     first_line = rest.partition("\n")[0].strip()
-    raise ValueError(f"Line {line}: {advice.format(short_repr(first_line))}")
+    raise Refusal(f"Line {line}: {advice.format(short_repr(first_line))}")
 
 
 def _is_label(piece: re.Match[str]) -> bool:

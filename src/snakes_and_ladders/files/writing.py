@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..display import short_repr
+from ..refusal import Refusal
 
 FileName = str | os.PathLike[str]
 
@@ -22,14 +23,14 @@ FileName = str | os.PathLike[str]
 def as_path(name: FileName) -> Path:
     """The file that a reader names, where `~` is their home folder."""
     if not isinstance(name, str | os.PathLike) or not str(name).strip() or "\0" in str(name):
-        raise ValueError(f"{short_repr(name)} is not a file name, like 'game.json' or 'board.png'.")
+        raise Refusal(f"{short_repr(name)} is not a file name, like 'game.json' or 'board.png'.")
     return Path(os.path.expanduser(name))
 
 
 def in_a_folder(name: FileName) -> Path:
     """A file to write. Its folder must exist, since a missing one is most likely mistyped."""
     if not os.path.isdir((file := as_path(name)).parent):
-        raise ValueError(f"There is no folder '{file.parent}'. Make it, or choose another.")
+        raise Refusal(f"There is no folder '{file.parent}'. Make it, or choose another.")
     return file
 
 
@@ -99,7 +100,7 @@ def _write(
         publish(draft, path)
     except OSError as problem:
         cause = problem.strerror or problem
-        raise ValueError(f"Cannot write {path}: {cause}. Nothing was written.") from None
+        raise Refusal(f"Cannot write {path}: {cause}. Nothing was written.") from None
 
 
 def _name_new(draft: Path, path: Path) -> None:

@@ -18,6 +18,7 @@ import numpy as np
 from ..board import Board
 from ..display import comma_list, format_number, pluralise, short_repr
 from ..game import WASTED, Game, RollResult
+from ..refusal import Refusal
 from ..simulator import Playthrough
 from . import svg
 from .inputs import as_dict
@@ -133,7 +134,7 @@ def board_alone(
     traps = board.traps() if isinstance(board, Game) else ()
     board = board.board if isinstance(board, Game) else board
     if not isinstance(board, Board):
-        raise ValueError(f"This draws a Board or a Game, not {short_repr(board)}.")
+        raise Refusal(f"This draws a Board or a Game, not {short_repr(board)}.")
     values = {} if values is None else as_dict(values, "The values")
     highlight, pieces = _several(highlight), _several(pieces)
     for square in (*values, *highlight, *pieces):
@@ -189,9 +190,7 @@ def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
         return dict.fromkeys(values, svg.tint(GOLD, 0.35))
     for square, value in numbers.items():
         if np.ndim(value) or not isinstance(value, SupportsFloat):
-            raise ValueError(
-                f"Paint a number or words on square {square}, not {short_repr(value)}."
-            )
+            raise Refusal(f"Paint a number or words on square {square}, not {short_repr(value)}.")
         numbers[square] = float(value)
     largest = max((abs(v) for v in numbers.values() if math.isfinite(v)), default=0) or 1
     if str(form).startswith("+") or min(numbers.values()) < 0:

@@ -21,10 +21,12 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from .._engine.matrix import Matrix
 from ..analysis.jump_effects import JumpEffects
-from ..display import format_number, short_repr, unlisted
+from ..completion import unlisted
+from ..display import format_number, short_repr
 from ..game import Game
 from ..inputs import require_int
 from ..markov import GameLength, MarkovChain
+from ..refusal import Refusal
 from ..simulator import Run
 from ..solver import Chain
 from . import svg
@@ -199,16 +201,14 @@ def settling(
     <Chart: A running average of 4 games closes in on 8.625.>
     """
     if isinstance(lengths, Run):
-        raise ValueError(
+        raise Refusal(
             "A running average needs the lengths in the order played, not a run. "
             "Simulate with keep_moves=True, and give run.moves.lengths."
         )
     lengths, exact = _lengths(lengths), _distribution(exact)
     count = require_int(len(lengths), "The number of lengths", 3)
     if exact.mean == np.inf:
-        raise ValueError(
-            "The exact mean is infinite. Give the length of a game that is sure to end."
-        )
+        raise Refusal("The exact mean is infinite. Give the length of a game that is sure to end.")
     games = np.unique(np.geomspace(min(10, count // 2 + 1), count, MOST_POINTS).round()).astype(int)
     mean, margin = float(exact.mean), 2 * np.sqrt(float(exact.variance) / games)
     axes = new_axes(title, "Games played (log scale)", f"Average so far ({exact.unit})")
@@ -225,7 +225,7 @@ def settling(
 def _distribution(exact: object) -> GameLength:
     """A chain is not enough, since the games may have had another start or several players."""
     if not isinstance(exact, GameLength):
-        raise ValueError(
+        raise Refusal(
             f"`exact` must be a distribution of lengths, not {short_repr(exact)}. "
             "Give chain.game_length(), with the same start as the simulated games."
         )
@@ -237,7 +237,7 @@ def _lengths(lengths: Any) -> Any:
     array = as_numbers(lengths, "The lengths")
     odd = array[(array < 0) | (array > MOST_LENGTH) | (array != array.round())]
     if odd.size:
-        raise ValueError(
+        raise Refusal(
             f"A game's length must be a whole number from 0 to {MOST_LENGTH:,}, not "
             f"{odd[0]:,.15g}. Give the number of turns that each game took."
         )
@@ -329,7 +329,7 @@ def bars(
     values = as_dict(values, "The values")
     numbers = as_numbers(list(values.values()), "The values").tolist()
     if len(values) > MOST_NAMED_BARS or not np.isfinite(numbers).all():
-        raise ValueError(
+        raise Refusal(
             f"Bars can show up to {MOST_NAMED_BARS} finite values, not these {len(values):,}: "
             f"{short_repr(values)}. Use pictures.lines or pictures.table."
         )
@@ -383,14 +383,12 @@ def scatter(
     for (name, points), colour, marker in zip(groups.items(), cycle([SKY, ORANGE]), cycle("ox")):
         sizes = [np.size(part) for part in as_list(points, "Each group")]
         if len(sizes) != 2 or sizes[0] != sizes[1]:
-            raise ValueError(
-                f"A group must be (xs, ys), as many of each, not {short_repr(points)}."
-            )
+            raise Refusal(f"A group must be (xs, ys), as many of each, not {short_repr(points)}.")
         axes.plot(*points, marker, color=colour, ms=3.5, label=keyed(name))
     patch = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
     for name, point in labels.items():
         if len(as_numbers(point, "A label's place")) != 2:
-            raise ValueError(f"A label's place must be (x, y), not {short_repr(point)}.")
+            raise Refusal(f"A label's place must be (x, y), not {short_repr(point)}.")
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
         axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
     axes.margins(y=0.1)
@@ -479,7 +477,7 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     >>> chart = sl.pictures.jump_map(sl.jump_effects(sl.Game(sl.boards.MATHS_MASTERS)))
     """
     if not isinstance(effects, JumpEffects):
-        raise ValueError(f"A jump map draws sl.jump_effects(game), not {short_repr(effects)}.")
+        raise Refusal(f"A jump map draws sl.jump_effects(game), not {short_repr(effects)}.")
     board = effects.game.board
     sources, targets, changes = effects.arrays()
     grid = np.full((board.last + 1, board.last + 1), np.nan)

@@ -2,6 +2,7 @@
 
 from ..game import Game
 from ..markov import MarkovChain
+from ..refusal import Refusal
 from ..solver import Chain
 from . import svg
 from .inputs import names
@@ -45,7 +46,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
         states = tuple(state for group in classes for state in group)
         note += " Each band is a class, with a dashed edge if the chain can leave it."
     if len(states) > MOST_NODES:
-        raise ValueError(
+        raise Refusal(
             f"There are {len(states)} {chain.transitions.noun}s to draw, and a graph of more "
             f"than {MOST_NODES} is a tangle. Use pictures.heat_map(chain.matrix) instead."
         )

@@ -16,6 +16,7 @@ import numpy as np
 
 from ..display import short_repr
 from ..markov import GameLength
+from ..refusal import Refusal
 
 
 def as_dict(values: Any, name: str) -> dict[Any, Any]:
@@ -24,15 +25,13 @@ def as_dict(values: Any, name: str) -> dict[Any, Any]:
         return dict(values.items())
     if isinstance(values, Sequence | np.ndarray) and not isinstance(values, str):
         return dict(enumerate(values))
-    raise ValueError(
-        f"{name} must be a dict, a Series, a list or an array, not {short_repr(values)}."
-    )
+    raise Refusal(f"{name} must be a dict, a Series, a list or an array, not {short_repr(values)}.")
 
 
 def as_list(values: Any, name: str) -> list[Any]:
     """The items of any collection but a string, whose letters would not be what was meant."""
     if isinstance(values, str) or not np.iterable(values):
-        raise ValueError(f"{name} must be a list, not {short_repr(values)}.")
+        raise Refusal(f"{name} must be a list, not {short_repr(values)}.")
     return list(values)
 
 
@@ -43,13 +42,13 @@ def as_numbers(values: Any, name: str, dimensions: int = 1) -> Any:
         if array.ndim == dimensions and array.size:
             return array
     wanted = "one or more numbers" if dimensions == 1 else "rows of numbers, all of one length"
-    raise ValueError(f"{name} must be {wanted}, not {short_repr(values)}.")
+    raise Refusal(f"{name} must be {wanted}, not {short_repr(values)}.")
 
 
 def as_factor(factor: Any) -> float:
     """The number by which a picture is scaled."""
     if not (isinstance(factor, Real) and 0 < float(factor) < math.inf):
-        raise ValueError(f"A picture's scale must be a number above 0, not {short_repr(factor)}.")
+        raise Refusal(f"A picture's scale must be a number above 0, not {short_repr(factor)}.")
     return float(factor)
 
 

@@ -14,8 +14,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..display import unlisted
+from ..completion import unlisted
 from ..files.writing import FileName, in_a_folder, offer_if_temporary, write_whole
+from ..refusal import Refusal
 from .inputs import as_factor, printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -113,13 +114,13 @@ class Drawing:
         file = in_a_folder(path)
         kind = file.suffix[1:].lower()
         if kind not in OPENINGS:
-            raise ValueError(f"Cannot save '{path}'. End the name with .png or .svg.")
+            raise Refusal(f"Cannot save '{path}'. End the name with .png or .svg.")
         try:
             is_a_picture = file.is_file() and re.match(OPENINGS[kind], file.read_bytes())
         except OSError as problem:
-            raise ValueError(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
+            raise Refusal(f"Cannot save '{file}': {problem.strerror}. Try elsewhere.") from None
         if file.exists() and not is_a_picture:
-            raise ValueError(f"'{file}' exists, and is no {kind.upper()} picture. Use a new name.")
+            raise Refusal(f"'{file}' exists, and is no {kind.upper()} picture. Use a new name.")
         write_whole(file, self._file(kind))
         offer_if_temporary(file)
 
@@ -201,7 +202,7 @@ def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
 def require_drawable(width: float, height: float) -> None:
     """Refuse a PNG that has too many pixels to be drawn in a small kernel."""
     if width * height > MOST_PIXELS:
-        raise ValueError(
+        raise Refusal(
             f"A PNG of {width:,.0f} by {height:,.0f} pixels cannot be drawn: the most is "
             f"{MOST_PIXELS:,} in all. Scale the picture less, or save it as .svg."
         )
@@ -210,7 +211,7 @@ def require_drawable(width: float, height: float) -> None:
 def png_from(svg: str, zoom: float = 2) -> bytes:
     """An SVG drawing as a PNG, by default with enough pixels for print."""
     if not find_spec("resvg_py"):  # it has no build for Python in a browser
-        raise ValueError("Only resvg_py can make this a PNG, and it is not here. Save it as .svg.")
+        raise Refusal("Only resvg_py can make this a PNG, and it is not here. Save it as .svg.")
     from resvg_py import svg_to_bytes
 
     # With no font, words are silently left out. Where Arial is missing, borrow matplotlib's.

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from .._engine.matrix import Matrix
-from ..display import format_number, unlisted, with_error
+from ..completion import unlisted
+from ..display import format_number, with_error
+from ..refusal import Refusal
 from ..simulator import Run, Share
 from .inputs import as_list, as_numbers, html_text, names
 
@@ -61,7 +63,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     cells = [[cell_text(value) for value in row] for row in (headings, *rows)]
     for row in cells:
         if len(row) != len(headings):
-            raise ValueError(f"The row {row} needs one value for each of {len(headings)} headings.")
+            raise Refusal(f"The row {row} needs one value for each of {len(headings)} headings.")
     return Table(cells)
 
 
@@ -106,7 +108,7 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
     entries, squares = np.array(entries), as_list(squares, "The squares")
     labels = tuple(s.item() if isinstance(s, np.generic) else s for s in squares)
     if entries.shape != (len(labels), len(labels)):
-        raise ValueError(
+        raise Refusal(
             f"An array of shape {entries.shape} cannot take {len(labels)} labels. "
             "Give one square for each row and column."
         )

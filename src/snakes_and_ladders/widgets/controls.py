@@ -16,6 +16,7 @@ from ..display import short_repr
 from ..game import OVERSHOOTS, RULES, Game
 from ..inputs import parse_die
 from ..numbers import parse_number
+from ..refusal import Refusal
 from .panel import WANTED, Panel
 
 THIRD_OPTIONS = {"are fine": "", "restart": "restart", "cancel the turn": "cancel"}
@@ -118,7 +119,7 @@ def weights(panel: Panel) -> w.Text:
         words = re.sub(r", | ," if len(text.split()) > 1 else ",", " ", text).split()
         for word in words:
             if parse_number(word) is None:
-                raise ValueError(f"{short_repr(word)} is no weight. Write them like 1 0.5 1/3.")
+                raise Refusal(f"{short_repr(word)} is no weight. Write them like 1 0.5 1/3.")
         die = parse_die(words) if words else ()
         change_rules(panel, weights=die, die=die or _wanted(panel)["faces"])
 
@@ -205,6 +206,6 @@ def _fitted(game: Game, wanted: dict[str, Any]) -> Game:
     low, high = plain.dice, plain.dice * plain.faces
     again, enter = ({min(max(low, r), high) for r in wanted[name]} for name in ("again", "enter"))
     if again and again.issuperset(plain.rolls):
-        raise ValueError("Then every roll would earn another, so no turn would end.")
+        raise Refusal("Then every roll would earn another, so no turn would end.")
     third = wanted["three_in_a_row"] if again else None
     return replace(plain, again=again, enter=enter, three_in_a_row=third)

@@ -18,6 +18,7 @@ from ..files import parse_jumps
 from ..game import Game
 from ..pictures import svg
 from ..pictures.board import SQUARE, board_alone, label, layout_for, seat_letter
+from ..refusal import Refusal
 from .controls import faces, field, overshoot, row, undoing
 from .panel import Panel
 from .view import amount, effects_of, length_of, worth
@@ -72,7 +73,7 @@ class Dragging:
         if kind == "new":
             return self.without(None), a, square
         if a not in self.movable():
-            raise ValueError("That jump has gone since you took hold of it.")
+            raise Refusal("That jump has gone since you took hold of it.")
         if kind == "start":
             return self.without(a), square, self.movable()[a]
         return self.without(a), a, square
@@ -84,7 +85,7 @@ class Dragging:
             if not grip.startswith("piece"):
                 game, a, b = self._held(grip, None)
                 answer = prices(game, self.panel.state.get("players", 1), a, b)
-        except ValueError as refusal:
+        except Refusal as refusal:
             answer = {"words": str(refusal)}
         self.panel.stage.send({"grip": grip, **answer})
 
@@ -94,7 +95,7 @@ class Dragging:
             return
         (game, a, b), before = self._held(grip, square), self.movable()
         if a == game.board.start:
-            raise ValueError(f"Pieces set out from {a}, so no jump can begin there.")
+            raise Refusal(f"Pieces set out from {a}, so no jump can begin there.")
         self.place(game, a, b)
         moved = [f"{x}→{y}" for x, y in before.items() if self.movable().get(x) != y]
         self.panel.stage.say(f"Changed {moved[0]} to {a}→{b}." if moved else f"Added {a}→{b}.")
@@ -134,7 +135,7 @@ def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, 
     jumps = {square: jump for square, jump in jumps.items() if jump in effects}
     changes = dict(zip(jumps, effects.of(list(jumps.values())), strict=True))
     if not changes:
-        raise ValueError(f"No new jump can begin on square {a}.")
+        raise Refusal(f"No new jump can begin on square {a}.")
     words = {}
     for square, change in changes.items():
         then = f", so a whole game takes {amount(length.mean + change)}" * (change < math.inf)

@@ -26,6 +26,7 @@ from ..files import game_file, read_bytes, read_file, read_game, read_text, writ
 from ..files.parsed import ParsedGame
 from ..files.writing import download_link, is_temporary, write_whole
 from ..game import Game
+from ..refusal import Refusal
 from .controls import reveal, row
 from .dragging import typed_jump
 from .panel import Panel
@@ -64,7 +65,7 @@ def board_controls(panel: Panel, earlier: dict[str, Game]) -> list[w.Widget]:
         elif choice == EMPTY:
             lay(Board(panel.game.board.last), "Set its last square, and then add its jumps.")
         else:
-            raise ValueError(f'A game is your own once you change it. Or choose "{EMPTY}".')
+            raise Refusal(f'A game is your own once you change it. Or choose "{EMPTY}".')
 
     def lay(board: Board, words: str = "") -> None:
         begin(panel, replace(panel.game, board=board), words)
@@ -194,7 +195,7 @@ def _saved_games() -> list[str]:
     """The names of this folder's saved games, newest first."""
     games = []
     for file in Path().glob("*.json"):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, Refusal):
             read_game(file)
             # Where a clock is too coarse to tell two saves apart, the higher number is the newer.
             games.append((file.stat().st_mtime_ns, len(file.name), file.name))
@@ -246,7 +247,7 @@ def keeping(panel: Panel) -> w.HTML:
             write_whole(file, b"\n".join([*lines, b""]))
             del _unwritten[file]
             tell(forgetful)
-        except (OSError, ValueError) as problem:
+        except (OSError, Refusal) as problem:
             tell(problem)
 
     tell(forgetful := "This window cannot keep files." if is_temporary(file) else "")
@@ -259,7 +260,7 @@ def kept_games() -> list[Game]:
     games = []
     with suppress(OSError):
         for line in _lines(Path(KEPT).absolute()):
-            with suppress(ValueError):
+            with suppress(Refusal):
                 found = read_bytes(line, KEPT)
                 games.append(Game(found.board(None, None), **found.rules))
     return games

@@ -15,6 +15,7 @@ from ..graph import search
 from ..pictures import svg
 from ..pictures.board import label, signed_shade
 from ..pictures.svg import GREY, INK, PALE, Picture
+from ..refusal import Refusal
 from ..solver import Chain
 from .controls import faces, folds, overshoot, row, undoing
 from .dragging import Dragging, editable
@@ -81,7 +82,7 @@ class DraggingOne(Dragging):
 
     def place(self, game: Game, a: int, b: int) -> None:
         if a in game.board.jumps:
-            raise ValueError(f"Square {a} has a jump of its own. Begin on another.")
+            raise Refusal(f"Square {a} has a jump of its own. Begin on another.")
         game.board.with_jump(a, b)
         self.panel.change(source=a, target=b)
 
@@ -89,7 +90,7 @@ class DraggingOne(Dragging):
 def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     """One added jump, on the board and in the length of the game."""
     if (end := game.board.jumps.get(source)) is not None:
-        raise ValueError(f"Square {source} already has the jump {source}→{end}. Choose another.")
+        raise Refusal(f"Square {source} already has the jump {source}→{end}. Choose another.")
     changed = replace(game, board=game.board.with_jump(source, target))
     now, before = length_of(changed, players), length_of(game, players)
     if players == 1:
@@ -135,7 +136,7 @@ def every_ladder(game: Game) -> Panel:
 def ladder_table_view(game: Game) -> View:
     """A small board beside the effect of every ladder that could be added to it."""
     if len(game.board.squares) > MOST_TABULATED:
-        raise ValueError(
+        raise Refusal(
             f"The table of ladders fits {MOST_TABULATED} squares, and this board has "
             f"{len(game.board.squares)}. Use pictures.jump_map or widgets.one_more_jump."
         )
@@ -232,7 +233,7 @@ def contributions_view(game: Game) -> View:
     """What each jump adds to one player's mean: the mean with it, less the mean without."""
     board, mean = game.board, float(length_of(game).mean)
     if len(board.jumps) * len(board.squares) > MOST_REMOVED:
-        raise ValueError(
+        raise Refusal(
             f"Pricing {len(board.jumps)} jumps on {board.last} squares is too slow for a widget. "
             "Use sl.Chain on board.without_jump(square), for the jumps that interest you."
         )

@@ -18,6 +18,7 @@ from IPython.display import display, update_display
 from ..game import Game
 from ..pictures import svg
 from ..pictures.inputs import printable
+from ..refusal import Refusal
 from .view import View
 
 HERE = Path(__file__).parent
@@ -188,7 +189,7 @@ class Panel(w.VBox):
         """Turn a refusal into a message, and put the controls back."""
         try:
             yield
-        except ValueError as refusal:
+        except Refusal as refusal:
             self.stage.say(refusal, refusal=True)
             self._tell(self._followers)
 
@@ -223,7 +224,7 @@ class Panel(w.VBox):
         """A state with no result is still a state, because a slider may need to pass through it."""
         try:
             self.view = self._draw(**{k: v for k, v in self.state.items() if k != WANTED})
-        except ValueError as refusal:
+        except Refusal as refusal:
             self.view = View(self.state.get("game"), "No result", [str(refusal)])
         self.saved_view = self.view
         with self.stage.hold_sync():

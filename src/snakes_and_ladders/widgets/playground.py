@@ -6,6 +6,7 @@ from functools import partial
 from ..display import comma_list, short_repr
 from ..game import Game, require_game
 from ..inputs import MOST_PLAYERS, require_int
+from ..refusal import Refusal
 from .controls import faces, folds, house_menus, overshoot, reveal, row, undoing, weights
 from .dragging import Dragging
 from .explorer import length_view, spread_view, spreading
@@ -70,7 +71,7 @@ def playground(game: Game | None = None, *, players: int = 1, show: str = LENGTH
     kept = kept_games()
     built = [old for old in kept if old not in (first, *NAMED.values())]
     if show not in VIEWS:
-        raise ValueError(f"There is no view {short_repr(show)}. Choose from: {comma_list(VIEWS)}.")
+        raise Refusal(f"There is no view {short_repr(show)}. Choose from: {comma_list(VIEWS)}.")
     players = require_int(players, "The number of players", 1, MOST_PLAYERS)
     state = {"game": first, "show": LENGTH, "players": 1, "match": Match(), "turns": 1}
     panel = Panel("build a game of your own", draw, **state, climb=30, rolls=4)

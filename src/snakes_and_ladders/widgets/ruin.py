@@ -6,6 +6,7 @@ from ..inputs import require_int
 from ..markov import MarkovChain
 from ..numbers import require_fraction
 from ..pictures.svg import BLUE, SKY, Picture
+from ..refusal import Refusal
 from .controls import row, undoing
 from .panel import Panel
 from .view import Axes, View, amount, ticks
@@ -39,7 +40,7 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
     """
     percent = 100 * require_fraction(chance, "The chance of winning a bet")
     if percent not in range(1, 100):
-        raise ValueError(f"The chance must be one of 0.01, 0.02, …, 0.99, not {chance}.")
+        raise Refusal(f"The chance must be one of 0.01, 0.02, …, 0.99, not {chance}.")
     panel = Panel(
         "change the odds and the stakes",
         lambda percent, **bets: ruin_view(Fraction(percent, 100), **bets),
@@ -58,7 +59,7 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
 def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     """The chance of reaching the target and the mean number of bets, from every fortune."""
     if coins >= target:
-        raise ValueError(f"{coins} coins have reached a target of {target} already. Raise it.")
+        raise Refusal(f"{coins} coins have reached a target of {target} already. Raise it.")
     bets = {s: min(stake, s, target - s) for s in range(1, target)}
     rows = {s: {s - bet: 1 - chance, s + bet: chance} for s, bet in bets.items()}
     chain = MarkovChain({0: {}, **rows, target: {}})

@@ -17,6 +17,7 @@ from ..pictures import svg
 from ..pictures.board import board_alone
 from ..pictures.inputs import worth_drawing
 from ..pictures.svg import BLUE, GREY, INK, PALE, SKY, Picture, Point
+from ..refusal import Refusal
 from ..solver import Race
 
 WIDTH, HEIGHT = 440, 400  # of each half of a still
@@ -98,7 +99,7 @@ def effects_of(game: Game, players: int) -> JumpEffects:
     """Kept, so that the next drag in the same game finds its jumps priced."""
     most = MOST_LIVE_SLOWLY if players > 1 or game.again else MOST_LIVE
     if game.board.last > most:
-        raise ValueError(
+        raise Refusal(
             f"A widget prices this game's jumps on up to {most} squares. Try sl.jump_effects(game)."
         )
     return JumpEffects(game, players)

@@ -22,6 +22,7 @@ from nbgrader.plugins import ExportPlugin
 from nbgrader.utils import rmtree
 
 from ...files.writing import write_whole
+from ...refusal import Refusal
 from .submission import restored, why_not_current
 
 HEADING = "student_id", "assignment", "score", "max_score", "unmarked", "note"
@@ -92,7 +93,7 @@ class Marks(ExportPlugin):  # type: ignore[misc]
         wanted = Path(self.to or "grades.csv")
         try:
             written = _save(text.getvalue().encode(errors="replace"), wanted)
-        except (ValueError, OSError) as problem:
+        except (Refusal, OSError) as problem:
             self.parent.fail("%s", problem)
         for student, *_, unmarked, note in rows:
             if unmarked:

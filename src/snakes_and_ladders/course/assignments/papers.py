@@ -35,6 +35,7 @@ from ...numbers import Number
 from ...pictures.board import board_alone
 from ...pictures.equations import working_markdown
 from ...pictures.tables import cell_text
+from ...refusal import Refusal
 from ...solver import Chain
 from ..checks.mistakes import mean_mistakes, visit_mistakes
 from ..exercises import SECOND_ASSIGNMENT
@@ -64,28 +65,28 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     if len(set(game.weights)) > 1:
         unusual.append(f"die={short_repr(game.die)}")
     if unusual:
-        raise ValueError(
+        raise Refusal(
             "The assignment is written for one fair die, a wasted overshoot and no house rules, "
             f"but this game has {' and '.join(unusual)}. Take that out of the file."
         )
     if (unknowns := len(game.fewest_turns()) - 1) > MOST_UNKNOWNS:
-        raise ValueError(
+        raise Refusal(
             f"This board has {unknowns} unknowns, too many to solve by hand. Six to ten make a "
             f"good question, and {MOST_UNKNOWNS} is the most."
         )
     if (mean := Chain(game).working().answer) > LONGEST_MEAN:
-        raise ValueError(
+        raise Refusal(
             f"A game on this board takes {float(mean):,.0f} turns on average, too many for "
             f"students to simulate. Use one that takes at most {LONGEST_MEAN}."
         )
     if part_b is None:
         if version := next(questions_b(game), None):
             return version
-        raise ValueError("On this board every visit is certain or impossible. Add a snake.")
+        raise Refusal("On this board every visit is certain or impossible. Add a snake.")
     loki, visit = part_b
     are_in_play = {loki, visit} <= game.fewest_turns().keys()
     if not are_in_play or not 0 < Chain(game, exact=True).visit_probability(visit, start=loki) < 1:
-        raise ValueError(
+        raise Refusal(
             f"Part (b) needs two squares where pieces rest, with a chance between 0 and 1 of "
             f"a visit. From {loki} to {visit} is not such a question. Choose other squares."
         )
@@ -126,7 +127,7 @@ def is_same_version(folder: Path, name: str, files: Mapping[str, str]) -> bool:
     version = Path(name).parent.name.replace("keys", "version_001")
     pair = [f"{side}/{version}/assignment.ipynb" for side in ("keys", "students")]
     for each in [name] if name in pair else pair:
-        with suppress(ValueError, AttributeError):  # it is missing, or is no notebook
+        with suppress(Refusal, AttributeError):  # it is missing, or is no notebook
             if _question(read(folder / each)) == _question(nbformat.reads(files[each], 4)):
                 return True
     return False
@@ -241,7 +242,7 @@ def read(path: Path) -> NotebookNode:
     try:
         found: NotebookNode = nbformat.read(path, as_version=4)
     except Exception as problem:  # nbformat raises errors of many kinds
-        raise ValueError(f"{path} cannot be read as a notebook. Ask for it again.") from problem
+        raise Refusal(f"{path} cannot be read as a notebook. Ask for it again.") from problem
     return found
 
 

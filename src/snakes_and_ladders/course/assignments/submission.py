@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from ...refusal import Refusal
 from ..checks.numbers import MOST_ERRORS
 from .papers import QUESTION, cell_name, read
 
@@ -67,7 +68,7 @@ def why_not_current(folder: Path) -> str:
         try:
             if _contents(now) != _contents(read(marked)):
                 return "The work or its key has changed. Run nbgrader autograde."
-        except ValueError:
+        except Refusal:
             return "Run nbgrader autograde, which says why if it cannot mark this."
     return ""
 
@@ -94,16 +95,16 @@ def _asks_for_two_numbers(notebook: NotebookNode) -> bool:
 def _require_this_assignment(copy: NotebookNode, key: NotebookNode, path: Path) -> None:
     student, version = path.parts[-3:-1]
     if "[" in student and "]" in student:
-        raise ValueError(f"nbgrader cannot use the brackets in {student}. Rename that folder.")
+        raise Refusal(f"nbgrader cannot use the brackets in {student}. Rename that folder.")
     for pattern in TITLE, *QUESTION:
         theirs, ours = (re.findall(pattern, _text(n), re.MULTILINE) for n in (copy, key))
         if theirs and ours and _bare(ours[0]) not in map(_bare, theirs):
-            raise ValueError(
+            raise Refusal(
                 f'{student} handed in a notebook with "{theirs[0]}", but {version} has '
                 f'"{ours[0]}". Move it to the folder of the assignment that it answers.'
             )
     if _asks_for_two_numbers(key) and "check_visit_share" in _text(copy):
-        raise ValueError(
+        raise Refusal(
             f"{student}'s copy is newer than the key in keys/{version}. Move that key out of the "
             "folder, and get a new one from snakes-and-ladders assign."
         )
@@ -120,7 +121,7 @@ def _require_all_the_work(copy: NotebookNode, path: Path) -> None:
     for other in sorted(path.parent.glob("[!.]*.ipynb")):
         was_set = _counterpart(other, "keys").exists()
         if not was_set and any(cell.source not in known for cell in read(other).cells):
-            raise ValueError(
+            raise Refusal(
                 f"{path.parts[-3]} has work in {other.name} that is not in {path.name}. "
                 f"Leave just one of them in that folder, as {path.name}."
             )

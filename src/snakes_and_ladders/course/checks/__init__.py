@@ -19,6 +19,7 @@ from ...display import comma_list, short_repr
 from ...game import Game, require_game
 from ...inputs import require_int
 from ...markov import FirstPassage, MarkovChain
+from ...refusal import Refusal
 from ...solver import Chain
 from .. import exercises  # not its names, since it may be importing this package's modules
 from .algebra import check_matrix, check_stationary, check_turns_left
@@ -401,7 +402,7 @@ def exercise(name: str, answer: Any) -> Verdict:
     """
     name, names = str(name), [*exercises.KEYS, *exercises.JUDGES]
     if name not in names:
-        raise ValueError(f"There is no exercise {short_repr(name)}. Try {comma_list(names, 5)}")
+        raise Refusal(f"There is no exercise {short_repr(name)}. Try {comma_list(names, 5)}")
     if is_blank(answer):
         return UNANSWERED
     if name in exercises.KEYS:

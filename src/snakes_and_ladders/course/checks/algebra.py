@@ -13,6 +13,7 @@ from ..._engine.questions import parse_until
 from ..._engine.transitions import State
 from ...display import quoted, short_repr
 from ...markov import MarkovChain
+from ...refusal import Refusal
 from ...solver import Chain
 from .entries import LEFT_OUT, axes_of, read_answer, read_entries, you_gave
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
@@ -36,7 +37,7 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
         advice = "Give a list of rows, all as long."
         return wrong(f"{short_repr(given)} is not a square matrix.", advice)
     if len(cells) > MOST_DIAGNOSED:
-        raise ValueError(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
+        raise Refusal(f"A matrix is checked up to {MOST_DIAGNOSED} rows. Try a smaller board.")
     if any(map(is_blank, cells.flat)):
         return UNANSWERED
     layouts = _layouts(chain)
@@ -48,7 +49,7 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     named = [states for states in fitting if labels == set(map(str, states))]
     try:
         readings = [_entries(given, states) for states in named or fitting]
-    except ValueError as muddle:
+    except Refusal as muddle:
         return wrong(str(muddle))
 
     P, noun = min(readings, key=lambda P: len(_wrong_rows(P, chain))), chain.transitions.noun

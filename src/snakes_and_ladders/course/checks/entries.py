@@ -12,6 +12,7 @@ import numpy as np
 
 from ..._engine.parse_transitions import lined_up, spelling
 from ...display import comma_list, pluralise, quoted, short_repr
+from ...refusal import Refusal
 from .numbers import Answer, read
 from .verdict import UNANSWERED, Verdict, is_blank, wrong
 
@@ -47,7 +48,7 @@ def read_answer(given: Any, axes: Axes) -> list[Answer] | Verdict:
     """A student's entries, or the verdict if they are unfinished or cannot be read."""
     try:
         answers = read_entries(given, axes)
-    except ValueError as muddle:
+    except Refusal as muddle:
         return wrong(str(muddle))
     return answers if len(answers) == math.prod(map(len, axes)) else UNANSWERED
 
@@ -55,7 +56,7 @@ def read_answer(given: Any, axes: Axes) -> list[Answer] | Verdict:
 def read_entries(value: Any, axes: Axes) -> list[Answer]:
     """The numbers in a value, row by row, without any blanks. One that is left out is 0.
 
-    If they cannot be lined up with the axes, the `ValueError` says why in words for a student.
+    If they cannot be lined up with the axes, the `Refusal` says why in words for a student.
 
     >>> [entry.value for entry in read_entries({"Sun": "1/2"}, [["rain", "sun"]])]
     [0, 0.5]
@@ -65,13 +66,13 @@ def read_entries(value: Any, axes: Axes) -> list[Answer]:
     if not axes:
         if answer := (value if value is LEFT_OUT else read(value)):
             return [answer]
-        raise ValueError(f"{short_repr(value)} cannot be read as a number.")
+        raise Refusal(f"{short_repr(value)} cannot be read as a number.")
     parts = _parts(value, axes)
     if isinstance(parts, Mapping):
         parts = _in_order(parts, axes[0], left_out={} if axes[1:] else LEFT_OUT)
     if not isinstance(parts, list | tuple) or len(parts) != len(axes[0]):
         wanted = pluralise(len(axes[0]), "row" if axes[1:] else "number")
-        raise ValueError(f"{short_repr(value)} should be {wanted}, for {quoted(axes[0])}.")
+        raise Refusal(f"{short_repr(value)} should be {wanted}, for {quoted(axes[0])}.")
     return [entry for part in parts for entry in read_entries(part, axes[1:])]
 
 
@@ -99,7 +100,7 @@ def _labelled(labels: Sequence[Any], parts: Any, axis: Sequence[Any]) -> Any:
     if theirs.isdisjoint(ours) or (are_places and theirs != ours):
         return list(parts)
     if len(set(labels)) < len(labels):
-        raise ValueError(f"The labels {quoted(labels)} should all be different.")
+        raise Refusal(f"The labels {quoted(labels)} should all be different.")
     return dict(zip(labels, parts, strict=True))
 
 
@@ -109,8 +110,8 @@ def _in_order(parts: Mapping[Any, Any], axis: Sequence[Any], left_out: Any) -> l
     for name, part in parts.items():
         label = name if name in exact else spelt.get(spelling(name), name)
         if label in found:
-            raise ValueError(f"There are two values for {short_repr(label)}.")
+            raise Refusal(f"There are two values for {short_repr(label)}.")
         if label not in exact and not ((number := read(part)) and number.agrees(0)):
-            raise ValueError(f"The question is about {quoted(axis)}, and not {short_repr(name)}.")
+            raise Refusal(f"The question is about {quoted(axis)}, and not {short_repr(name)}.")
         found[label] = part
     return [found.get(label, left_out) for label in axis]

@@ -15,10 +15,12 @@ from typing import Any
 from ... import boards
 from ..._engine.linear import solve, solve_exactly, transposed
 from ..._engine.transitions import Row, State, Transitions
-from ...display import short_repr, with_progress
+from ...display import short_repr
 from ...game import HOUSE_RULES, WASTED, Game
 from ...markov import FirstPassage, GameLength
 from ...numbers import Number
+from ...progress import with_progress
+from ...refusal import Refusal
 from ...solver import Chain
 from .verdict import LongShot
 
@@ -28,7 +30,7 @@ Passages = dict[str, FirstPassage]  # by the note for the mistake that leads to 
 HOMEWORK = Game(boards.HOMEWORK, die=4)
 MOST_DIAGNOSED = 300  # states; each mistake is another solve
 MOST_MIXED_UP = 40  # states, of which any may be read in place of the right one
-NO_SOLUTION = ValueError, ZeroDivisionError  # a mistake may leave equations that have none
+NO_SOLUTION = Refusal, ZeroDivisionError  # a mistake may leave equations that have none
 WRONG_START = "the piece starts on {}, not on {}"
 MOST_JUMPS = 60  # with more, the slips in single jumps are too many to try
 OVERSHOOT_NOTES = {
@@ -68,14 +70,14 @@ def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
         without: dict[str, Any] = {rule: HOUSE_RULES[rule]}
         if rule == "again":
             without["three_in_a_row"] = None
-        with suppress(ValueError):  # the other rules depend on it
+        with suppress(Refusal):  # the other rules depend on it
             found[f"the house rule {rule}= is left out"] = replace(game, **without)
     if game.overshoot == "win":
-        with suppress(ValueError):  # the board is as large as a board can be
+        with suppress(Refusal):  # the board is as large as a board can be
             note = "the piece must pass the last square to finish, as with <= in place of <"
             found[note] = replace(game, board=replace(game.board, last=game.board.last + 1))
     for note, jumps in _wrong_jumps(dict(game.board.jumps), typos):
-        with suppress(ValueError):  # no board has such a jump
+        with suppress(Refusal):  # no board has such a jump
             found[note] = replace(game, board=replace(game.board, jumps=jumps))
     return found
 
@@ -129,7 +131,7 @@ def wrong_dice(game: Game) -> dict[str, Game]:
         dice["the die has one face too many"] = game.faces + 1
     found = {}
     for note, die in dice.items():
-        with suppress(ValueError):  # a house rule needs the missing face
+        with suppress(Refusal):  # a house rule needs the missing face
             found[note] = replace(game, die=die)
     if not game.house_rules:
         note = "the die counts from 0, not from 1"

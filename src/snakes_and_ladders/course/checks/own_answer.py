@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...display import comma_list, quoted, short_repr
+from ...refusal import Refusal
 from .entries import Axes, axes_of, read_answer, read_entries, you_gave
 from .numbers import TOO_ROUNDED, Answer, Key, judge
 from .verdict import Verdict, right, wrong
@@ -17,16 +18,16 @@ def check_answer(given: Any, true: Any, mistakes: Any, hint: Any) -> Verdict:
     axes = axes_of(true)
     exact = _instructors(true, axes, "The right answer")
     if not isinstance(mistakes, Mapping) or not all(isinstance(note, str) for note in mistakes):
-        raise ValueError(
+        raise Refusal(
             "mistakes must be a dict from the words for a mistake to the answer that it gives, "
             f'such as {{"the start is counted": 7}}, not {short_repr(mistakes)}.'
         )
     if not isinstance(hint, str):
-        raise ValueError(f"The hint must be text, not {short_repr(hint)}.")
+        raise Refusal(f"The hint must be text, not {short_repr(hint)}.")
     known = {note: _instructors(v, axes, f"The mistake {note!r}") for note, v in mistakes.items()}
     for note, values in known.items():
         if all(map(math.isclose, values, exact)):
-            raise ValueError(f"The mistake {note!r} gives the right answer. Leave it out.")
+            raise Refusal(f"The mistake {note!r} gives the right answer. Leave it out.")
     if axes:
         return _judge_entries(given, axes, exact, known, hint)
     numbers = {note: number for note, [number] in known.items()}
@@ -37,11 +38,11 @@ def _instructors(value: Any, axes: Axes, name: str) -> list[float]:
     """The entries of the right answer or of a mistake, every one of which must be a number."""
     try:
         entries, why = read_entries(value, axes), f"It is {short_repr(value)}."
-    except ValueError as muddle:
+    except Refusal as muddle:
         entries, why = [], str(muddle)
     if not 0 < len(entries) == math.prod(map(len, axes)) or len(axes) > 2:
         kinds = "a number, a dict of numbers or a matrix, and all answers must have the same form"
-        raise ValueError(f"{name} must be {kinds}. {why}")
+        raise Refusal(f"{name} must be {kinds}. {why}")
     return [entry.value for entry in entries]
 
 

@@ -22,7 +22,8 @@ from typing import Any
 
 from IPython.utils.capture import capture_output
 
-from ...display import is_readers_code, short_repr
+from ...display import short_repr
+from ...refusal import Refusal, is_readers_code
 from .verdict import Verdict
 
 MOST_PYTHON_STEPS = 3_000_000  # in one call; a long game takes a few thousand
@@ -130,7 +131,7 @@ def _unwritten(function: Any) -> bool:
 def misfit(function: Any, count: int, wanted: str) -> str:
     """Why the function cannot be called with `count` arguments, or nothing if it can."""
     if not callable(function):
-        raise ValueError(
+        raise Refusal(
             f"This check needs your function itself, not {short_repr(function)}. "
             "Give its name without brackets."
         )
