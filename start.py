@@ -9,7 +9,8 @@
 Further arguments go to JupyterLab, to pytest, to the saving tool or to the site's builder.
 """
 
-# No f-strings in this file: an old Python must get far enough to say that it is too old.
+# This file has no f-strings, and its types are in comments. An old Python must be able to run it
+# far enough to say that it is too old.
 import errno
 import glob
 import hashlib
@@ -20,14 +21,16 @@ import sys
 OLDEST = (3, 11)
 ROOT = os.path.dirname(os.path.abspath(__file__))
 VENV = os.path.join(ROOT, ".venv")
-# The site's tools live apart, because JupyterLab would load JupyterLite's extension too.
+# The website's tools have an environment of their own. If they shared the course's, JupyterLab
+# would load JupyterLite's extension too.
 SITE_VENV = os.path.join(ROOT, ".venv-site")
-LONGEST_PATH = 161  # characters below an environment, of any file that is installed there
+# The length of the longest path of any installed file, counted from its environment's folder.
+LONGEST_PATH = 161
 
 
 def python_in(venv):
     # type: (str) -> str
-    """An environment's own Python."""
+    """The path of the Python program in a virtual environment."""
     return os.path.join(
         venv, *(["Scripts", "python.exe"] if os.name == "nt" else ["bin", "python"])
     )
@@ -35,19 +38,23 @@ def python_in(venv):
 
 def succeeds(*command):
     # type: (str) -> bool
-    """Run a Python in the course's folder, as if its environment were activated."""
+    """Run a Python command in the course's folder, and say whether it succeeded.
+
+    That Python's folder goes first on PATH, as it would if its environment had been activated.
+    """
     path = os.path.dirname(command[0]) + os.pathsep + os.environ.get("PATH", "")
     process = subprocess.Popen(command, cwd=ROOT, env=dict(os.environ, PATH=path))
     while True:
         try:
             return process.wait() == 0
-        except KeyboardInterrupt:  # the command gets Ctrl-C too, and decides what to do about it
+        except KeyboardInterrupt:
+            # The command receives Ctrl-C too, and decides whether to stop, so keep waiting for it.
             continue
 
 
 def fingerprint(venv):
     # type: (str) -> str
-    """Changes whenever an install would: with the requirements, or when the folder moves."""
+    """A hash of the requirements and this folder's path. If it changes, we must install again."""
     digest = hashlib.sha256(os.fsencode(ROOT))
     own = ["requirements-dev.txt", "pyproject.toml"] if venv == VENV else ["requirements-site.txt"]
     for name in ["requirements.txt"] + own:
@@ -58,17 +65,36 @@ def fingerprint(venv):
 
 def is_too_deep(venv):
     # type: (str) -> bool
-    """Whether the longest path would be refused. Windows stops at 260, unless told otherwise."""
+    """Whether the system would refuse the longest path that the install needs.
+
+    By default, Windows allows a path only 260 characters. This finds out by making such a file.
+    """
     folder = os.path.join(venv, "x" * 60)
     trial = os.path.join(folder, "x" * (LONGEST_PATH - 61))
     try:
         os.makedirs(folder, exist_ok=True)
         open(trial, "w").close()
     except OSError as refusal:
-        return refusal.errno in (errno.ENAMETOOLONG, errno.ENOENT)  # Windows says "not found"
+        # Windows reports a path that is too long as "not found".
+        return refusal.errno in (errno.ENAMETOOLONG, errno.ENOENT)
     os.remove(trial)
     os.rmdir(folder)
     return False
+
+
+def make_source_path_relative():
+    # type: () -> None
+    """Let .venv find the package, whatever letters are in the name of the course's folder.
+
+    pip records where src/ is in a .pth file, in UTF-8. On Windows, Python 3.11 reads that file in
+    the computer's own code page, and so misreads any letter with an accent. The relative path
+    from the file to src/ is plain ASCII, which is the same in every code page.
+    """
+    for folder in "Lib", os.path.join("lib", "python*"):  # Windows uses the first
+        pattern = os.path.join(folder, "site-packages", "*snakes_and_ladders.pth")
+        for path in glob.glob(os.path.join(glob.escape(VENV), pattern)):
+            with open(path, "w") as file:
+                file.write(os.path.relpath(os.path.join(ROOT, "src"), os.path.dirname(path)))
 
 
 def set_up(requirements, venv=VENV):
@@ -79,21 +105,28 @@ def set_up(requirements, venv=VENV):
     if os.path.exists(with_these) and os.path.exists(python):
         return
     if is_too_deep(venv):
-        advice = " characters. Move the folder nearer the top of the drive, and try again."
-        cause = "This folder's path is too long for the files to be installed in it: "
-        sys.exit(cause + str(len(ROOT)) + advice)
-    print("Installing into " + venv + ". This takes a minute or two, once.")
+        cause = "This folder's path has " + str(len(ROOT)) + " characters, which is too long for "
+        advice = "Move the folder nearer the top of the drive, and try again."
+        sys.exit(cause + "the course to be installed in it. " + advice)
+    # The whole path is not printed, because it may have letters that the output cannot encode.
+    name = os.path.basename(venv)
+    print("Installing into " + name + ". This takes a minute or two, and is needed only once.")
     sys.stdout.flush()
     if os.path.exists(finished) and os.path.exists(python):
+        # Add to the environment that is there. Remove its records first, so that if this install
+        # is interrupted, the next one starts again from nothing.
         for record in glob.glob(glob.escape(finished) + "*"):
-            os.remove(record)  # so that an interruption from here on leads to a clean start
+            os.remove(record)
     elif not succeeds(sys.executable, "-m", "venv", "--clear", venv):
         advice = ". On Debian or Ubuntu, install python3-venv and try again."
-        sys.exit("Could not make " + os.path.basename(venv) + advice)
+        sys.exit("Could not make " + name + advice)
     pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds(*(pip + ["-r", requirements] + (["-e", "."] if venv == VENV else []))):
         sys.exit("The install did not finish. Check the network, then run the same command again.")
-    # The developers' requirements include the readers'.
+    if venv == VENV:
+        make_source_path_relative()
+    # requirements-dev.txt includes requirements.txt, so installing the first also counts as
+    # installing the second.
     for record in finished, finished + "-requirements.txt", with_these:
         open(record, "w").close()
 

@@ -4,10 +4,13 @@ import importlib.util
 import json
 import os
 import shutil
+import site
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from ipykernel.kernelspec import get_kernel_dict
@@ -21,10 +24,21 @@ SITE = "tools.website"
 
 
 @pytest.fixture
-def start(tmp_path):
+def folder(tmp_path):
+    """The course's folder. No Western code page has all the letters of its name."""
+    (folder := tmp_path / "José 李明 [1]").mkdir()
+    return folder
+
+
+def site_packages(venv):
+    return Path(sysconfig.get_path("purelib", "venv", {"base": venv}))
+
+
+@pytest.fixture
+def start(folder):
     for path in ROOT / "start.py", ROOT / "pyproject.toml", *ROOT.glob("requirements*.txt"):
-        shutil.copy(path, tmp_path)
-    spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
+        shutil.copy(path, folder)
+    spec = importlib.util.spec_from_file_location("start", folder / "start.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
 
@@ -38,6 +52,10 @@ def start(tmp_path):
                 shutil.rmtree(rest[-1], ignore_errors=True)
                 (python := Path(module.python_in(rest[-1]))).parent.mkdir(parents=True)
                 python.touch()
+                site_packages(rest[-1]).mkdir(parents=True)
+            if tool == "pip" and "-e" in rest:
+                record = site_packages(module.VENV) / "_editable_impl_snakes_and_ladders.pth"
+                record.write_text(str(folder / "src"), encoding="utf-8")
             return tool != failing
 
         module.succeeds = succeeds
@@ -55,9 +73,21 @@ def test_it_installs_once(start):
     assert start("--no-browser") == (0, [LAB])
 
 
-def test_it_installs_again_when_the_requirements_change(start, tmp_path):
+def test_the_folders_name_need_not_be_in_the_computers_code_page(start, folder, capsys):
+    (folder / "src").mkdir()
+    packages = site_packages(folder / ".venv")
+    for task in [], ["test"]:  # each of these installs the package afresh
+        start(*task)
+        [record] = packages.iterdir()
+        assert record.read_bytes().isascii() and capsys.readouterr().out.isascii()
+        with patch.object(sys, "path", []):
+            site.addsitedir(str(packages))
+            assert sys.path == [str(packages), str(folder / "src")]
+
+
+def test_it_installs_again_when_the_requirements_change(start, folder):
     start()
-    (tmp_path / "requirements.txt").write_text("numpy")
+    (folder / "requirements.txt").write_text("numpy")
     assert start()[1] == ["venv", "pip", LAB]
 
 
@@ -119,12 +149,12 @@ def test_only_the_quick_checks_leave_anything_out(tmp_path, arguments, examples,
     assert ("--all" in printed) == (not slow)
 
 
-def test_the_sites_tools_are_installed_apart_and_once(start, tmp_path):
+def test_the_sites_tools_are_installed_apart_and_once(start, folder):
     assert start("site") == (0, ["venv", "pip", SITE])
-    assert not (tmp_path / ".venv").exists()
+    assert not (folder / ".venv").exists()
     assert start() == (0, ["venv", "pip", LAB])
     assert start("site", "--local-pyodide", failing=SITE) == (1, [SITE])
-    (tmp_path / "requirements-site.txt").write_text("sphinx")
+    (folder / "requirements-site.txt").write_text("sphinx")
     assert start("site")[1] == ["venv", "pip", SITE]
     assert start()[1] == [LAB]
 
