@@ -94,6 +94,7 @@ def _write(
                 parent.mkdir()
         undo.callback(_tidy, draft.unlink)
         with draft.open("xb") as file:
+            undo.callback(_tidy, file.close)  # Windows cannot delete a file that is still open.
             file.write(contents)
             file.flush()
             os.fsync(file.fileno())  # or the name might reach the disk before the contents
