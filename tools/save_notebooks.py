@@ -14,6 +14,7 @@ import os
 import re
 import sys
 import tomllib
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -140,4 +141,6 @@ def main(names: list[str], root: Path = ROOT) -> None:
 
 if __name__ == "__main__":
     os.environ["SNAKES_AND_LADDERS_QUIET_SECONDS"] = "inf"  # no progress lines in the outputs
+    # On Windows, zmq warns that it has started a thread to talk to a kernel, which does no harm.
+    warnings.filterwarnings("ignore", "Proactor event loop does not implement add_reader")
     main(sys.argv[1:])
