@@ -1,11 +1,13 @@
-"""Each of our writes, made to fail and interrupted at each of its steps."""
+"""The two functions that write files are made to fail at each of their steps.
+
+Every command that writes a file is then run to see that it writes through them.
+"""
 
 import errno
 import os
 import sys
 import tempfile
 from contextlib import chdir, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,46 +20,15 @@ from snakes_and_ladders import cli
 from snakes_and_ladders.course.assignments import marking
 from snakes_and_ladders.files import writing
 from snakes_and_ladders.files.writing import write_new, write_whole
-from snakes_and_ladders.widgets import files
 from tools import save_notebooks
 
 FILES = {"a.txt": b"first", "deep/er/b.txt": b"second", "mine.txt": b"theirs"}
 CALLS = "os.mkdir", "pathlib.Path.open", "os.fsync", "os.link", "os.rename", "os.replace"
-
-
-def keep_a_game():
-    """In a new kernel, which remembers nothing that the last one could not write."""
-    with patch.dict(files._unwritten, clear=True):
-        sl.widgets.playground(HOMEWORK).change(game=sl.Game(HOMEWORK.board, die=3))
-
-
-def save_a_notebook():
-    with patch.object(save_notebooks.NotebookClient, "execute"):
-        save_notebooks.save(Path("mine.ipynb"))
-
-
-def save_a_game():
-    if not Path("game.json").exists():
-        sl.write_game(CLASSIC, "game.json")
-
-
-def command(*words):
-    return lambda: cli.main(list(words))
-
-
-slow = partial(pytest.param, marks=pytest.mark.slow)
 each_write = pytest.mark.parametrize(
     "write",
     [
         pytest.param(lambda: write_new(Path(), FILES), id="new files"),
         pytest.param(lambda: write_whole(Path("mine.txt"), b"newer"), id="a replacement"),
-        pytest.param(lambda: sl.pictures.board(HOMEWORK).save("board.svg"), id="a picture"),
-        pytest.param(save_a_game, id="a game"),
-        pytest.param(save_a_notebook, id="save"),
-        pytest.param(lambda: marking._save(b"ada,20", Path("grades.csv")), id="export"),
-        slow(keep_a_game, id="the playground"),
-        slow(command("lab", "course", "--copy-only"), id="lab"),
-        slow(command("assign", "class", "--seed", "7"), id="assign"),
     ],
 )
 
@@ -65,7 +36,7 @@ each_write = pytest.mark.parametrize(
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(os, "fsync", lambda _: None)  # thousands of real ones would take minutes
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # waiting for the disk would only be slow
 
 
 @pytest.fixture(params=["links", "no links"])
@@ -82,14 +53,16 @@ def state():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
+def restore(found):
+    for path, contents in found.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents)
+
+
 @contextmanager
 def somebodys_folder():
     with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, chdir(folder):
         Path("mine.txt").write_text("my work")
-        Path("board.svg").write_text("<svg>my old picture</svg>")
-        Path(files.KEPT).write_text('{"last": 9, "jumps": {"2": 7}}\n')
-        nbformat.write(nbformat.v4.new_notebook(), "mine.ipynb")
-        marking._save(b"ada,12", Path("grades.csv"))
         yield state()
 
 
@@ -143,11 +116,8 @@ def test_if_the_program_is_killed_at_any_line_each_file_is_whole(write, file_sys
     assert any(path.suffix == ".part" for found in seen for path in found)
     for found in seen:
         check_whole(found, old, new)
-    for found in seen[:5] + seen[5:][-5:]:
         with somebodys_folder():
-            for path, contents in found.items():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(contents)
+            restore(found)
             write()
             assert state().items() >= new.items()
 
@@ -168,7 +138,7 @@ def test_ctrl_c_at_any_line(write):
                 raise KeyboardInterrupt
 
         with somebodys_folder() as old:
-            with pytest.raises((KeyboardInterrupt, SystemExit)), at_each_line(interrupt):
+            with pytest.raises(KeyboardInterrupt), at_each_line(interrupt):
                 write()
             check_it_can_be_finished(write, old, new)
 
@@ -178,7 +148,7 @@ def test_a_refusal_at_any_step(write, file_system):
     new, refused = finished(write), set()
     for call in CALLS:
         with somebodys_folder() as old:
-            with patch(call, side_effect=refuse) as step, suppress(ValueError, OSError, SystemExit):
+            with patch(call, side_effect=refuse) as step, suppress(sl.Refusal):
                 write()
             if step.called and state() != new:
                 refused.add(call)
@@ -188,13 +158,13 @@ def test_a_refusal_at_any_step(write, file_system):
 
 
 @each_write
-def test_a_disk_that_fills_in_the_middle_of_a_file(write, capsys):
+def test_a_disk_that_fills_in_the_middle_of_a_file(write):
     resource, new = pytest.importorskip("resource"), finished(write)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with somebodys_folder() as old:
         resource.setrlimit(resource.RLIMIT_FSIZE, (3, limits[1]))
         try:
-            with suppress(ValueError, SystemExit):
+            with pytest.raises(sl.Refusal):
                 write()
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
@@ -227,3 +197,53 @@ def test_only_a_writable_file_is_replaced(monkeypatch):
     with pytest.raises(sl.Refusal, match="locked"):
         write_whole(Path("locked"), b"new")
     assert state() == {Path("locked"): b"old"}
+
+
+def keep_a_game():
+    sl.widgets.playground(HOMEWORK).change(game=sl.Game(HOMEWORK.board, die=3))
+
+
+def save_a_notebook():
+    with patch.object(save_notebooks.NotebookClient, "execute"):
+        save_notebooks.save(Path("mine.ipynb"))
+
+
+COMMANDS = {
+    "a picture": lambda: sl.pictures.board(HOMEWORK).save("board.svg"),
+    "a game": lambda: sl.write_game(CLASSIC, "game.json"),
+    "the playground": keep_a_game,
+    "save": save_a_notebook,
+    "export": lambda: marking._save(b"ada,20", Path("grades.csv")),
+    "lab": lambda: cli.main(["lab", "course", "--copy-only"]),
+    "assign": lambda: cli.main(["assign", "class"]),
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_a_command_writes_every_file_as_a_draft_first(command, monkeypatch):
+    Path("board.svg").write_text("<svg>my old picture</svg>")
+    Path(".playground").write_text('{"last": 9, "jumps": {"2": 7}}\n')
+    nbformat.write(nbformat.v4.new_notebook(), "mine.ipynb")
+    marking._save(b"ada,12", Path("grades.csv"))
+    old, drafts = state(), set()
+
+    def note_the_draft(_descriptor):
+        drafts.update(path.read_bytes() for path in Path().rglob("*.part"))
+
+    monkeypatch.setattr(os, "fsync", note_the_draft)
+    command()
+    new = state()
+    assert new != old and new.keys() >= old.keys()
+    assert [path for path in new if new[path] not in (old.get(path), *drafts)] == []
+
+
+@pytest.mark.parametrize("name", ["lab", "assign"])
+def test_a_command_that_was_killed_at_its_last_file_can_be_finished(name, monkeypatch):
+    """`assign` draws a seed, so it must have recorded that seed by then."""
+    seen = []
+    monkeypatch.setattr(os, "fsync", lambda _: seen.append(state()))
+    new = finished(COMMANDS[name])
+    with somebodys_folder():
+        restore(seen[-1])
+        COMMANDS[name]()
+        assert state().items() >= new.items()
