@@ -1,247 +1,33 @@
 """Boards and games, from text and files and back again. Nothing is ever run as code.
 
-A saved game is JSON, and is written and read here. Any other text is a board as somebody wrote it:
-a title, then typed pairs (typed.py) with any Python or JSON among them (data.py), then a table with
-named columns (table.py). Any part may be missing. What fits none of them is refused.
+reading.py  opens a file, decodes its text, and chooses which of the next four files reads it
+saved.py    writes and reads a saved game, which is JSON
+typed.py    reads jumps as people type them, such as 2->7
+data.py     reads jumps that are written in Python or JSON
+table.py    reads a table with named columns
+parsed.py   collects what those four find, and holds the words and numbers that they understand
+writing.py  writes any file, so that a failure cannot damage it
 """
 
-import json
-import os
-import re
-import unicodedata
-from typing import Any
+from .reading import (
+    cannot_read,
+    parse_jumps,
+    read_board,
+    read_bytes,
+    read_file,
+    read_game,
+    read_text,
+)
+from .saved import game_file, write_game
 
-from ..board import Board
-from ..display import short_repr
-from ..game import RULES, Game, require_game
-from ..refusal import Refusal
-from .parsed import REMARKS, ParsedGame, prefixed, refuse
-from .table import COMMENTED_HEADER, find_header, read_table
-from .typed import read_typed, without_title
-from .writing import FileName, as_path, in_a_folder, offer_if_temporary, write_new
-
-FORMAT_VERSION = 2
-MOST_BYTES = 1_000_000
-
-
-def parse_jumps(text: str) -> dict[int, int]:
-    """Read the jumps in some text that was typed or pasted.
-
-    Parameters
-    ----------
-    text : str
-        Pairs such as ``2->7``, a Python dict or list of pairs, JSON, or a table whose columns are
-        named from and to. It is never run as code. What is unclear is refused, with its line.
-
-    Returns
-    -------
-    dict
-        From the start of each jump to its end, as `Board` takes them.
-
-    Examples
-    --------
-    >>> sl.parse_jumps("Ladders: 2->7. Snakes: 5 to 3, 8 to 4.")
-    {2: 7, 5: 3, 8: 4}
-    >>> sl.parse_jumps("snakes: 2 to 7")
-    Traceback (most recent call last):
-    snakes_and_ladders.refusal.Refusal: Line 1: the snake 2→7 goes up. Swap its ends, ...
-    """
-    return read_text(text).jumps
-
-
-def read_board(path: FileName, *, last: int | None = None, start: int | None = None) -> Board:
-    """Read a board from a file.
-
-    Parameters
-    ----------
-    path : str or Path
-        A saved game, or a text file of jumps: pairs such as ``2->7``, Python, JSON or CSV.
-    last : int, optional
-        The last square. It is needed unless the file gives it.
-    start : int, optional
-        The start square. By default it is the file's, or else 0.
-
-    Returns
-    -------
-    Board
-        The squares and the jumps, without any rules that the file holds.
-
-    Examples
-    --------
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = pathlib.Path(folder, "board.csv").write_text("from,to\\n2,7\\n5,3")
-    ...     sl.read_board(f"{folder}/board.csv", last=9)
-    Board(9, jumps={2: 7, 5: 3})
-    """
-    return read_game(path, last=last, start=start).board
-
-
-def read_game(path: FileName, *, last: int | None = None, start: int | None = None) -> Game:
-    """Read a game from a file: its board, its die and its rules.
-
-    Parameters
-    ----------
-    path : str or Path
-        A saved game, or a text file of jumps: pairs such as ``2->7``, Python, JSON or CSV.
-    last : int, optional
-        The last square. It is needed unless the file gives it.
-    start : int, optional
-        The start square. By default it is the file's, or else 0.
-
-    Returns
-    -------
-    Game
-        Any rule that the file leaves out has its default.
-
-    Examples
-    --------
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = pathlib.Path(folder, "board.txt").write_text("last: 9, 2->7")
-    ...     sl.read_game(f"{folder}/board.txt")
-    Game(board=Board(9, jumps={2: 7}), die=6, overshoot='stay')
-    """
-    found = read_file(path)
-    with prefixed(cannot_read(path)):
-        return Game(found.board(last, start), **found.rules)
-
-
-def write_game(game: Game, path: FileName) -> None:
-    """Save a game with its die and rules, as JSON that `read_game` opens.
-
-    Parameters
-    ----------
-    game : Game
-        The game to save.
-    path : str or Path
-        A new file, in a folder that exists. No file is ever overwritten.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     sl.write_game(game, f"{folder}/game.json")
-    ...     sl.read_game(f"{folder}/game.json") == game
-    True
-    """
-    contents, file = game_file(game).encode(), in_a_folder(path)
-    if not write_new(file.parent, {file.name: contents}):
-        raise Refusal(f"'{file}' exists, and is untouched. Use another name.")
-    offer_if_temporary(file)
-
-
-# Saved games
-
-
-def game_file(game: Game) -> str:
-    """The text of a saved game: JSON with one key on each line, and fractions such as "1/3"."""
-    board = require_game(game).board
-    contents: dict[str, Any] = {"format_version": FORMAT_VERSION}
-    contents |= {"last": board.last, "start": board.start, "jumps": board.jumps}
-    contents |= {name: getattr(game, name) for name in RULES}
-    lines = [f'  "{key}": {json.dumps(value, default=str)}' for key, value in contents.items()]
-    return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def _read_saved_game(text: str) -> ParsedGame:
-    """Read version 2, which `game_file` writes, or version 1, which has no rules."""
-
-    def line_of(key: str) -> int:
-        return text.count("\n", 0, text.rfind(f'"{key}"')) + 1
-
-    # Strings stay. A comment goes, and so does the comma that deleting the last rule leaves.
-    text = re.sub(r"""(?x) ("(?:[^"\\\n]++|\\.)*"?) | (?:\#|//).* | ,(?=\s*+})""", r"\1", text)
-    try:
-        entries = json.loads(text, object_pairs_hook=tuple)  # a dict would hide a repeated key
-    except (ValueError, RecursionError) as problem:
-        refuse(getattr(problem, "lineno", 1), f"mend this saved game. It is not JSON: {problem}.")
-    version = dict(entries).get("format_version") if isinstance(entries, tuple) else None
-    if version not in (1, FORMAT_VERSION):
-        unknown = f"format version {short_repr(version)} is unknown."
-        refuse(line_of("format_version"), f"{unknown} If the file is newer, update the package.")
-    found, rules = ParsedGame(), []
-    for key, value in entries:
-        if key in ("last", "start"):
-            found.add_setting(key, str(value), line_of(key))
-        elif key == "jumps":
-            if not isinstance(value, tuple):
-                refuse(line_of(key), 'write the jumps of a saved game as {"2": 7, "5": 3}.')
-            for start, end in value:
-                found.add_jump(start, str(end), "", line_of(start))
-        elif key != "format_version" and key.lower().removesuffix("s") not in REMARKS:
-            rules.append((key, value, line_of(key)))
-    if rules or version == FORMAT_VERSION:
-        found.add_rules(rules)
-    return found
-
-
-# From a file to its bytes, to their text, to what that says
-
-
-def read_file(path: FileName) -> ParsedGame:
-    """The jumps in a file, and the board's ends and the rules if it gives them."""
-    file = as_path(path)
-    with prefixed(cannot_read(path)):
-        if not file.is_file():
-            raise Refusal("There is no such file. Check the name, and the folder that it is in.")
-        _require_small(file.stat().st_size)
-        data = file.read_bytes()
-    return read_bytes(data, os.fspath(path))
-
-
-def read_bytes(data: bytes, name: str) -> ParsedGame:
-    """What the contents of a file say. It is called `name`, and may be an upload."""
-    with prefixed(cannot_read(name)):
-        found = read_text(_decoded(bytes(data)))
-        if not found.jumps and "last" not in found.settings:
-            raise Refusal("It holds no jumps. Check that it was saved with its contents.")
-        return found
-
-
-def read_text(text: str) -> ParsedGame:
-    """The jumps in some text, and the board's ends and the rules if it gives them."""
-    if not isinstance(text, str):
-        raise Refusal(f'Jumps are read from text such as "2->7", not from {short_repr(text)}.')
-    lines = re.sub(COMMENTED_HEADER, "", _plain(text)).split("\n")
-    if '"format_version"' in text:
-        return _read_saved_game(without_title(lines, len(lines)))
-    top, delimiter = find_header(lines)
-    found = ParsedGame()
-    kind = read_typed(without_title(lines, top), found)
-    if delimiter:
-        read_table(lines, top, delimiter, kind, found)
-    return found
-
-
-def cannot_read(path: FileName) -> str:
-    """The first words of any refusal of a file."""
-    return f"Cannot read {os.fspath(path)[-200:]!r}."
-
-
-def _decoded(data: bytes) -> str:
-    """The text of a file. One that holds no text is refused."""
-    from bs4 import UnicodeDammit  # slow to import, and most notebooks read no file
-
-    _require_small(len(data))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Refusal("It is a workbook or an archive, not text. Save it as CSV first.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if text.startswith("%PDF") or re.search(r"[\x00-\x08\x0e-\x19\x1b-\x1f]", text):
-        raise Refusal("It is not text: it may be a picture or a PDF. Save the jumps as UTF-8.")
-    return text
-
-
-def _plain(text: str) -> str:
-    """The text with one kind of line end, and without invisible marks and code fences."""
-    _require_small(len(text))
-    text = re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", text)
-    text = re.sub(r"[\ufeff\u200b-\u200f\u202a-\u202e\x1a]|(?m:^[ \t]*(```.*|sep=.)$)", "", text)
-    # Full-width digits become plain ones, but ² and ½ stay as they are, to be refused.
-    return re.sub(r"[\uff01-\uff5e\s]", lambda c: unicodedata.normalize("NFKC", c[0]), text)
-
-
-def _require_small(size: int) -> None:
-    if size > MOST_BYTES:
-        raise Refusal("This is over 1 MB, far more than any board needs. Keep only the jumps.")
+__all__ = [
+    "cannot_read",
+    "game_file",
+    "parse_jumps",
+    "read_board",
+    "read_bytes",
+    "read_file",
+    "read_game",
+    "read_text",
+    "write_game",
+]
