@@ -7,21 +7,17 @@ view in the browser, through stage.js. Where no kernel runs, a *still* picture t
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as w
-import traitlets
 from IPython.display import display, update_display
 
 from ..game import Game
 from ..pictures import svg
-from ..pictures.inputs import printable
 from ..refusal import Refusal
+from .stage import Stage
 from .view import View
 
-HERE = Path(__file__).parent
 VIEW = "application/vnd.jupyter.widget-view+json"
 #: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.
 DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
@@ -66,44 +62,6 @@ class History:
             self._place, self._gesture = self._place + way, None
 
 
-class Stage(anywidget.AnyWidget):
-    """Shows a view, and passes what the reader does to `actions`, by name."""
-
-    # As text, because anywidget would watch a path for changes, in a thread.
-    _esm = (HERE / "stage.js").read_text(encoding="utf-8")
-    _css = (HERE / "stage.css").read_text(encoding="utf-8")
-    scene = traitlets.Dict().tag(sync=True)
-    pad = traitlets.Dict().tag(sync=True)  # see dragging.py
-    note = traitlets.Dict().tag(sync=True)
-    running = traitlets.Bool(False).tag(sync=True)  # while it is, the script asks for "tick"s
-
-    def __init__(self) -> None:
-        super().__init__(note={"words": "", "count": 0})
-        self.actions: dict[str, Callable[..., None]] = {}
-        self.on_msg(lambda _stage, message, _buffers: self.act(**message))
-
-    def act(self, action: str, **details: Any) -> None:
-        """Do what the script asks, if this widget can."""
-        if action in self.actions:
-            self.actions[action](**details)
-
-    def show(self, view: View, motion: dict[str, Any] | None) -> None:
-        """Show a view, after the `motion` that leads to it."""
-        self.scene = {
-            "board": view.board.svg if view.board else "",
-            "large": bool(view.board and view.board.width > 700),
-            "headline": view.headline,
-            "remarks": [remark for remark in view.remarks if remark],
-            "charts": [chart.svg for chart in view.charts],
-            "rules": view.rules,
-            "motion": motion,
-        }
-
-    def say(self, words: object = "", *, refusal: bool = False) -> None:
-        """Show a message, or clear it. The count tells the script that it has had its answer."""
-        self.note = {"words": printable(words), "refusal": refusal, "count": self.note["count"] + 1}
-
-
 class Panel(w.VBox):
     """Controls above a stage, which shows `draw(**state)`.
 
@@ -134,11 +92,7 @@ class Panel(w.VBox):
 
     def arrange(self, *controls: w.Widget) -> "Panel":
         """Put the controls in place. They all go above the stage, so no redraw can move one."""
-        # This style is on the page only while the widget is, and for that long it hides the still.
-        still = f'[data-still="{self.model_id}"]'
-        rule = f"{still}, .jp-OutputArea-child:has({still}) {{display:none}}"
-        hider = w.HTML(f"<style>{rule}</style>", layout={"display": "none"})
-        self.children = (*controls, self.stage, hider)
+        self.children = (*controls, self.stage.connect(still=self.model_id))
         self.add_class("sl-panel")
         return self
 

@@ -1,4 +1,4 @@
-// The browser's half of panel.py. It shows what Python drew, and reports what the reader does.
+// The browser's half of stage.py. It shows what Python drew, and reports what the reader does.
 // dragging.py lays out the pad, names its grips and prices each drag.
 
 const MARKUP = `
@@ -10,7 +10,8 @@ const MARKUP = `
     <div class="sl-words" aria-live="polite"></div><div class="sl-charts"></div><small></small>
   </div>`;
 const KEYS = "Arrow keys, or a square's number, move. Enter picks up and puts down.";
-const SILENT = "No answer yet. The kernel is busy, or this cell needs to be run again.";
+const SILENT = "Python has not answered. Wait if a cell is running, or else run this cell again.";
+const PATIENCE = 4000; // milliseconds without an answer, after which SILENT is shown
 const TICK = 350; // milliseconds between the steps of Play
 const REST = 150; // milliseconds with no change, after which the notebook's still is redrawn
 
@@ -18,7 +19,8 @@ function paragraph(words) {
   return Object.assign(document.createElement("p"), { textContent: words });
 }
 
-function render({ model, el }) {
+async function render({ model: script, el }) {
+  const model = await script.widget_manager.get_model(script.get("stage"));
   el.classList.add("sl-view");
   el.innerHTML = MARKUP;
   const [status, remove, picture, pad, bubble, words, charts, rules] =
@@ -40,7 +42,8 @@ function render({ model, el }) {
   let journey; // a piece's animation
   let timer; // the next tick, or the next rest
   let rested; // the scene at the last rest
-  let silence; // the wait for the kernel's answer, which is null once it has run out
+  let waiting; // the timer that runs while the kernel owes an answer
+  let silent; // whether that timer has run out
   let typed = { digits: "", at: 0 };
 
   function paint() {
@@ -66,9 +69,9 @@ function render({ model, el }) {
     const holding = sentence ?? held?.words ??
       (cursor === undefined ? "Let go here to change nothing." : `Square ${cursor}.`);
     status.textContent = held ? holding : (!stale && note.words) || hint || sheet.hint || "";
-    if (silence === null) status.textContent = SILENT;
     const kind = note.refusal ? "sl-no" : "sl-yes";
     status.className = held ? "sl-price" : note.words && !stale ? kind : "";
+    if (silent) Object.assign(status, { textContent: SILENT, className: "sl-no" });
   }
 
   function show() {
@@ -109,28 +112,45 @@ function render({ model, el }) {
       return;
     }
     const wait = model.get("scene").motion ? 2 * TICK : TICK; // time to read a turn's story
-    timer = setTimeout(() => model.send({ action: "tick", count: model.get("note").count }), wait);
+    timer = setTimeout(() => send({ action: "tick", count: model.get("note").count }), wait);
   }
 
   function rest() {
     rested = model.get("scene");
-    model.send({ action: "rest" });
+    send({ action: "rest" });
   }
 
+  function send(message) {
+    try {
+      if (model.comm_live) model.send(message);
+    } catch {
+      giveUp(); // JupyterLab refuses to send to a kernel that has been shut down
+    }
+  }
+
+  // Send a message that the kernel must answer.
   function ask(message) {
-    model.send(message);
-    clearTimeout(silence);
-    silence = setTimeout(() => {
-      silence = null;
-      paint();
-    }, 4000);
+    waiting ??= setTimeout(giveUp, PATIENCE);
+    send(message);
+  }
+
+  function answered() {
+    waiting = clearTimeout(waiting);
+    silent = false;
+    paint();
+  }
+
+  function giveUp() {
+    waiting = clearTimeout(waiting);
+    silent = true;
+    paint();
   }
 
   function grab(grip) {
     if (!grip && !(model.get("pad").draws && box(cursor))) return;
     held = { ...(grip ?? { grip: `new ${cursor}`, anchor: cursor, on: cursor }) };
     chosen = undefined;
-    model.send({ action: "grab", grip: held.grip });
+    send({ action: "grab", grip: held.grip });
   }
 
   function letGo(square) {
@@ -228,7 +248,7 @@ function render({ model, el }) {
     event.target.toggleAttribute("data-lm-suppress-shortcuts", !jupyters);
     if (undoing && !writing) {
       event.preventDefault();
-      model.send({ action: "step", way: key === "y" || event.shiftKey ? 1 : -1 });
+      send({ action: "step", way: key === "y" || event.shiftKey ? 1 : -1 });
     } else if (key.startsWith("page") && panel.closest(".jp-Deck")) {
       event.preventDefault(); // a clicker turns the slide, whichever control was used last
       event.stopPropagation();
@@ -236,29 +256,42 @@ function render({ model, el }) {
     }
   }
 
+  // Sliders, menus and buttons send their own messages, and say nothing if no answer comes.
+  function ping({ target }) {
+    const isControl = el.closest(".sl-panel")?.contains(target) && !el.contains(target);
+    if (isControl && !waiting) ask({ action: "ping" });
+  }
+
+  const pageListeners = [["keydown", guard], ["keydown", ping], ["pointerdown", ping]];
   const listeners = {
     "change:scene": arrive,
     "change:running": tick,
     "change:note": () => {
-      clearTimeout(silence);
-      silence = stale = undefined;
-      paint();
+      stale = false;
+      answered();
       tick();
     },
     "msg:custom": (prices) => {
-      if (prices.grip !== held?.grip) return;
+      answered();
+      if (!held || prices.grip !== held.grip) return;
       Object.assign(held, prices);
       if (prices.board) picture.innerHTML = prices.board;
       paint();
     },
   };
   for (const entry of Object.entries(listeners)) model.on(...entry);
-  addEventListener("keydown", guard, true);
+  for (const entry of pageListeners) addEventListener(...entry, true);
   show();
+  // Only now that the board is drawn is the still hidden. It returns if this view is removed.
+  const still = `[data-still="${script.get("still")}"]`;
+  el.append(Object.assign(document.createElement("style"), {
+    textContent: `${still}, .jp-OutputArea-child:has(${still}) { display: none }`,
+  }));
   return () => {
     for (const entry of Object.entries(listeners)) model.off(...entry);
-    removeEventListener("keydown", guard, true);
+    for (const entry of pageListeners) removeEventListener(...entry, true);
     clearTimeout(timer);
+    clearTimeout(waiting);
   };
 }
 

@@ -1,0 +1,70 @@
+"""Widgets on a machine that is slow, or that loses messages or its kernel."""
+
+import re
+
+from playwright.sync_api import expect
+from support.lab import unpacked, write_notebook
+
+EXPLORE = "import snakes_and_ladders as sl; sl.explore(sl.Game(sl.boards.CLASSIC))"
+#: anywidget loads a widget's script from a Blob. This makes the script wait until `release()`,
+#: and for at least three seconds, because anywidget gives up on a script after two.
+HOLD_THE_SCRIPT = """
+window.released = new Promise(release => window.release = release);
+const wait = "await Promise.all([released, new Promise(done => setTimeout(done, 3000))]);";
+window.Blob = class extends Blob {
+    constructor(parts, options) {
+        super(options?.type === "text/javascript" ? [wait, ...parts] : parts, options);
+    }
+};"""
+
+
+class Wire:
+    """The connection from the kernel. While it `is_faulty`, it drops each message to a stage."""
+
+    def __init__(self, page):
+        self.is_faulty, self._stages = True, set()
+        page.route_web_socket(re.compile("/api/kernels/"), self._connect)
+
+    def _connect(self, browser):
+        browser.connect_to_server().on_message(lambda frame: self._carry(browser, frame))
+
+    def _carry(self, browser, frame):
+        kind, content = unpacked(frame)
+        if kind == "comm_open" and "scene" in content["data"]["state"]:
+            self._stages.add(content["comm_id"])
+        if not (self.is_faulty and kind == "comm_msg" and content["comm_id"] in self._stages):
+            browser.send(frame)
+
+
+def test_a_widget_whose_script_is_late_keeps_its_still_and_then_works(lab, course):
+    write_notebook(course / "mine.ipynb", EXPLORE)
+    lab.page.add_init_script(HOLD_THE_SCRIPT)
+    widget, still = lab.open("mine").run().widget(), lab.page.get_by_alt_text("A still picture")
+    expect(widget.handle("Die faces")).to_be_visible()
+    expect(still).to_be_visible()
+    lab.page.evaluate("release()")
+    widget.shows("Mean: 39.598 turns")
+    expect(still).to_be_hidden()
+    widget.drag(79, 81)
+    widget.shows("Mean: 42.342 turns")
+
+
+def test_a_widget_that_hears_nothing_is_drawn_and_says_what_to_do(lab, course):
+    write_notebook(course / "mine.ipynb", EXPLORE, "sl.widgets.ruin()")
+    wire = Wire(lab.page)
+    board, ruin = lab.open("mine").run().widget(0), lab.widget(1)
+    board.shows("Mean: 39.598 turns")
+    ruin.shows("Reaches 8")
+    board.drag(79, 81)
+    ruin.slide("Stake", +1)
+    for widget in board, ruin:
+        widget.says("run this cell again")
+
+    wire.is_faulty = False
+    ruin.slide("Stake", +1)
+    ruin.shows("Stakes 3")
+    expect(ruin.root.get_by_role("status")).to_be_hidden()
+
+    lab.lose_kernel()
+    ruin.slide("Stake", +1)
+    ruin.says("run this cell again")
