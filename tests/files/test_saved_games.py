@@ -105,7 +105,7 @@ def test_a_pasted_game(text):
         ('"1/3"', "-1", "Line 6: The weight of face 2 .* not -1"),
         ("[4, 8]", '"4"', "Line 9: again takes a roll or a list"),
         ("[4, 8]", '{"4": 8}', "Line 9: .*again"),
-        ('"dice": 2,', '"dice": 2', "Line 8: .* not JSON"),
+        ('"dice": 2,', '"dice": 2', "Line 8: .* not valid JSON"),
         ('"dice": 2', '"last": 11', "last is given as both 10 and 11"),
         ('"9": 4', '"3": 4', "Line 5: two jumps begin on square 3"),
         ('"9": 4', '"9": 40', "Line 5: The end of the jump 9→40"),
@@ -146,7 +146,7 @@ def test_saving_understands_home_and_never_overwrites(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     sl.write_game(SAVED, "~/game.json")
     for name in "~/game.json", "~":
-        with pytest.raises(sl.Refusal, match="exists, and is untouched"):
+        with pytest.raises(sl.Refusal, match="already exists"):
             sl.write_game(HOMEWORK, name)
     assert sl.read_game("~/game.json") == SAVED and os.listdir(tmp_path) == ["game.json"]
 

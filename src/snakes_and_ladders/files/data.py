@@ -1,4 +1,7 @@
-"""Python and JSON. `ast` parses both, and keeps their line numbers and any repeated keys.
+"""Jumps that are written in Python or JSON.
+
+`ast` parses both languages without running anything, and keeps their line numbers and any repeated
+keys. These are the forms that are read:
 
 data  =  dict  |  [ pair or dict, ... ]  |  Board(last, name=value, ...)  |  Game(data, rule=value)
 dict  =  a record with a from and a to
@@ -14,8 +17,9 @@ from ..display import short_repr
 from .parsed import PAIR_THEM, REMARKS, SETTING, ParsedGame, kind_of, meanings, refuse
 from .table import end_columns, read_record
 
-# The pieces of text that must be told apart to find a closing bracket, and to give `ast` Python.
-PIECE = r"""(?x) "(?:[^"\\\n]++|\\.)*"? | '(?:[^'\\\n]++|\\.)*'?  # a string: its brackets are text
+# This splits the text into strings, comments, keys and other pieces. They are needed to find the
+# closing bracket, and to rewrite JSON or JavaScript as Python that `ast` can parse.
+PIECE = r"""(?x) "(?:[^"\\\n]++|\\.)*"? | '(?:[^'\\\n]++|\\.)*'?  # a string, perhaps with brackets
     | (?P<comment> (?:\#|//).* )
     | (?P<key> [A-Za-z_]\w*+ (?=[ ]*:) )  # a key with no quotes, as in {from: 2}
     | \w+ | (?s:.)"""
@@ -23,7 +27,7 @@ Nested = ast.List | ast.Tuple | ast.Dict
 
 
 def read_brackets(text: str, place: int, kind: str, line: int, found: ParsedGame) -> int:
-    """Add what the brackets at `place` hold, and return the place after them."""
+    """Add the contents of the brackets at `place` to `found`, and return the place after them."""
     source, depth = [], 0
     for piece in re.compile(PIECE).finditer(text, place):
         as_python = {"comment": "", "key": repr(piece[0])}
@@ -34,7 +38,8 @@ def read_brackets(text: str, place: int, kind: str, line: int, found: ParsedGame
     else:
         refuse(line, "a bracket is never closed. Is the end of the text missing?")
     try:
-        with warnings.catch_warnings(action="ignore"):  # JSON has escapes that Python lacks
+        # JSON has escapes that Python lacks, such as \/, and Python would warn about them.
+        with warnings.catch_warnings(action="ignore"):
             tree = ast.increment_lineno(ast.parse("".join(source), mode="eval"), line - 1)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as problem:
         line += (getattr(problem, "lineno", None) or 1) - 1
@@ -55,11 +60,11 @@ def _read_data(node: ast.expr, kind: str, found: ParsedGame) -> None:
             for item in items:
                 _read_item(item, kind, found)
         case _:
-            refuse(node.lineno, f"these brackets hold no dict and no list of pairs. {PAIR_THEM}")
+            refuse(node.lineno, f"these brackets are not a dict or a list of pairs. {PAIR_THEM}")
 
 
 def _arguments(call: ast.Call, first: str) -> tuple[list[str], list[ast.expr]]:
-    """The names and values of a call's arguments, of which only the first needs no name."""
+    """The names and values of a call's arguments. One may have no name, and is called `first`."""
     if len(call.args) > 1:
         refuse(call.lineno, f"every argument after {first} needs its name, as in die=4 or jumps=.")
     names = [first] * len(call.args) + [keyword.arg or "**" for keyword in call.keywords]
@@ -68,7 +73,7 @@ def _arguments(call: ast.Call, first: str) -> tuple[list[str], list[ast.expr]]:
 
 def _read_game(call: ast.Call, found: ParsedGame) -> None:
     if found.rules:
-        refuse(call.lineno, "here are the rules of a second game. Keep one game.")
+        refuse(call.lineno, "a second game begins here. Only one can be read, so delete the other.")
     rules = []
     for name, value in zip(*_arguments(call, first="board"), strict=True):
         if name != "board":
@@ -76,7 +81,8 @@ def _read_game(call: ast.Call, found: ParsedGame) -> None:
         elif isinstance(value, ast.Call):
             _read_data(value, "", found)
         else:
-            refuse(call.lineno, "no code is run, so write the board out, as in Board(9, jumps={}).")
+            advice = "Instead, write the board out, as in Board(9, jumps={2: 7})."
+            refuse(call.lineno, f"this board cannot be looked up, since no code is run. {advice}")
     found.add_rules(rules)
 
 
@@ -102,23 +108,23 @@ def _read_dict(names: list[str], values: list[ast.expr], kind: str, found: Parse
         elif not nests and not kind and re.fullmatch(f"{SETTING}|end", name, re.IGNORECASE):
             found.add_setting(name, _text(value), line)
         elif nests or name.lower().removesuffix("s") not in REMARKS:
-            advice = "Remove it, or call jumps snakes and ladders, and their ends from and to."
+            advice = "Remove it, or use the keys 'snakes', 'ladders', 'from' and 'to'."
             refuse(line, f"the key {short_repr(name)} is not understood. {advice} {PAIR_THEM}")
 
 
 def _text(node: ast.expr) -> str:
-    """A single value, as a cell of a table would hold it. JSON's null is a name to Python."""
+    """A single value as text, like a cell of a table. Python parses JSON's null as a name."""
     return node.id if isinstance(node, ast.Name) else str(_literal(node)).strip()
 
 
 def _literal(node: ast.expr) -> Any:
-    """A value that is written out. A game's `repr` may have Fraction(1, 3) among its weights."""
+    """The value of a literal. Fraction(1, 3) counts as one, since a game's `repr` may hold it."""
     match node:
         case ast.List(items) | ast.Tuple(items):
             return [_literal(item) for item in items]
         case ast.Call(ast.Name("Fraction"), [ast.Constant(int(top)), ast.Constant(int(below))], []):
-            return f"{top}/{below}"  # which Game reads, as it does any weight
+            return f"{top}/{below}"  # Game accepts a weight that is written in this way.
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError):
-        refuse(node.lineno, "a sum or a call cannot be read, since no code is run. Give its value.")
+        refuse(node.lineno, "a calculation cannot be read, since no code is run. Give its result.")

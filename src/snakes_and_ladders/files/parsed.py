@@ -1,4 +1,4 @@
-"""What a text says about a game, and the words and numbers in which it may say it."""
+"""What has been read about a game so far, and the words and numbers that a text may use."""
 
 import re
 from collections.abc import Iterator
@@ -12,14 +12,18 @@ from ..game import RULES, Game
 from ..numbers import parse_number
 from ..refusal import Refusal
 
+# Each meaning, and the words that have it. A word can have several: a "head" is the start of a
+# jump, and also says that the jump is a snake.
 VOCABULARY = {
     "from": "from start starts begin begins source src origin head heads mouth foot bottom base",
     "to": "to end ends finish target destination dest dst tail tails top tops",
     "snake": "snake snakes chute chutes slide slides head heads mouth tail tails",
     "ladder": "ladder ladders",
-    "upright": "foot bottom base top tops",  # which end is the start depends on the kind of jump
+    # A ladder starts at its bottom and a snake at its top, so these words need the kind of jump.
+    "upright": "foot bottom base top tops",
     "square": "square position positions pos cell space tile land",
-    "distance": "length lengths offset offsets distance delta steps",  # easily taken for an end
+    # These are listed so that the length of a jump is never mistaken for the square where it ends.
+    "distance": "length lengths offset offsets distance delta steps",
     "last": "last size squares cells",
     "jumps": "jump jumps board game move moves portals teleports transitions",
     "filler": "a an and the my our of at on is are go goes leads up down type kind version "
@@ -29,10 +33,11 @@ MEANINGS = {
     word: {meaning for meaning, words in VOCABULARY.items() if word in words.split()}
     for word in " ".join(VOCABULARY.values()).split()
 } | {"S": {"snake"}, "L": {"ladder"}}
-PAIR_THEM = "Write each jump as 2->7. In Python, dict(zip(starts, ends)) pairs two lists."
+PAIR_THEM = "Write each jump as 2->7. To pair two lists in Python, use dict(zip(starts, ends))."
 REMARKS = ("name", "title", "description", "author", "note", "comment", "date", "version")
-# A comment begins with // or #. But #2 within a line numbers a jump, and a spreadsheet has cells
-# that begin with # too: its errors (#N/A, #REF!, #¡REF!), and "#" or "####" before a delimiter.
+# A comment begins with // or #, with two exceptions. Within a line, #2 is the number of a jump.
+# And a spreadsheet's cell can begin with #: it may be an error (#N/A, #REF!, #¡REF!), or it may be
+# "#" or "####" followed by a delimiter.
 SPREADSHEET_CELL = r"(?-i:[A-Z]+[!?/])|¡|\#*[,;\t]"
 COMMENT = rf"(?:^\#|\#(?!\d))(?!{SPREADSHEET_CELL}).*|//.*"
 
@@ -56,7 +61,7 @@ def only(words: str, *choices: str) -> str:
 
 
 def kind_of(words: str) -> str:
-    """Whether the words speak of a "snake", of a "ladder", or of neither alone."""
+    """The kind of jump that the words name: "snake", "ladder", or "" for both or neither."""
     return only(words, "snake", "ladder")
 
 
@@ -66,12 +71,12 @@ def any_word(*wanted: str) -> str:
     return rf"(?:{'|'.join(words)})(?![a-z])"
 
 
-# last, size, start square, board_size, ...
+# The name of a setting, such as last, size, start square or board_size.
 SETTING = rf"(?:board[ _]?)?(?:start|{any_word('last')})(?:[ _]?square)?"
 
 
 def refuse(line: int, problem: str) -> NoReturn:
-    """Stop reading, and name the place."""
+    """Stop reading, with a message that gives the line number and the problem."""
     raise Refusal(f"Line {line}: {problem}")
 
 
@@ -85,15 +90,15 @@ def prefixed(place: str) -> Iterator[None]:
 
 
 def whole_number(written: str, line: int) -> int:
-    """A square, however a spreadsheet wrote it.
+    """Read the number of a square, in any of the forms that a spreadsheet may write.
 
     >>> [whole_number(written, 1) for written in ("7.0", "7,00", "3.2E+01", "1 062")]
     [7, 7, 32, 1062]
     """
     if re.fullmatch(r"[12][.,]000|0\d\d", written):
-        refuse(line, f"{written} could be read in two ways. Write it in plain digits.")
+        refuse(line, f"{written} could be read in two ways. Write it as in 62 or 1000.")
     ungrouped = re.sub(r"^([12])[., '’](\d{3})\b", r"\1\2", written)  # 1,062 is 1062
-    # A spreadsheet's 4/2 is more likely a date than square 2, so only a decimal will do.
+    # In a spreadsheet, 4/2 is more likely a date than square 2, so fractions are not accepted.
     number = None if re.search("[/%]", written) else parse_number(ungrouped.replace(",", "."))
     if number is not None and 0 <= number == int(number) <= MOST_SQUARES:
         return int(number)
@@ -111,10 +116,10 @@ class ParsedGame:
     jumps: dict[int, int] = field(default_factory=dict)
     settings: dict[str, int] = field(default_factory=dict)
     rules: dict[str, Any] = field(default_factory=dict)
-    lines: dict[int, int] = field(default_factory=dict)  # where each jump was found
+    lines: dict[int, int] = field(default_factory=dict)  # the line on which each jump was found
 
     def add_jump(self, start: str, end: str, kind: str, line: int) -> None:
-        """Record a jump, which the text calls a "snake", a "ladder" or neither."""
+        """Record a jump. `kind` is what the text calls it: "snake", "ladder", or "" for neither."""
         source, target = whole_number(start, line), whole_number(end, line)
         jump = f"{source}→{target}"
         if source == target:
@@ -134,21 +139,26 @@ class ParsedGame:
             refuse(line, f"{name} is given as both {self.settings[name]} and {value}. Keep one.")
 
     def add_rules(self, given: list[tuple[str, Any, int]]) -> None:
-        """Record a game's rules, each as its name, value and line. The rest take their defaults."""
+        """Record rules, each given as (name, value, line). Any other rule takes its default."""
         names, game = [name for name, _, _ in given], Game(Board(1))
         for place, (name, _, line) in enumerate(given):
             if name not in RULES:
-                refuse(line, f"the key {short_repr(name)} is no rule. Use {', '.join(RULES)}.")
+                advice = f"The rules are {', '.join(RULES)}."
+                refuse(line, f"the key {short_repr(name)} is not the name of a rule. {advice}")
             if name in names[:place]:
                 refuse(line, f"{name} is given twice. Keep one.")
-        # One at a time, to find the line. In this order, none depends on a later one.
+        # Apply the rules one at a time, so that a refusal can name the line of the bad one.
+        # In the order of RULES, no rule depends on a later rule.
         for name, value, line in sorted(given, key=lambda rule: RULES.index(rule[0])):
             with prefixed(f"Line {line}:"):
                 game = replace(game, **{name: value})
         self.rules = {name: getattr(game, name) for name in RULES}
 
     def board(self, last: int | None = None, start: int | None = None, dashes: str = "") -> Board:
-        """The board, with whichever ends the text left out. A command's options have `dashes`."""
+        """Make the board, using `last` and `start` if the text did not give them.
+
+        The command line passes "--" as `dashes`, so that a message says --last in place of last.
+        """
         ends = dict(self.settings)
         for name, end in ("last", last), ("start", start):
             if end is not None and ends.setdefault(name, end) != end:

@@ -30,7 +30,8 @@ def parse_jumps(text: str) -> dict[int, int]:
     ----------
     text : str
         Pairs such as ``2->7``, a Python dict or list of pairs, JSON, or a table whose columns are
-        named from and to. It is never run as code. What is unclear is refused, with its line.
+        named from and to. It is never run as code. If anything is unclear, the text is refused,
+        and the message names the line.
 
     Returns
     -------
@@ -107,7 +108,7 @@ def read_game(path: FileName, *, last: int | None = None, start: int | None = No
 
 
 def read_file(path: FileName) -> ParsedGame:
-    """The jumps in a file, and the board's ends and the rules if it gives them."""
+    """Read the jumps in a file, and the start, the last square and the rules if it gives them."""
     file = as_path(path)
     with prefixed(cannot_read(path)):
         if not file.is_file():
@@ -118,7 +119,7 @@ def read_file(path: FileName) -> ParsedGame:
 
 
 def read_bytes(data: bytes, name: str) -> ParsedGame:
-    """What the contents of a file say. It is called `name`, and may be an upload."""
+    """Read the contents of a file, such as an upload. A refusal calls the file `name`."""
     with prefixed(cannot_read(name)):
         found = read_text(_decoded(bytes(data)))
         if not found.jumps and "last" not in found.settings:
@@ -127,7 +128,7 @@ def read_bytes(data: bytes, name: str) -> ParsedGame:
 
 
 def read_text(text: str) -> ParsedGame:
-    """The jumps in some text, and the board's ends and the rules if it gives them."""
+    """Read the jumps in a text, and the start, the last square and the rules if it gives them."""
     if not isinstance(text, str):
         raise Refusal(f'Jumps are read from text such as "2->7", not from {short_repr(text)}.')
     lines = re.sub(COMMENTED_HEADER, "", _plain(text)).split("\n")
@@ -142,13 +143,14 @@ def read_text(text: str) -> ParsedGame:
 
 
 def cannot_read(path: FileName) -> str:
-    """The first words of any refusal of a file."""
+    """The sentence that begins every message about a file that cannot be read."""
     return f"Cannot read {os.fspath(path)[-200:]!r}."
 
 
 def _decoded(data: bytes) -> str:
-    """The text of a file. One that holds no text is refused."""
-    from bs4 import UnicodeDammit  # slow to import, and most notebooks read no file
+    """Decode a file's bytes as text. A file that is not text, such as a picture, is refused."""
+    # This is imported here because it is slow to import, and most notebooks read no file.
+    from bs4 import UnicodeDammit
 
     _require_small(len(data))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -164,7 +166,7 @@ def _plain(text: str) -> str:
     _require_small(len(text))
     text = re.sub(r"\r\n?|[\v\f\x85\u2028\u2029]", "\n", text)
     text = re.sub(r"[\ufeff\u200b-\u200f\u202a-\u202e\x1a]|(?m:^[ \t]*(```.*|sep=.)$)", "", text)
-    # Full-width digits become plain ones, but ² and ½ stay as they are, to be refused.
+    # Full-width digits become plain ones, but ² and ½ stay as they are and are refused later.
     return re.sub(r"[\uff01-\uff5e\s]", lambda c: unicodedata.normalize("NFKC", c[0]), text)
 
 

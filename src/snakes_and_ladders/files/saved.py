@@ -34,7 +34,7 @@ def write_game(game: Game, path: FileName) -> None:
     """
     contents, file = game_file(game).encode(), in_a_folder(path)
     if not write_new(file.parent, {file.name: contents}):
-        raise Refusal(f"'{file}' exists, and is untouched. Use another name.")
+        raise Refusal(f"'{file}' already exists, and has not been changed. Use another name.")
     offer_if_temporary(file)
 
 
@@ -54,12 +54,15 @@ def read_saved_game(text: str) -> ParsedGame:
     def line_of(key: str) -> int:
         return text.count("\n", 0, text.rfind(f'"{key}"')) + 1
 
-    # Strings stay. A comment goes, and so does the comma that deleting the last rule leaves.
+    # People edit these files, so remove any comments, and the comma that is left before } when
+    # the last rule is deleted. The pattern matches strings first, so that they are not changed.
     text = re.sub(r"""(?x) ("(?:[^"\\\n]++|\\.)*"?) | (?:\#|//).* | ,(?=\s*+})""", r"\1", text)
     try:
-        entries = json.loads(text, object_pairs_hook=tuple)  # a dict would hide a repeated key
+        # Read each object as a tuple of pairs, because a dict would hide a repeated key.
+        entries = json.loads(text, object_pairs_hook=tuple)
     except (ValueError, RecursionError) as problem:
-        refuse(getattr(problem, "lineno", 1), f"mend this saved game. It is not JSON: {problem}.")
+        line = getattr(problem, "lineno", 1)
+        refuse(line, f"this saved game is not valid JSON ({problem}). Correct it, and try again.")
     version = dict(entries).get("format_version") if isinstance(entries, tuple) else None
     if version not in (1, FORMAT_VERSION):
         unknown = f"format version {short_repr(version)} is unknown."

@@ -5,7 +5,8 @@ what the next piece is. If none does, the text is refused, and MISTAKES chooses 
 
 The patterns are verbose, so a space in one counts only inside [ ]. A quantifier that ends in +, as
 in *+ and ++, never gives back what it has matched, which keeps a long text quick to read.
-For a group, write (?>...) instead: before 3.11.5, Python gets such a quantifier on a group wrong.
+For a group, write (?>...) instead, because before 3.11.5 Python gets such a quantifier on a group
+wrong.
 """
 
 import re
@@ -19,7 +20,8 @@ from .table import end_columns, read_record
 
 FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 
-# The parts. A number may have a sign or a point, so that -7 and 7.5 are refused whole.
+# The parts from which the grammar is built. A number may have a sign or a decimal point, so that
+# -7 and 7.5 are refused, and are not read as 7.
 NUMBER = r"[-−]?(?> \d+ (?:\.\d+)? (?:e[+-]?\d+)? )"
 FIRST, SECOND = f"(?P<first>{NUMBER})", f"(?P<second>{NUMBER})"
 WORD = r"[^\W\d]++"
@@ -27,7 +29,7 @@ END_NAME = any_word("from", "to")  # start, head, tail, top, ...
 PADDING = rf"""(?>(?:[ \t*_"'\ufe0f]|{any_word("filler", "square")}){{0,40}})"""  # "the square"
 QUOTES = r"""[ "']*+"""
 SEPARATOR = r"""[ \t,;|"']++"""
-DASH = r"(?<![ ])- | -(?=[ ])"  # 2-7 and 2 - 7, but in 2 -7 it is a minus sign
+DASH = r"(?<![ ])- | -(?=[ ])"  # as in 2-7 or 2 - 7. In 2 -7, the dash is a minus sign.
 ARROW = rf"(?: -{{0,2}}> | ==?> | [→⟶⇒➔➜➡↦↑↓:=–—] | {DASH} | to(?![a-z]) )"
 KIND = r"(?: snake | ladder | chute | (?-i:[SL]) )\b"
 KINDS = "snakes", "ladders", "chutes"
@@ -35,7 +37,7 @@ KINDS = "snakes", "ladders", "chutes"
 TAG = rf"(?P<tag> [ ]*\({KIND}\) | {SEPARATOR} {KIND} (?=[^\w\n]*+$) )?"
 
 GRAMMAR = {
-    # What is passed over.
+    # Text that means nothing, and is skipped.
     "gap": rf"""^[ \t]*+ [-+•][ ]                          # a bullet
         | ^[ \t]*+ \d{{1,3}}[.)][ ] (?=[^\d\n]*+\d++.+\d)  # "1. ", if two more numbers follow
         | ^[ \t]*+ [-=|: ]{{3,}}+$                         # a ruled line
@@ -47,14 +49,14 @@ GRAMMAR = {
         {PADDING} (?P<second_name>{END_NAME}) {PADDING} [:=]? {PADDING} {SECOND} {TAG}""",
     # 2 7     32,62 42,68
     "bare": rf"""{FIRST} (?={SEPARATOR}) {QUOTES} (?P<mark>[,;|\t]?+) (?:{SEPARATOR})? {SECOND}
-        (?! {QUOTES} (?>(?:(?P=mark){QUOTES})+) \d )  # no third after the same mark, as in 2,7,16
+        (?! {QUOTES} (?>(?:(?P=mark){QUOTES})+) \d )  # but not three numbers, as in 2,7,16
         {TAG}""",
     # (2, 7)     but not after "=", where it may be a list of two starts
     "tuple": rf"(?<!=) (?<!=[ ]) [(\[] [ ]*{FIRST}[ ]* , [ ]*{SECOND}[ ]* [)\]]",
     # last: 100     but not "size 10 12"
     "setting": rf"""(?P<name>{SETTING}) {PADDING} [:=,;]? {PADDING} {FIRST}
         (?! {SEPARATOR} \d++ (?![ ]*{ARROW}) )  # a number may follow only if it begins a jump""",
-    # The place where {5: 3}, [(2, 7)], Board(...) or Game(...) begins. data.py reads on.
+    # The place where {5: 3}, [(2, 7)], Board(...) or Game(...) begins. data.py reads the rest.
     "brackets": r"(?:sl\.)? (?= [(\[{] | Board\( | Game\( )",
     # Ladders:     snakes =     **Snakes** (down):     Snake #2: 8-4
     "label": rf"""(?P<name> (?> {WORD} (?: [ &]++ (?!{END_NAME}) {WORD} ){{0,9}} )) (?!\[) \**
@@ -65,11 +67,16 @@ GRAMMAR = {
 PATTERNS = {rule: re.compile(pattern, FLAGS) for rule, pattern in GRAMMAR.items()}
 
 RULE = rf"""\b(?:{"|".join(RULES)}) ["']?[ ]* (?: [:=] | [,;\t][ ]*\w+\W*$ )"""  # overshoot: bounce
-UNCLEAR_HEADING = "the heading {} is not understood. Name columns from and to, or delete a title."
-LIKE_A_SIZE = '{} looks like a size. Write it as "last: 100", or a jump as 1->38.'
+UNCLEAR_HEADING = (
+    "the heading {} is not understood. Name the columns 'from' and 'to'. If it is only a title, "
+    "delete it."
+)
+LIKE_A_SIZE = '{} looks like a size. Write a size as "last: 100", or a jump as 1->38.'
 NO_PARTNER = "{} has a number with no partner. Complete the jump, or delete that number."
+SEPARATE_LISTS = "{} may have starts and ends in separate lists. " + PAIR_THEM
+UNKNOWN_VARIABLE = "{} might not hold jumps. If it does, name it 'jumps'. " + PAIR_THEM
 
-# Text that fits the grammar but probably means something else, and what to say of it.
+# Text that fits the grammar but probably means something else, and the message that refuses it.
 LOOKALIKES = {
     # Board 1 to 30     Snakes and Ladders (1-100)
     r"(?: board | \w{1,9}[ ]and[ ]ladders ) [ :(]* [01] [ ]*(?:-|to)[ ]* \d+ \)?$": LIKE_A_SIZE,
@@ -78,33 +85,36 @@ LOOKALIKES = {
     # 2,0;7,0     which may have decimal commas
     r"\d++,0+ [;\t][ ]* \d+,0+\b": "{} could be one jump or two. Write each jump as 2->7.",
 }
-# What to say of text that fits no rule, by how it begins.
+# The message for text that does not fit the grammar, chosen by how that text begins.
 MISTAKES = {
-    RULE: "{} is a rule, and those are read only from a saved game or a Game(...). Remove it.",
+    RULE: "{} is a rule. Rules are read only from a saved game or a Game(...), so remove it.",
     # ends = [7, 3]
-    r"[\w. ]+ (=|<-) [ c]* [(\[{]": "{} may not hold jumps. If it does, say jumps=. " + PAIR_THEM,
+    r"[\w. ]+ (=|<-) [ c]* [(\[{]": UNKNOWN_VARIABLE,
     # A line of words, above two numbers
     r"[^\d\n=]+ \n \W*\d+ [ ,;\t|]+ \d": UNCLEAR_HEADING,
     # One number, and then the end of the line, a full stop or a word
     rf"{NUMBER} (?: [^\w\n]*$ | \.[ ] | ,[ ]*[a-z] )": NO_PARTNER,
     # 2 7 16     from: 2 5
-    rf"(?:(?:{NUMBER}|{END_NAME})[\s,;:|]+){{2}} \d": "{} may be one of separate lists. "
-    + PAIR_THEM,
+    rf"(?:(?:{NUMBER}|{END_NAME})[\s,;:|]+){{2}} \d": SEPARATE_LISTS,
     "": "{} is not a jump. Write one as 2->7, or remove this.",
 }
 
 
 def read_typed(text: str, found: ParsedGame) -> str:
-    """Add the jumps and settings in `text`, and return the kind of jump that it last speaks of."""
+    """Add the jumps and settings in `text` to `found`.
+
+    Return the kind of jump that the last label names, because it also applies to a table below.
+    """
     text, place, line, kind, plural = _paired_up(text), 0, 1, "", False
-    styles: dict[int, set[str]] = {}  # the rules that gave each line's jumps
+    styles: dict[int, set[str]] = {}  # for each line, the patterns that matched its jumps
     while place < len(text):
         rule, piece = _next_piece(text, place, line)
         end = piece.end()
         if rule == "label" and meanings(piece["name"]):
             kind, plural = kind_of(piece["name"]), bool(re.search(r"(?i)s\b", piece["name"]))
         elif "\n" in piece[0] and rule == "gap" and line in styles and not plural:
-            kind = ""  # "Snakes" heads the lines below it too, but "snake" speaks only of its own
+            # The label "Snakes" applies to the lines below it too, but "snake" only to its own.
+            kind = ""
         elif rule == "setting":
             found.add_setting(piece["name"], piece["first"], line)
         elif rule == "brackets":
@@ -118,9 +128,10 @@ def read_typed(text: str, found: ParsedGame) -> str:
 
 
 def _paired_up(text: str) -> str:
-    """Mark the pairs in a text that is one plain list of numbers, with no other list to go with.
+    """If the whole text is one plain list of numbers, mark them off in pairs.
 
-    It may wrap onto a shorter last line. Two rows of one length could be the starts and the ends.
+    The list may wrap over several lines, if the last line is shorter. Two lines of equal length
+    are left as they are, because one could hold the starts and the other the ends.
 
     >>> _paired_up("[2, 7, 5, 3]"), _paired_up("2 5 8 1\\n7 3 4 6")
     ('2 7;, 5 3;', '2 5 8 1\\n7 3 4 6')
@@ -131,7 +142,7 @@ def _paired_up(text: str) -> str:
     wrapped = r"\d++ (?>(?: ,?[ ]*+\n? \d++ )*)"
     if not re.fullmatch(wrapped if wraps else same_mark, text.strip(), FLAGS):
         return text
-    # A line break within a pair moves to its end, so that later lines keep their numbers.
+    # A line break inside a pair is moved to after the pair, so that later line numbers stay right.
     return re.sub(r"\b(\d++)[^\d\n]*+(\n?)\D*(\d+)", r"\1 \3;\2", re.sub(r"[][()]", "", text))
 
 
@@ -151,7 +162,8 @@ def _next_piece(text: str, place: int, line: int) -> tuple[str, re.Match[str]]:
 def _is_label(piece: re.Match[str]) -> bool:
     """Whether the words only introduce jumps, and say nothing of what each number is."""
     name, allowed = piece["name"], {"snake", "ladder", "jumps"}
-    if piece["sign"] == "=":  # any name will do for the only variable, and so will "big_snakes"
+    if piece["sign"] == "=":
+        # A variable may have any name if it is the only one, or if it ends as "big_snakes" does.
         only_variable = r"[^=]* = [ ]* (?: [\[{] [^=]* [\]}] [\s;]* | (?:sl\.)?Game\( (?s:.*) )"
         is_free = re.fullmatch(only_variable, piece.string, FLAGS) or name.lower().endswith(KINDS)
         allowed |= {"square", "unknown"} if is_free else {"square"}
@@ -171,7 +183,11 @@ def _add_pair(parts: dict[str, str], kind: str, line: int, found: ParsedGame) ->
 
 
 def _refuse_stray_numbers(styles: dict[int, set[str]], found: ParsedGame) -> None:
-    """Two bare numbers are no jump beside an arrow, or where a program's input has its counts."""
+    """Refuse two numbers with no arrow between them, where they are probably not a jump.
+
+    That is so on a line whose other jumps are written another way. It is also so on the first
+    line, if the numbers could be the board's size or counts of the jumps that follow.
+    """
     for line, rules in styles.items():
         if rules > {"bare"}:
             refuse(line, "some numbers do not pair up as the rest do. Write each jump as 2->7.")
@@ -181,10 +197,11 @@ def _refuse_stray_numbers(styles: dict[int, set[str]], found: ParsedGame) -> Non
         ups = [end > start for start, end in rest]
         counts = ups in ([True] * a + [False] * b, [False] * a + [True] * b)
         if counts or (b == len(rest) > 1 and a >= max(map(max, rest))):
-            refuse(lines[0], f"{a} {b} looks like a size or counts. Delete it, or write {a}->{b}.")
+            advice = f"Delete it, or write {a}->{b} if it is a jump."
+            refuse(lines[0], f"{a} {b} looks like the board's size or a count of jumps. {advice}")
 
 
-# Telling a title, which can be passed over, from a heading or a jump, which cannot
+# The rest of this file recognises titles. A title can be skipped, but a heading or a jump cannot.
 
 # 2024-12-25 or 25/12/2024, perhaps with a time, or a year alone
 DATE = r"\b(?: \d{4}-\d\d-\d\d | \d\d?[-./]\d\d?[-./]\d{4} )(?:[ T]\d\d:[\d:]+)? | \b(19|20)\d\d\b"
@@ -203,9 +220,9 @@ def without_title(lines: list[str], header: int) -> str:
         if row < header and words and _is_title(words, above_header=header < len(lines)):
             titles[row] = words
         elif row == header or re.search(rf"[{{\[] | {TWO_NUMBERS} | ^\d+$", words, FLAGS):
-            break  # the jumps begin here
+            break  # The jumps begin here.
     else:
-        titles = {}  # with no jumps below it, a word is a mistake
+        titles = {}  # There are no jumps, so the words are not a title, and will be refused.
     if row < header and (pair := re.search(TWO_NUMBERS, words, FLAGS)):
         for place, title in titles.items():
             if _could_name_columns(title, joint=pair["joint"].strip(" \"'")):
@@ -225,14 +242,20 @@ def _is_title(words: str, *, above_header: bool = False) -> bool:
     said, numbered = meanings(words), re.search(r"\d", words)
     ends = said & {"from", "to", "square"}
     telling = kind_of(words) or "distance" in said or said >= {"from", "to"} or (numbered and ends)
-    if telling:  # but above a table that names its own columns, a sentence may say what it likes
+    if telling:
+        # The words seem to describe the jumps. They can be skipped only if they are a sentence
+        # with no number, above a table that names its own columns.
         return above_header and "unknown" in said and not numbered
     return "unknown" in said or (bool(said) and not said & {"from", "to", "last"})
 
 
 def _could_name_columns(title: str, joint: str) -> bool:
-    """Whether the title names an end, or falls into cells at the `joint` of the pair below it."""
-    if re.search(r"[>→]|to", joint):  # an arrow says for itself which end is which
+    """Whether a title might really be the names of the columns below it.
+
+    `joint` is the text between the two numbers of the first pair. The title might be a heading if
+    it names an end of a jump, or if a mark like `joint` splits it into several cells.
+    """
+    if re.search(r"[>→]|to", joint):  # An arrow shows which end is which, whatever the title says.
         return False
     marks = joint[0] if joint[:1] in ("-", ":") else ",;\t|/" + ("" if joint else " ")
     cells = [cell for cell in re.split(f"[{marks}]", title) if re.search(r"\w", cell)]
