@@ -67,6 +67,19 @@ def test_the_long_run():
     assert len(sl.sample_path(chain=sky, steps=5, start=1, seed=1)) == 6
 
 
+def test_several_closed_classes():
+    ends = sl.MarkovChain([[1, 0, 0], ["1/4", 0, "3/4"], [0, 0, 1]], exact=True)
+    assert ends.closed_classes == ((0,), (2,))
+    assert ends.stationary(start=1) == {0: F(1, 4), 1: 0, 2: F(3, 4)}
+
+
+def test_a_fit():
+    fitted = sl.fit(data=["aab", "a-ab"], states=["a", "b"], absorbing="b", missing="-")
+    assert fitted.counts.row("a") == {"a": 1, "b": 2} and fitted.chain.absorbing == ("b",)
+    assert fitted.standard_errors.at("a", "b") == pytest.approx(math.sqrt(2 / 27))
+    assert fitted.markov_test(seed=1).p_value == 1
+
+
 def test_a_visit():
     assert chain.visit_probability(visit=3, start=6, avoid=1) == F(1, 4)
     assert sl.MarkovChain([[0, 1], [1, 0]]).visit_probability(visit=1, start=0) == 1

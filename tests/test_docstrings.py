@@ -19,6 +19,7 @@ THINGS = [HOMEWORK.board, HOMEWORK, CHAIN, sl.MarkovChain([[1]]), CHAIN.matrix, 
 THINGS += [CHAIN.working(), sl.Race(HOMEWORK), sl.play(HOMEWORK), RUN, RUN.moves, sl.Share(1, 2)]
 THINGS += [sl.jump_effects(HOMEWORK), sl.best_play(HOMEWORK), sl.pictures.board(HOMEWORK)]
 THINGS += [sl.MarkovChain([[1]]).stationary_working()]
+THINGS += [FITTED := sl.fit("HTTH", states="HT"), FITTED.markov_test()]
 PYTHONS_OWN = {*dir(float), *dir(Mapping)}
 
 

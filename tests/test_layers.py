@@ -3,7 +3,7 @@
 import ast
 import subprocess
 import sys
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -27,7 +27,7 @@ LAYERS = [
     {"boards", "game"},
     {"_engine"},
     {"markov"},
-    {"solver", "simulator"},
+    {"solver", "simulator", "fitting"},
     {"analysis", "files"},
     {"pictures"},
     {"widgets"},
@@ -80,14 +80,33 @@ def test_any_chain_knows_nothing_of_boards():
     )
 
 
-def test_there_are_no_circles():
+def modules_run_by(module, name, modules):
+    """What importing a name runs: its module, and the `__init__` of each folder on the way in."""
+    parts = name.split(".")
+    steps = [".".join(parts[:size]) for size in range(1, len(parts) + 1)]
+    # A module's own folders have begun to load already, unless it takes a name from one of them.
+    entered = [step for step in steps if not module.startswith(f"{step}.")]
+    folders = entered if name in modules else [*entered, name.rpartition(".")[0]]
+    return {*steps, *(f"{folder}.__init__" for folder in folders)} & modules - {module}
+
+
+def require_no_circles(trees):
     needs = {
-        module: {
-            m for name in imports(module, tree(module)) for m in (name, name.rpartition(".")[0])
-        }
-        for module in MODULES
+        module: set().union(*(modules_run_by(module, n, set(trees)) for n in imports(module, code)))
+        for module, code in trees.items()
     }
-    assert set(TopologicalSorter(needs).static_order()) >= set(MODULES)  # or it raises CycleError
+    TopologicalSorter(needs).prepare()
+
+
+def test_there_are_no_circles():
+    require_no_circles({module: tree(module) for module in MODULES})
+
+
+def test_a_circle_through_a_folders_init_is_noticed():
+    trees = {module: tree(module) for module in MODULES}
+    trees[f"{sl.__name__}.course.checks.__init__"] = ast.parse("from ..exercises import lookup")
+    with pytest.raises(CycleError):
+        require_no_circles(trees)
 
 
 @each_module

@@ -14,6 +14,7 @@ from .analysis.best_play import best_play
 from .analysis.jump_effects import jump_effects
 from .board import Board
 from .files import parse_jumps, read_board, read_game, write_game
+from .fitting import fit
 from .game import Game
 from .markov import MarkovChain
 from .refusal import Refusal
@@ -22,7 +23,7 @@ from .solver import Chain, Race
 
 if TYPE_CHECKING:
     from . import pictures, widgets
-    from .course import checks as check
+    from .course import check
     from .widgets.explorer import explore
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "boards",
     "check",
     "explore",
+    "fit",
     "jump_effects",
     "parse_jumps",
     "pictures",
@@ -55,7 +57,7 @@ def __getattr__(name: str) -> Any:
     if name == "explore":
         return import_module(".widgets", __name__).explore
     if name == "check":
-        return import_module(".course.checks", __name__)
+        return import_module(".course.check", __name__)
     if name in ("pictures", "widgets"):
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

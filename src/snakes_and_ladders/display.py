@@ -54,7 +54,7 @@ def quoted(values: Iterable[object]) -> str:
 
 def pluralise(count: int, noun: str) -> str:
     """Write so many of something: "1 turn", or "2 turns"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def format_number(value: Any, form: str, *, fractions_below: float = 0, minus: str = "-") -> str:

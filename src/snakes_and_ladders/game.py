@@ -385,6 +385,11 @@ class Game:
 
 def require_game(game: object) -> Game:
     """Return `game` if it is one. Passing a bare board is an easy slip to make."""
+    if game is None:
+        raise Refusal(
+            "This needs a Game or a chain, but was given None. If the cell that should make one "
+            "showed an error, mend that cell and run it again."
+        )
     if not isinstance(game, Game):
         raise Refusal(f"This needs a Game, such as Game(board, die=6), not {short_repr(game)}.")
     return game

@@ -40,8 +40,44 @@ def require_bool(value: object, name: str) -> bool:
     return bool(value)
 
 
+def as_row(value: Any) -> Any:
+    """Flatten a table that has just one row or one column, and return anything else as it is.
+
+    NumPy's and SymPy's matrices are always tables, even when they hold a vector. A DataFrame
+    becomes a Series, and so keeps its labels.
+
+    >>> as_row([[1, 2]]), as_row([[1], [2]]), as_row([[1, 2], [3, 4]])
+    ([1, 2], [1, 2], [[1, 2], [3, 4]])
+    """
+    shape: Sequence[int] = getattr(value, "shape", ())
+    if len(shape) == 2 and 1 in shape:
+        if hasattr(value, "iloc"):
+            return value.iloc[:, 0] if shape[1] == 1 else value.iloc[0]
+        return np.asarray(value).ravel()
+    if isinstance(value, list) and value and all(isinstance(x, list | np.ndarray) for x in value):
+        if len(value) == 1:
+            return as_row(value[0])
+        if all(np.ndim(part) == 1 == len(part) for part in map(as_objects, value)):
+            return [part[0] for part in value]
+    return value
+
+
+def as_objects(value: Any) -> Any:
+    """Make an array of whatever a value holds. Parts of unequal shapes stay whole, as entries."""
+    try:
+        return np.array(value, dtype=object)
+    except ValueError:
+        return np.fromiter(value, dtype=object)
+
+
+def has_default_labels(labels: Any) -> bool:
+    """Say whether these are the 0, 1, 2, … that pandas gives to rows that nobody has labelled."""
+    return type(labels).__name__ == "RangeIndex" and list(labels) == list(range(len(labels)))
+
+
 def parse_die(die: Any) -> Die:
     """Put a die in the form that a game keeps: a whole number, or a tuple of exact weights."""
+    die = as_row(die)
     is_an_array = getattr(die, "ndim", 0) == 1
     if not (is_an_array or isinstance(die, Sequence)) or isinstance(die, str | bytes):
         return require_int(die, "The die, unless it is a list of weights,", 1, MOST_FACES)

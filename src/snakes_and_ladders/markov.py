@@ -122,7 +122,7 @@ class MarkovChain:
         An empty row makes its state absorbing.
     states : list, optional
         The names of a matrix's states, which are otherwise its labels, or 0, 1, ….
-    start : state or dict, optional
+    start : state, dict or list, optional
         Where questions begin, unless they say otherwise. By default it is the first state.
         A dict gives the chance of starting on each state.
         A rule needs one, and has the states that can be reached from it.
@@ -164,11 +164,12 @@ class MarkovChain:
         return self.transitions.graph.classes
 
     @cached_property
-    def _closed_classes(self) -> list[tuple[State, ...]]:
+    def closed_classes(self) -> tuple[tuple[State, ...], ...]:
+        """The classes that cannot be left. Their states are the recurrent ones."""
         if len(self.classes) == 1:
-            return list(self.classes)
+            return self.classes
         links = self.transitions.graph.links
-        return [c for c in self.classes if set().union(*(links[s] for s in c)) <= set(c)]
+        return tuple(c for c in self.classes if set().union(*(links[s] for s in c)) <= set(c))
 
     @property
     def absorbing(self) -> tuple[State, ...]:
@@ -178,7 +179,7 @@ class MarkovChain:
     @cached_property
     def transient(self) -> tuple[State, ...]:
         """The states that the chain leaves for good: all but those in a closed class."""
-        recurrent = set().union(*self._closed_classes)
+        recurrent = set().union(*self.closed_classes)
         return tuple(state for state in self.states if state not in recurrent)
 
     # The matrices
@@ -212,7 +213,7 @@ class MarkovChain:
         ----------
         turns : int
             The number of turns, n.
-        start : state or dict, optional
+        start : state, dict or list, optional
             Where the chain sets out, or the chance of each start. By default it is its own.
 
         Returns
@@ -239,7 +240,7 @@ class MarkovChain:
 
         Parameters
         ----------
-        start : state or dict, optional
+        start : state, dict or list, optional
             Where it sets out, or the chance of each start. By default it is the chain's own.
         until : state or set of states, optional
             Where counting stops: by default the absorbing states, or a game's last square.
@@ -311,7 +312,7 @@ class MarkovChain:
         ----------
         visit : state or set of states
             Being in any of them counts, at the outset or after a turn.
-        start : state or dict, optional
+        start : state, dict or list, optional
             Where the chain sets out, or the chance of each start. By default it is its own.
         avoid : state or set of states, optional
             A visit counts only if it comes before all of these.
@@ -362,22 +363,62 @@ class MarkovChain:
 
     # The long run
 
-    def stationary(self) -> dict[State, Number]:
-        """Find the stationary distribution, π = πP: the long-run share of turns in each state.
+    def stationary(self, *, start: Any = None) -> dict[State, Number]:
+        """Find a stationary distribution, π = πP: the long-run proportion of time in each state.
 
-        The chain must have just one closed class. It may be periodic.
+        Each closed class has one stationary distribution of its own, even if it is periodic. With
+        several closed classes the long run depends on the start, so `start` is needed. Each class's
+        distribution is then weighted by the probability of reaching that class. From a transient
+        start that is a mean over all paths, since any one path enters only one class.
+
+        Parameters
+        ----------
+        start : state, dict or list, optional
+            Where the chain sets out, or the probability of each start.
 
         Returns
         -------
         dict
-            From state to share. A transient state's share is 0.
+            From each state to its expected long-run proportion, which is 0 for a transient state.
 
         Examples
         --------
         >>> sl.MarkovChain([[1/2, 1/2], [1/4, 3/4]], exact=True).stationary()
         {0: Fraction(1, 3), 1: Fraction(2, 3)}
+        >>> sl.MarkovChain([[1, 0, 0], [1/4, 0, 3/4], [0, 0, 1]]).stationary(start=1)
+        {0: 0.25, 1: 0.0, 2: 0.75}
         """
-        closed = self._only_closed_class
+        if start is None:
+            reached = {self._only_closed_class: self._zero + 1}
+        else:
+            reached = self._reaching_each_class(parse_outset(self.transitions, start))
+        pi = dict.fromkeys(self.states, self._zero)
+        for closed, probability in reached.items():
+            pi |= {state: probability * p for state, p in self._stationary_within(closed).items()}
+        return pi
+
+    def _reaching_each_class(self, mu: Mapping[State, Number]) -> dict[tuple[State, ...], Number]:
+        """Find the probability of entering each closed class that μ can lead to.
+
+        The chain enters the closed classes once, either at the outset or from a transient state.
+        The expected visits to the transient states solve v = μ + vQ, and vP is what they send on.
+        """
+        ahead = self.transitions.graph.reachable(mu)
+        transient = [state for state in self.transient if state in ahead]
+        visits = solve_for_a_row(
+            self.transitions, {state: mu.get(state, 0) for state in transient}, exact=self.exact
+        )
+        reached = {}
+        for closed in (closed for closed in self.closed_classes if closed[0] in ahead):
+            into = np.asarray(block(self.transitions, transient, closed, exact=self.exact))
+            later = sum(
+                visits[s] * p for s, p in zip(transient, into.sum(axis=1).tolist(), strict=True)
+            )
+            reached[closed] = self._zero + sum(mu.get(state, 0) for state in closed) + later
+        return reached
+
+    def _stationary_within(self, closed: tuple[State, ...]) -> dict[State, Number]:
+        """Find the one stationary distribution of a closed class."""
         # π = πP fixes the shares only up to a common factor. So give one state, `home`, the weight
         # 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out, and
         # v is the expected number of visits to each on a trip from home and back. The row v
@@ -389,7 +430,7 @@ class MarkovChain:
         visits = solve_for_a_row(self.transitions, from_home, exact=self.exact)
         visits[home] = self._zero + 1
         trip = sum(visits.values())
-        return {state: visits.get(state, self._zero) / trip for state in self.states}
+        return {state: visits[state] / trip for state in closed}
 
     def stationary_working(self) -> BalanceWorking:
         """Write out the balance equations π = πP and solve them, as you would on paper.
@@ -477,12 +518,13 @@ class MarkovChain:
 
     @property
     def _only_closed_class(self) -> tuple[State, ...]:
-        closed, *others = self._closed_classes
+        closed, *others = self.closed_classes
         if others:
-            named = comma_list([f"{{{quoted(group)}}}" for group in self._closed_classes], 6)
+            named = comma_list([f"{{{quoted(group)}}}" for group in self.closed_classes], 6)
             raise Refusal(
                 f"The long run depends on which closed class the chain enters: {named}. So there "
-                "are many stationary distributions. visit_probability gives each class's chance."
+                "are many stationary distributions. Say where the chain sets out, as in "
+                f"stationary(start={short_repr(closed[0])})."
             )
         return closed
 

@@ -12,6 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational
+from typing import SupportsComplex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,11 +39,18 @@ DECIMAL = re.compile(
 
 
 def parse_number(value: object) -> Number | None:
-    """The number in a value, or None. Only a float stays a float: all else is exact.
+    """Find the number in a value, or give None. Text, whole numbers and fractions stay exact.
+
+    Any other library's number, such as SymPy's square root, becomes a float. So does a complex
+    number whose imaginary part is only rounding, as in an eigenvector from NumPy.
 
     >>> print(*map(parse_number, ["8 5/8", "9.5e-01", "25%", 0.1, "eight", True]))
     69/8 19/20 1/4 0.1 None None
+    >>> parse_number(0.25 + 1e-17j), parse_number(0.25 + 0.1j)
+    (0.25, None)
     """
+    if isinstance(value, np.ndarray):
+        return None if value.ndim else parse_number(value[()])
     if isinstance(value, float | np.floating):
         return None if math.isnan(value) else float(value)
     if isinstance(value, Rational) and not isinstance(value, bool):
@@ -54,7 +62,32 @@ def parse_number(value: object) -> Number | None:
             return -size if parts["sign"] else size
         if parts := DECIMAL.fullmatch(text):
             return Fraction(parts["digits"]) / (100 if parts["percent"] else 1)
-    return None
+        return None
+    return _real_part(value) if isinstance(value, SupportsComplex) else None
+
+
+def _real_part(value: SupportsComplex) -> float | None:
+    """Give a complex number's real part, if its imaginary part is no more than rounding."""
+    try:
+        number = complex(value)
+    except TypeError:  # SymPy raises this for an expression that still has a symbol in it
+        return None
+    rounding = 1000 * epsilon_of([value]) * max(1, abs(number.real))
+    return number.real if abs(number.imag) <= rounding and not math.isnan(number.real) else None
+
+
+def may_be_only_rounding(number: float) -> bool:
+    """Say whether a tiny float looks like what is left when a subtraction should have given 0.
+
+    Such a remainder has only a few binary digits. It is a simple fraction times a power of two.
+
+    >>> may_be_only_rounding(1 - 0.7 - 0.3), may_be_only_rounding(6.0**-20)
+    (True, False)
+    """
+    if not 0 < abs(number) < 2.0**-40:
+        return False
+    digits = math.frexp(number)[0]
+    return math.isclose(digits, Fraction(digits).limit_denominator(20_000), rel_tol=4 * EPSILON)
 
 
 def require_fraction(value: object, name: str) -> Fraction:
@@ -74,7 +107,9 @@ def require_fraction(value: object, name: str) -> Fraction:
 
 def epsilon_of(values: Sequence[object]) -> float:
     """The relative precision of the coarsest kind of float among some values."""
-    kinds = {kind for kind in map(type, values) if issubclass(kind, np.floating)}
+    kinds = {
+        kind for kind in map(type, values) if issubclass(kind, np.floating | np.complexfloating)
+    }
     return max([EPSILON, *(float(np.finfo(kind).eps) for kind in kinds)])
 
 

@@ -46,7 +46,7 @@ WRONG_MATRICES = [  # each with its wrong rows, and a pattern for its message
     (P.T, (), "right, but transposed"),
     (changed((7, 7, 0)), (7,), "square 7. It adds up to 0.5"),
     (changed((9, 9, 0)), (9,), "square 9. It adds up to 0,"),
-    (changed((1, 3, 0.25), (1, 5, 0.25)), (1,), "It gives a chance to 5, .* a jump begins"),
+    (changed((1, 3, 0.25), (1, 5, 0.25)), (1,), "It gives some probability to 5, .* a jump begins"),
     (changed((7, 7, 0.25), (7, 4, 0.5)), (7,), "square 7. Go through every outcome"),
     (naive.float_matrix(BOUNCE), (6, 7), "square 6.* look at: 7"),
     (P[:5, :5], (), "has 5 rows. It could have 10 for"),

@@ -9,7 +9,7 @@ from support import naive
 from support.examples import CLASSIC, MASTERS
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.course.exercises import KEYS
+from snakes_and_ladders.course.exercises.lookup import KEYS
 
 HINT, SLIP = "Start from state 1.", "the last turn is not counted"
 STATES, ROWS = ["rain", "sun"], [[1 / 3, 2 / 3], [0, 1]]

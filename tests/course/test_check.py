@@ -57,7 +57,7 @@ def test_no_answer_is_met_calmly(answer):
 
 @pytest.mark.parametrize(
     "answer",
-    ["eight", "8,625", "1/0", "", [8.625], True, float("nan"), "__import__('os')", np.ones(6), 1j],
+    ["eight", "8,625", "1/0", "", [8, 9], True, float("nan"), "__import__('os')", np.ones(6), 1j],
 )
 def test_what_is_no_number_is_said_to_be_none(answer):
     assert "cannot be read as a number" in mean(answer).message

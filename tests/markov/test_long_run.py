@@ -175,7 +175,7 @@ RANDOM = M(SKY.matrix, start=DAWN)
         (lambda: SKY.distribution(1, start={}), "add up to 0"),
         (lambda: SKY.distribution(1, start={"rain": 1.2, "sun": -0.2}), "starting on 'sun'"),
         (lambda: M(SKY.matrix, start={"Rain": 1}), "Did you mean 'rain'"),
-        (lambda: SKY.distribution(1, start=[0.2, 0.8]), "must be a state"),
+        (lambda: SKY.distribution(1, start=(0.2, 0.8)), "must be a state"),
         (lambda: SKY.distribution(-1), "number of turns"),
         (lambda: SKY.distribution(50_000), "In fractions"),
         (lambda: SKY.period("hail"), "must be a state"),

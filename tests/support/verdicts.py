@@ -38,7 +38,7 @@ NOTES = {
         "visits are counted instead of games, as an entry of the fundamental matrix does "
         "(a game that comes back still counts only once)"
     ),
-    "complement": "you find the chance that it does not happen",
+    "complement": "you find the probability that it does not happen",
     "before the jump": "you test for square {} before taking the jump",
     "no avoid": "what was to be avoided is ignored",
     "row": "you read the row of square {}, not of {}",

@@ -3,6 +3,7 @@
 transitions         a chain's states and chances, as arrays
 parse_transitions   making those from a dict, a matrix or a rule
 turns               making them from a game
+records             a record of states, to which a chain is fitted
 questions           the states that a question names, and the states that matter to it
 linear              x = b + Qx, without losing digits
 matrix              a matrix labelled by states

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..completion import unlisted
 from ..display import quoted, short_repr
-from ..inputs import require_int
+from ..inputs import as_row, has_default_labels, require_int
 from ..numbers import Number, parse_number, require_fraction
 from ..progress import with_progress
 from ..refusal import Refusal
@@ -22,7 +22,7 @@ MOST_POWER = 100_000  # rounding grows with the power, and stays below 1e-9 up t
 MOST_EXACT_POWER_WORK = 20_000_000  # states³ × power
 
 
-@unlisted("noun")
+@unlisted("noun", "why_empty")
 @dataclass(frozen=True, eq=False, repr=False)
 class Matrix:
     """A matrix whose rows are the `states` that a chain comes from, and `columns` where it goes.
@@ -68,8 +68,10 @@ class Matrix:
 
     def __matmul__(self, other: Any) -> Any:
         if not isinstance(other, Matrix):
-            if hasattr(other, "reindex") and set(other.index) == set(self.columns):  # pandas
-                other = other.reindex(list(self.columns)).to_numpy()
+            if hasattr(other, "reindex"):
+                other = self._in_column_order(other)
+            elif np.shape(other) == (1, len(self.columns)) and len(self.columns) > 1:
+                other = as_row(other)
             if np.shape(other)[:1] != (len(self.columns),):
                 raise Refusal(
                     f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
@@ -88,7 +90,21 @@ class Matrix:
             product = np.asarray(self, float) @ np.asarray(other, float)
         return replace(self, _entries=product, columns=other.columns)
 
+    def _in_column_order(self, table: Any) -> NDArray[Any]:
+        """Line up the rows of a pandas Series or DataFrame with this matrix's columns."""
+        labels = list(table.index)
+        if len(labels) == len(self.columns) and set(labels) == set(self.columns):
+            return np.asarray(table.reindex(list(self.columns)))
+        if has_default_labels(table.index):
+            return np.asarray(table)
+        raise Refusal(
+            f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, but it is being "
+            f"multiplied by something labelled {quoted(labels)}. Give that the same labels, or "
+            "use .to_numpy() to go by position."
+        )
+
     def __rmatmul__(self, row: Any) -> Any:
+        row = as_row(row)
         by_state = hasattr(row, "items")
         if not by_state and np.shape(row) != (len(self.states),):
             raise Refusal(
@@ -139,7 +155,25 @@ class Matrix:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self._entries, dtype=dtype)
 
+    @property
+    def why_empty(self) -> str:
+        """The reason that a chain's Q, N or B has no entries, or nothing if it has some."""
+        if not self.states:
+            return (
+                "This matrix is empty, because it has a row for each transient state and this "
+                "chain has none. For the time to reach a state, use expected_turns(until=...)."
+            )
+        if not self.columns:
+            return (
+                "This matrix is empty, because it has a column for each absorbing state and this "
+                "chain has none. For the probability of reaching a closed class, give that class "
+                "to visit_probability."
+            )
+        return ""
+
     def __repr__(self) -> str:
+        if self.why_empty:
+            return self.why_empty
         entries = np.array2string(self._entries, precision=4, formatter={"object": str})
         to = "" if self.columns == self.states else f" (to {quoted(self.columns)})"
         return f"Matrix over the {self.noun}s {quoted(self.states)}{to}:\n{entries}"

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from ..display import quoted, short_repr
 from ..graph import search
+from ..inputs import as_objects, as_row, has_default_labels
 from ..numbers import (
     Floats,
     Number,
@@ -27,7 +28,7 @@ from ..numbers import (
     undo_rounding,
 )
 from ..refusal import Refusal
-from .questions import is_hashable, parse_start, require_no_doubt, spelling_hint
+from .questions import is_hashable, label_the_start, parse_start, require_no_doubt, spelling_hint
 from .transitions import State, Transitions, as_weights
 
 MOST_STATES = 2_000
@@ -102,7 +103,7 @@ def lined_up(table: Any) -> tuple[NDArray[Any], list[State] | None]:
     """
     entries, index = np.asarray(table), table.index if hasattr(table, "index") else table.states
     rows, columns = parse_states(index), parse_states(table.columns)
-    rows_are_bare, columns_are_bare = _is_bare(index), _is_bare(table.columns)
+    rows_are_bare, columns_are_bare = map(has_default_labels, (index, table.columns))
     if rows_are_bare and columns_are_bare:
         return entries, None
     if (order := _matching(rows, columns)) is not None:
@@ -161,10 +162,6 @@ def _stripped(label: State) -> State:
     return label.strip() if isinstance(label, str) else label
 
 
-def _is_bare(labels: Any) -> bool:
-    return type(labels).__name__ == "RangeIndex" and list(labels) == list(range(len(labels)))
-
-
 ROW_TOLERANCE = 1e-9
 ROUNDED = 0.015  # how far from 1 a published table's row may add up
 ROWS_AT_ONCE = 8  # of a large array, so that the work stays in the processor's cache
@@ -186,9 +183,11 @@ def parse_transitions(
         return given
     names = None if states is None else parse_states(states)
     if callable(given):
-        found = _from_rows(_explored(given, start), names, normalize)
+        rows = _explored(given, label_the_start(start, names))
+        found = replace(_from_rows(rows, names, normalize), has_given_order=names is not None)
     elif isinstance(given, Mapping):
-        found = _from_rows({s: _row(s, given[s]) for s in parse_states(given)}, names, normalize)
+        rows = {state: _row(state, given[state]) for state in parse_states(given)}
+        found = _from_rows(rows, names, normalize, last=list(rows)[-1:])
     else:
         found = _from_matrix(given, names, normalize)
     if start is not None:
@@ -253,7 +252,10 @@ def _not_a_chance(value: Any, source: State, target: State) -> Refusal:
     return Refusal(f'{entry} must be a number from 0 to 1, such as "1/4", not {short_repr(value)}.')
 
 
-def _from_rows(rows: dict[State, _Row], names: list[State] | None, normalize: bool) -> Transitions:
+def _from_rows(
+    rows: dict[State, _Row], names: list[State] | None, normalize: bool, last: Sequence[State] = ()
+) -> Transitions:
+    """Check some rows. If they were written as a table, `last` holds the state of its last row."""
     for state, row in rows.items():
         if unknown := list(row.chances.keys() - rows.keys()):
             raise Refusal(
@@ -265,16 +267,19 @@ def _from_rows(rows: dict[State, _Row], names: list[State] | None, normalize: bo
         raise Refusal(f"states= must list the chain's own states, but they differ in {odd}.")
     states = tuple(names or rows)
     weights, fractions = as_weights({state: rows[state].chances for state in states})
+    if normalize and last:
+        _require_no_totals(weights, states.index(last[0]), last[0])
     _require_sums_of_one(states, weights, max(row.epsilon for row in rows.values()), normalize)
     doubtful = {state: row.doubtful for state, row in rows.items() if row.doubtful}
     return replace(Transitions.of_weights(states, weights, fractions), doubtful=doubtful)
 
 
 def _from_matrix(matrix: Any, names: list[State] | None, normalize: bool) -> Transitions:
-    entries, states = _labelled_entries(matrix, names)
+    entries, states, last = _labelled_entries(matrix, names)
     if entries.dtype.kind not in "fiu":
         pairs = (zip(states, row, strict=True) for row in entries)
-        return _from_rows(dict(zip(states, map(_row, states, pairs), strict=True)), None, normalize)
+        by_state = dict(zip(states, map(_row, states, pairs), strict=True))
+        return _from_rows(by_state, None, normalize, last=[states[last]])
 
     epsilon = epsilon_of([entries[0, 0]])
     weights, in_doubt = np.array(entries, dtype=float), np.zeros(entries.shape, dtype=bool)
@@ -285,6 +290,8 @@ def _from_matrix(matrix: Any, names: list[State] | None, normalize: bool) -> Tra
         if len(used):
             weights[rows, used], in_doubt[rows, used] = undo_rounding(weights[rows, used], epsilon)
     _require_all(weights >= 0, weights, states)
+    if normalize:
+        _require_no_totals(weights, last, states[last])
     _require_sums_of_one(states, weights, epsilon, normalize)
     doubtful: dict[State, list[State]] = {}
     for i, j in np.argwhere(in_doubt):
@@ -298,24 +305,32 @@ def _require_all(is_fit: NDArray[np.bool_], weights: Floats, states: Sequence[St
         raise _not_a_chance(weights[i, j], states[i], states[j])
 
 
-def _labelled_entries(matrix: Any, names: list[State] | None) -> tuple[NDArray[Any], list[State]]:
-    """A square matrix's entries, with rows and columns in the order of the states returned."""
+def _labelled_entries(
+    matrix: Any, names: list[State] | None
+) -> tuple[NDArray[Any], list[State], int]:
+    """Give a square matrix's entries, its states in their order, and the place of its last row.
+
+    `names` may have moved the row that was written last.
+    """
     entries, labels = _square_array(matrix), None
     if hasattr(matrix, "columns"):
         entries, labels = lined_up(matrix)
     if names is None:
-        return entries, labels or parse_states(range(len(entries)))
+        return entries, labels or parse_states(range(len(entries))), len(entries) - 1
     if len(names) != len(entries):
         raise Refusal(f"The matrix has {len(entries)} rows, but {len(names)} states are named.")
     if hasattr(matrix, "columns") and labels is None and set(names) == set(range(len(names))):
         labels = list(range(len(names)))  # they are the numbers that pandas shows
     order = order_of(names, labels)
-    return entries if order == sorted(order) else entries[np.ix_(order, order)], names
+    if order != sorted(order):
+        entries = entries[np.ix_(order, order)]
+    return entries, names, order.index(len(order) - 1)
 
 
 def _square_array(matrix: Any) -> NDArray[Any]:
     if isinstance(matrix, list | tuple):
         parse_states(range(len(matrix)))  # which refuses too many, before they are copied
+        matrix = [as_row(row) if hasattr(row, "shape") else row for row in matrix]
         if any(hasattr(row, "items") for row in matrix):
             raise Refusal("These rows have labels, so give them as a dict from state to row.")
         sizes = [len(row) for row in matrix if isinstance(row, Sized)]
@@ -344,11 +359,29 @@ def _square_array(matrix: Any) -> NDArray[Any]:
 
 def _array_of(rows: Any) -> NDArray[Any]:
     """Lists as an array: of floats if that loses nothing, and otherwise of the entries as given."""
-    entries = np.array(rows, dtype=object)
+    entries = as_objects(rows)
     if entries.ndim == 2:  # NumPy has turned any of its own rows into Python's numbers
         entries[:] = [list(row) for row in rows]
     plain = (isinstance(x, float) or (type(x) is int and abs(x) < 2**53) for x in entries.flat)
     return entries.astype(float) if all(plain) else entries
+
+
+def _require_no_totals(weights: Floats, place: int, label: State) -> None:
+    """Refuse a table whose row and column at this place are the totals of the others.
+
+    In a table of two rows, equal counts look like totals, so only larger tables are refused.
+    """
+    if len(weights) < 3 or not weights[place].any():
+        return
+    is_total_row = np.allclose(2 * weights[place], weights.sum(axis=0), rtol=1e-6, atol=0)
+    is_total_column = np.allclose(2 * weights[:, place], weights.sum(axis=1), rtol=1e-6, atol=0)
+    if is_total_row and is_total_column:
+        raise Refusal(
+            f"The last row and column, {short_repr(label)}, are the totals of the others, so they "
+            "do not look like a state. Drop them: use table.iloc[:-1, :-1] for a DataFrame, or "
+            "leave margins=True out of crosstab. If they really are a state, divide each row by "
+            "its total yourself, and leave out normalize=True."
+        )
 
 
 def _require_sums_of_one(

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..display import quoted, short_repr
 from ..graph import Graph
-from ..inputs import parse_weights
+from ..inputs import as_row, parse_weights
 from ..numbers import Number, epsilon_of
 from ..refusal import Refusal
 from .transitions import Row, State, Transitions
@@ -126,16 +126,20 @@ def _as_distribution(start: State) -> Mapping[State, Number]:
 
 def parse_start(transitions: Transitions, start: Any, *, may_be_random: bool = False) -> State:
     """Say where to set out: `start`, or else the chain's own start, or else its first state."""
+    start = label_the_start(start, transitions.states if transitions.has_given_order else None)
     if start is None:
         start = transitions.start
     elif hasattr(start, "items") and not _is_among(start, transitions.position):
         start = _parse_distribution(transitions, start)
     else:
-        return parse_state(transitions, start, f"The start{' square' * bool(transitions.game)}")
+        return parse_state(
+            transitions, start, "The start square" if transitions.game else "The start"
+        )
     if isinstance(start, dict) and not may_be_random:
         raise Refusal(
             "This call needs one state as its start=, and not a starting distribution. Only "
-            "distribution, sample_path, expected_turns and visit_probability take one of those."
+            "distribution, stationary, sample_path, expected_turns and visit_probability take "
+            "a starting distribution."
         )
     if start is not None:
         return start
@@ -148,8 +152,37 @@ def parse_start(transitions: Transitions, start: Any, *, may_be_random: bool = F
     return first
 
 
+def label_the_start(start: Any, states: Sequence[State] | None) -> Any:
+    """Turn a list or an array of starting probabilities into a dict, and leave any other start.
+
+    `states` is None if the reader has not said what order the states are in.
+    """
+    start = as_row(start)
+    if not isinstance(start, list | np.ndarray) or not getattr(start, "ndim", 1):
+        return start
+    given = f"start={short_repr(start)}"
+    advice = "Give one state, or a dict from each state to the probability of starting there."
+    if states is None:
+        raise Refusal(
+            f"{given} needs the states to be in a known order, but a rule finds its states as it "
+            f"goes. {advice} Or list the states in order, with states=. A list "
+            "cannot be a state. Use a tuple for a state that has several parts."
+        )
+    known = set(states)
+    if len(start) != len(states):
+        raise Refusal(
+            f"{given} is not a starting distribution, which needs one probability for each of the "
+            f"{len(states)} states. {advice}"
+        )
+    if _is_among(tuple(start), known) or all(_is_among(entry, known) for entry in start):
+        raise Refusal(f"{given} could be probabilities, or it could name states. {advice}")
+    return dict(zip(states, start, strict=True))
+
+
 def _parse_distribution(transitions: Transitions, start: Any) -> Row:
     given = {parse_state(transitions, state, "Each start"): p for state, p in start.items()}
+    if len(given) < len(start):
+        raise Refusal("The starting distribution names a state twice. Give each state once.")
     named = {f"The chance of starting on {state!r}": value for state, value in given.items()}
     chances = dict(zip(given, parse_weights(named), strict=True)) if given else {}
     total = sum(chances.values())

@@ -27,6 +27,7 @@ class Transitions:
     start: State = None  # the chain's own, if it has one: a state, or a dict of chances
     game: Game | None = None  # the game that it is, if any, so that messages can speak of squares
     doubtful: Mapping[State, list[State]] = field(default_factory=dict)  # may be just rounding
+    has_given_order: bool = True  # false for a rule, whose states come in the order they are found
 
     @staticmethod
     def of(rows: Mapping[State, Mapping[State, Number]]) -> "Transitions":

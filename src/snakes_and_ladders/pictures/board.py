@@ -18,10 +18,11 @@ import numpy as np
 from ..board import Board
 from ..display import comma_list, format_number, pluralise, short_repr
 from ..game import WASTED, Game, RollResult
+from ..inputs import as_row
 from ..refusal import Refusal
 from ..simulator import Playthrough
 from . import svg
-from .inputs import as_dict
+from .inputs import as_dict, plain_number
 from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point, disc, line, tag, tint, xy
 
 SQUARE = 100 + 100j
@@ -135,7 +136,8 @@ def board_alone(
     board = board.board if isinstance(board, Game) else board
     if not isinstance(board, Board):
         raise Refusal(f"This draws a Board or a Game, not {short_repr(board)}.")
-    values = {} if values is None else as_dict(values, "The values")
+    values = {} if values is None else as_dict(as_row(values), "The values")
+    values = {square: plain_number(value) for square, value in values.items()}
     highlight, pieces = _several(highlight), _several(pieces)
     for square in (*values, *highlight, *pieces):
         board.square(square)

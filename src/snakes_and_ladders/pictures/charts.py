@@ -24,7 +24,7 @@ from ..analysis.jump_effects import JumpEffects
 from ..completion import unlisted
 from ..display import format_number, short_repr
 from ..game import Game
-from ..inputs import require_int
+from ..inputs import as_row, require_int
 from ..markov import GameLength, MarkovChain
 from ..refusal import Refusal
 from ..simulator import Run
@@ -234,6 +234,13 @@ def _distribution(exact: object) -> GameLength:
 
 def _lengths(lengths: Any) -> Any:
     """The lengths of some games, as an array of whole numbers."""
+    lengths = as_row(lengths)
+    if getattr(lengths, "name", None) in ("count", "proportion"):
+        raise Refusal(
+            "This Series looks like the result of value_counts(), so its values are not the "
+            "lengths of games. Give the lengths themselves. A histogram also takes the counts as "
+            "dict(series), if they were made without normalize=True."
+        )
     array = as_numbers(lengths, "The lengths")
     odd = array[(array < 0) | (array > MOST_LENGTH) | (array != array.round())]
     if odd.size:
@@ -261,7 +268,7 @@ def lines(
     ----------
     curves : dict
         From each line's name to its points, which are a dict from x to y. A list, an array or a
-        pandas Series serves for either dict, and a DataFrame for both.
+        pandas Series serves for either dict, and a DataFrame for both. A lone point is a marker.
     title : str, optional
         The words above the chart.
     x, y : str, optional
@@ -283,10 +290,14 @@ def lines(
     curves, described = as_dict(curves, "The curves"), []
     for i, (name, points) in enumerate(curves.items()):
         colour, dashes, marker = CURVES[i % len(CURVES)]
-        points = as_dict(points, "Each curve")
+        points = as_dict(as_row(points), "Each curve")
         values = as_numbers(list(points.values()), "A curve's values")
         named = any(isinstance(place, str | tuple | frozenset) for place in points)
         places = list(names(points).values() if named else points)
+        if len(points) == 1:
+            axes.plot(places, values, marker, color=colour, ms=12, clip_on=False, label=keyed(name))
+            described.append(f"{name} is marked at {places[0]}")
+            continue
         marker = marker if 2 < len(points) <= 40 else ""
         axes.plot(places, values, dashes + marker, color=colour, lw=2, ms=5, label=keyed(name))
         described.append(f"{name} runs between {values.min():.3g} and {values.max():.3g}")
@@ -326,7 +337,7 @@ def bars(
     >>> sl.pictures.bars({"A": 0.55, "B": 0.45}, x="Wins", y="Seat", form=".0%")
     <Chart: Wins, by seat. A: 55%, B: 45%.>
     """
-    values = as_dict(values, "The values")
+    values = as_dict(as_row(values), "The values")
     numbers = as_numbers(list(values.values()), "The values").tolist()
     if len(values) > MOST_NAMED_BARS or not np.isfinite(numbers).all():
         raise Refusal(

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from html import escape
 from numbers import Real
 from typing import Any
@@ -16,6 +17,7 @@ import numpy as np
 
 from ..display import short_repr
 from ..markov import GameLength
+from ..numbers import parse_number
 from ..refusal import Refusal
 
 
@@ -38,11 +40,23 @@ def as_list(values: Any, name: str) -> list[Any]:
 def as_numbers(values: Any, name: str, dimensions: int = 1) -> Any:
     """A list of numbers, or with two dimensions a matrix, as an array of floats."""
     with suppress(TypeError, ValueError, OverflowError):
-        array = np.asarray(values, dtype=float)
+        array = np.asarray(values)
+        if array.dtype.kind in "cO":  # an eigenvector is complex, and SymPy has its own numbers
+            array = np.vectorize(plain_number, otypes=[object])(array)
+        array = array.astype(float, copy=False)
         if array.ndim == dimensions and array.size:
             return array
     wanted = "one or more numbers" if dimensions == 1 else "rows of numbers, all of one length"
     raise Refusal(f"{name} must be {wanted}, not {short_repr(values)}.")
+
+
+def plain_number(value: Any) -> Any:
+    """Make another library's number into Python's own, and return anything else as it is."""
+    if isinstance(value, str | int | float | Fraction | np.integer):
+        return value
+    if (number := parse_number(value)) is not None:
+        return number
+    return complex(value) if isinstance(value, np.complexfloating) else value
 
 
 def as_factor(factor: Any) -> float:

@@ -11,28 +11,33 @@ import numpy as np
 from .._engine.matrix import Matrix
 from ..completion import unlisted
 from ..display import format_number, with_error
+from ..fitting import Fit
 from ..refusal import Refusal
 from ..simulator import Run, Share
-from .inputs import as_list, as_numbers, html_text, names
+from .inputs import as_list, as_numbers, html_text, names, plain_number
 
 MOST_SHOWN = 16  # rows or columns of a matrix
+MOST_FITTED = 30  # states in the table of a fit, which is enough for an alphabet
 
 
-@unlisted("rows")
+@unlisted("rows", "note")
 @dataclass(frozen=True, repr=False)
 class Table:
     """Rows of text under headings."""
 
     rows: list[list[str]]
+    note: str = ""
 
     def __repr__(self) -> str:
-        return "\n".join(" | ".join(row) for row in self.rows)
+        lines = [" | ".join(row) for row in self.rows]
+        return "\n".join([*lines, self.note] if self.note else lines)
 
     def _repr_html_(self) -> str:
         def cells(row: list[str], tag: str) -> str:
             return "".join(f'<{tag} style="text-align:left">{html_text(s)}</{tag}>' for s in row)
 
-        return _table_html(cells(self.rows[0], "th"), [cells(row, "td") for row in self.rows[1:]])
+        html = _table_html(cells(self.rows[0], "th"), [cells(row, "td") for row in self.rows[1:]])
+        return f"{html}<p>{html_text(self.note)}</p>" if self.note else html
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
@@ -67,12 +72,33 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     return Table(cells)
 
 
+def fit_table(fitted: Fit) -> Table:
+    """Show each estimate of a fitted chain with its standard error, beside its row's moves."""
+    states, counts = fitted.record.states, np.asarray(fitted.counts)
+    labels, shown = list(names(states).values()), range(min(len(states), MOST_FITTED))
+    rows = []
+    for i in shown:
+        moves = counts[i].sum()
+        if i in fitted.record.absorbing:
+            entries = ["1 (absorbing)" if i == j else "0" for j in shown]
+        elif moves:
+            entries = [repr(Share(counts[i, j], moves)) if counts[i, j] else "0" for j in shown]
+        else:
+            entries = ["no data" for _ in shown]
+        rows.append([labels[i], cell_text(moves), *entries])
+    note = f"Each entry is an estimate ± its standard error, from {fitted.record}."
+    if len(states) > MOST_FITTED:
+        note += f" Only the first {MOST_FITTED} of the {len(states):,} states are shown."
+    return Table([["from", "moves", *(f"to {labels[j]}" for j in shown)], *rows], note)
+
+
 def cell_text(value: Any) -> str:
     """A value for a table: an estimate with its standard error, or a fraction in both forms.
 
     >>> cell_text(Fraction(69, 8)), cell_text(0.507802773), cell_text(12345)
     ('69/8 = 8.625', '0.5078', '12,345')
     """
+    value = plain_number(value)
     if isinstance(value, Run | Share):
         return with_error(value.mean if isinstance(value, Run) else value, value.standard_error)
     if isinstance(value, Fraction) and 1 < value.denominator < 10**6:
@@ -106,6 +132,8 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
     """
     as_numbers(entries, "A matrix", dimensions=2)  # only to check them: fractions stay fractions
     entries, squares = np.array(entries), as_list(squares, "The squares")
+    if entries.dtype.kind in "cO":
+        entries = np.array([list(map(plain_number, row)) for row in entries])
     labels = tuple(s.item() if isinstance(s, np.generic) else s for s in squares)
     if entries.shape != (len(labels), len(labels)):
         raise Refusal(
@@ -117,8 +145,8 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
 
 def matrix_html(matrix: Matrix) -> str:
     """A matrix with its states as labels. A large one shows only its first and last states."""
-    if not matrix.states or not matrix.columns:
-        return "<p>This matrix is empty. Make the states where you stop absorbing, to fill it.</p>"
+    if why := matrix.why_empty:
+        return f"<p>{why}</p>"
     labels = names([*matrix.states, *matrix.columns]) | {...: "…"}
     sources, targets = (
         [*states[:8], ..., *states[-4:]] if len(states) > MOST_SHOWN else states
@@ -138,7 +166,8 @@ def _matrix_cell(matrix: Matrix, row: Any, column: Any) -> str:
     value = matrix.at(row, column)
     if not value:
         return '<td style="color:#8A8F98">0</td>'
-    return f"<td><b>{format_number(value, '.4g', fractions_below=math.inf)}</b></td>"
+    form = "," if isinstance(value, int) else ".4g"  # A count keeps all its digits.
+    return f"<td><b>{format_number(value, form, fractions_below=math.inf)}</b></td>"
 
 
 def _table_html(head: str, rows: list[str]) -> str:

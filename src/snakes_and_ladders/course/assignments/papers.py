@@ -38,7 +38,7 @@ from ...pictures.tables import cell_text
 from ...refusal import Refusal
 from ...solver import Chain
 from ..checks.mistakes import mean_mistakes, visit_mistakes
-from ..exercises import SECOND_ASSIGNMENT
+from ..exercises.board_games import SECOND_ASSIGNMENT
 from .versions import PUBLISHED, Version, questions_b
 
 FIRST, SECOND = "1_another_board", "2_paradox_and_race"

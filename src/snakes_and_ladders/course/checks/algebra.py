@@ -1,10 +1,11 @@
-"""Checking the work behind an answer: a transition matrix, or a value for every unknown.
+"""Checking the work behind an answer: a transition matrix, or the expected turns from each state.
 
 A verdict says which row or equation to look at, and never what it should come to.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,18 +13,19 @@ import numpy as np
 from ..._engine.questions import parse_until
 from ..._engine.transitions import State
 from ...display import quoted, short_repr
+from ...inputs import as_objects, as_row, has_default_labels
 from ...markov import MarkovChain
+from ...numbers import Number
 from ...refusal import Refusal
 from ...solver import Chain
-from .entries import LEFT_OUT, axes_of, read_answer, read_entries, you_gave
+from .entries import LEFT_OUT, axes_of, read_entries, you_gave
 from .mistakes import MOST_DIAGNOSED, wrong_dice, wrong_games
-from .numbers import LEAST_DIGITS, TOO_ROUNDED, Answer, read
+from .numbers import LEAST_DIGITS, SLIP_IN_DIGITS, TOO_ROUNDED, Answer, read, wrong_places
 from .verdict import UNANSWERED, Verdict, is_blank, right, wrong
 
 Entries = dict[State, dict[State, Answer]]
 
 FIRST_STEP = "the value is not 1 plus the average of your values for where a turn leads."
-BALANCE = "its share is not the sum, over the arrows into it, of a share times a chance."
 OUT_OF_PLAY = (
     "Your value for {} is wrong. No piece rests there, so it needs no equation, and you can leave "
     "it out. The values that are needed are right."
@@ -32,7 +34,9 @@ OUT_OF_PLAY = (
 
 def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     """Judge P or Q, over every state or just over the squares where a piece rests."""
-    cells = np.array(given, dtype=object)
+    if isinstance(given, list | tuple):
+        given = [as_row(row) if hasattr(row, "shape") else row for row in given]
+    cells = as_objects(given)
     if cells.ndim != 2 or len(cells) != cells.shape[1]:
         advice = "Give a list of rows, all as long."
         return wrong(f"{short_repr(given)} is not a square matrix.", advice)
@@ -54,7 +58,7 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
 
     P, noun = min(readings, key=lambda P: len(_wrong_rows(P, chain))), chain.transitions.noun
     seen = f"Your matrix was read as the {noun}s {quoted(P)}."
-    if not (faulty := _wrong_rows(P, chain)):
+    if not (faulty := _wrong_rows(P, chain) or _rows_nearer_a_mistake(P, chain)):
         return right(seen, "Every row that can come into play is as it should be.")
     if not _wrong_rows({a: {b: P[b][a] for b in P} for a in P}, chain):
         return wrong(seen, f"It is right, but transposed. A row is the {noun} that you leave.")
@@ -87,11 +91,29 @@ def _wrong_rows(P: Entries, chain: MarkovChain, true: MarkovChain | None = None)
 
 def _wrong_columns(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> list[State]:
     chances = chain.transitions.row(state)
-    return [other for other, entry in row.items() if not entry.agrees(chances.get(other, 0))]
+    return [other for other, entry in row.items() if not entry.approximates(chances.get(other, 0))]
+
+
+def _rows_nearer_a_mistake(P: Entries, chain: MarkovChain) -> list[State]:
+    """List the inexact rows of a computed matrix, if a known mistake fits that matrix better."""
+    rows = [state for state in chain.transitions.in_play if state in P]
+    answers = [P[a][b] for a in rows for b in P]
+    if not any(answer.is_computed for answer in answers):
+        return []
+    exact = chain.transitions.part(rows, P).ravel().tolist()
+
+    def mistakes() -> Iterator[list[float]]:
+        yield chain.transitions.part(P, rows).T.ravel().tolist()
+        for other in _wrong_chains(chain).values():
+            yield other.transitions.part(rows, P).ravel().tolist()
+
+    return list(dict.fromkeys(rows[i // len(P)] for i in wrong_places(answers, exact, mistakes)))
 
 
 def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) -> str:
-    chances, columns = chain.transitions.row(state), _wrong_columns(state, row, chain)
+    chances = chain.transitions.row(state)
+    inexact = [other for other, entry in row.items() if not entry.agrees(chances.get(other, 0))]
+    columns = _wrong_columns(state, row, chain) or inexact
     words = f"The first wrong row is that of {chain.transitions.noun} {short_repr(state)}"
     if all(0 < abs(row[s].value - chances.get(s, 0)) <= row[s].rounding < 0.01 for s in columns):
         return f"{words}: it is too rounded. Give fractions, or {LEAST_DIGITS} significant digits."
@@ -101,7 +123,9 @@ def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) 
     if extra := [other for other in columns if other not in chances]:
         jumps = chain.game.board.jumps if isinstance(chain, Chain) else {}
         why = ", since a jump begins there" if extra[0] in jumps else ""
-        return f"{words}. It gives a chance to {quoted(extra[:1])}, where it cannot end{why}."
+        return (
+            f"{words}. It gives some probability to {quoted(extra[:1])}, where it cannot end{why}."
+        )
     return f"{words}. Go through every outcome again, and look at column {quoted(columns[:1])}."
 
 
@@ -117,7 +141,9 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     """Judge the expected turns from each state, by putting them into the first-step equations."""
     exact, noun = chain.turns_left(until=until), chain.transitions.noun
     target = parse_until(chain.transitions, until, chain.states[0])
-    if not hasattr(given, "items"):
+    if not hasattr(given := as_row(given), "items") or _is_unlabelled(given, chain):
+        given = _by_position(given, chain, target)
+    if given is None:
         return wrong(f"Give a dict with the turns left from each {noun} of {quoted(exact)}.")
     values = {state: value for state, value in given.items() if not is_blank(value)}
     if not values.keys() - target:
@@ -134,7 +160,10 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
         return wrong(f"The equations also need your values for {quoted(missing)}.", states=missing)
 
     seen = you_gave({s: t[s].written for s in values})
-    if not (astray := [state for state in exact if not t[state].agrees(exact[state])]):
+    places = wrong_places(
+        [t[state] for state in exact], list(exact.values()), lambda: _wrong_values(chain, until)
+    )
+    if not (astray := [list(exact)[i] for i in places]):
         if odd := [s for s in t if s not in exact and not _suits(t[s], s, chain, until)]:
             return wrong(seen, OUT_OF_PLAY.format(short_repr(odd[0])), states=odd)
         return right(seen, "Those satisfy every first-step equation.")
@@ -149,55 +178,49 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
 
     unknowns = [state for state in exact if state not in target]
     if not (broken := [state for state in unknowns if _breaks(t, state, chain)]):
-        return wrong(seen, "They are not all exact, and too rounded to show why. Give fractions.")
+        return wrong(seen, SLIP_IN_DIGITS.format(quoted(astray)), states=astray)
     rivals = _wrong_chains(chain)
     notes = [n for n, other in rivals.items() if not any(_breaks(t, s, other) for s in unknowns)]
     equations = "equations" if broken[1:] else "equation"
     fault = f"These break the first-step {equations} for {quoted(broken)}: {FIRST_STEP}"
     sound = "The other equations hold." if len(broken) < len(unknowns) else ""
-    if broken[1:] and len(astray) == 1:  # one value can break every equation that uses it
+    if broken[1:] and len(astray) == 1:  # One value can break every equation that uses it.
         sound = f"Changing your value for {short_repr(astray[0])} alone would mend them all."
     return wrong(seen, fault, sound, causes=notes, states=broken)
 
 
-def check_stationary(given: Any, chain: MarkovChain) -> Verdict:
-    """Judge a share for each state, by putting them into the balance equations."""
-    states = chain.states
-    if isinstance(answers := read_answer(given, [states]), Verdict):
-        return answers
-    pi = dict(zip(states, answers, strict=True))
-    missing = {s for s in states if pi[s] is LEFT_OUT}.difference(chain.transient)
-    if unfit := [s for s in states if s in missing or pi[s].value < -1e-12]:
-        return wrong(f"Give a share, zero or more, for {quoted(unfit)}.", states=unfit)
+def _is_unlabelled(given: Any, chain: MarkovChain) -> bool:
+    """Say whether it is a pandas Series whose 0, 1, 2, … are only positions, and not states."""
+    if not has_default_labels(getattr(given, "index", None)):
+        return False
+    return not set(chain.transitions.in_play[:-1]) <= set(given.index) <= set(chain.states)
 
-    seen = you_gave({s: pi[s].written for s in states})
-    shares, slack = np.array([[share.value, _slack(share) + 1e-12] for share in pi.values()]).T
-    P, total = chain.transitions.P, shares.sum()
-    is_off = abs(shares @ P - shares) > slack @ P + slack
-    broken = [state for state, off in zip(states, is_off, strict=True) if off]
-    adds_up = abs(total - 1) <= slack.sum()
-    if sum(group[0] not in chain.transient for group in chain.classes) > 1:
-        if adds_up and not broken:
-            return right(seen, "This chain has many stationary distributions, and that is one.")
-    elif not (astray := {s: p for s, p in chain.stationary().items() if not pi[s].agrees(p)}):
-        return right(seen, "Those satisfy every balance equation, and add up to 1.")
-    elif all(pi[s].may_be_rounded(p) for s, p in astray.items()):
-        return wrong(seen, TOO_ROUNDED)
-    total_words = "" if adds_up else f"Your shares add up to {total:.4g}, and should add up to 1."
-    if not broken:
-        return wrong(seen, total_words or TOO_ROUNDED, "They do satisfy the balance equations.")
-    fault = f"These break the balance equation for {short_repr(broken[0])}: {BALANCE}"
-    later = f"Others to look at: {quoted(broken[1:])}." if broken[1:] else ""
-    by_rows = ["the equations use the rows of P, not its columns"] * np.allclose(P @ shares, shares)
-    return wrong(seen, fault, later, total_words, causes=by_rows, states=broken)
+
+def _by_position(given: Any, chain: MarkovChain, target: Set[State]) -> dict[State, Any] | None:
+    """Label a list or an array, if its length shows which states it covers."""
+    if isinstance(given, str | Set) or not np.iterable(given):
+        return None
+    values = list(given)
+    whole = [chain.states, chain.transitions.in_play]
+    layouts = {*whole, *(tuple(s for s in states if s not in target) for states in whole)}
+    fitting = [states for states in layouts if len(states) == len(values)]
+    return dict(zip(fitting[0], values, strict=True)) if len(fitting) == 1 else None
+
+
+def _wrong_values(chain: MarkovChain, until: Any) -> Iterator[list[Number]]:
+    """Give the turns left from each state in play, under each known mistake."""
+    for other in _wrong_chains(chain).values():
+        with suppress(Refusal):  # The question may make no sense in the wrong game.
+            left = other.turns_left(until=until)
+            yield [left.get(state, math.inf) for state in chain.transitions.in_play]
 
 
 def _breaks(t: Mapping[State, Answer], state: State, chain: MarkovChain) -> bool:
     """Whether the values break a state's equation in t = 1 + Qt, by more than their rounding."""
     row = chain.transitions.row(state)
-    if not row.keys() <= t.keys():  # a wrong chain may lead where no value was asked for
+    if not row.keys() <= t.keys():  # A wrong chain may lead to a state that has no value.
         return True
-    slack = _slack(t[state]) + sum(p * _slack(t[s]) for s, p in row.items())
+    slack = t[state].slack + sum(p * t[s].slack for s, p in row.items())
     right_side = 1 + sum(p * t[s].value for s, p in row.items())
     return not math.isclose(t[state].value, right_side, abs_tol=slack)
 
@@ -206,9 +229,3 @@ def _suits(value: Answer, square: State, chain: MarkovChain, until: Any) -> bool
     """Whether it is the turns left from a square out of play, or from the end of its jump."""
     end = chain.game.board.jumps.get(square, square) if isinstance(chain, Chain) else square
     return any(value.agrees(chain.expected_turns(start=s, until=until)) for s in (square, end))
-
-
-def _slack(answer: Answer) -> float:
-    """How far a value may be from what was meant. One of fewer than three digits is meant as is."""
-    rounding = answer.rounding if answer.rounding < abs(answer.value) / 199 else 0
-    return max(rounding, answer.noise * abs(answer.value))

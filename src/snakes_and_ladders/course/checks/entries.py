@@ -12,6 +12,7 @@ import numpy as np
 
 from ..._engine.parse_transitions import lined_up, spelling
 from ...display import comma_list, pluralise, quoted, short_repr
+from ...inputs import as_objects, as_row
 from ...refusal import Refusal
 from .numbers import Answer, read
 from .verdict import UNANSWERED, Verdict, is_blank, wrong
@@ -35,7 +36,7 @@ def axes_of(value: Any) -> Axes:
     elif hasattr(value, "items"):
         sides = [list(value.keys())]
     else:
-        sides = [list(range(size)) for size in np.array(value, dtype=object).shape]
+        sides = [list(range(size)) for size in as_objects(value).shape]
     return [range(len(side)) if side == list(range(len(side))) else side for side in sides]
 
 
@@ -67,7 +68,9 @@ def read_entries(value: Any, axes: Axes) -> list[Answer]:
         if answer := (value if value is LEFT_OUT else read(value)):
             return [answer]
         raise Refusal(f"{short_repr(value)} cannot be read as a number.")
-    parts = _parts(value, axes)
+    if len(axes[0]) == 1 and len(axes_of(value)) < len(axes) and not isinstance(value, Mapping):
+        value = [value]  # Where there is only one row or one entry, it needs no brackets.
+    parts = _parts(value if axes[1:] else as_row(value), axes)
     if isinstance(parts, Mapping):
         parts = _in_order(parts, axes[0], left_out={} if axes[1:] else LEFT_OUT)
     if not isinstance(parts, list | tuple) or len(parts) != len(axes[0]):
@@ -80,9 +83,7 @@ def _parts(value: Any, axes: Axes) -> Any:
     """A table's rows or a row's entries: a dict if they go by their labels, or else a list."""
     if not hasattr(value, "__array__") or not np.ndim(value):
         return value
-    if not axes[1:] and len(axes[0]) > 1 and hasattr(value, "squeeze"):
-        value = value.squeeze()  # a table of one row or one column will do for a list
-    cells, labels = np.atleast_1d(value), axes_of(value)
+    cells, labels = np.asarray(value), axes_of(value)
     if not hasattr(value, "columns"):
         return _labelled(labels[0], cells, axes[0]) if hasattr(value, "items") else list(cells)
     # Where rows and columns stand for the same states, they must be put in the same order.
@@ -94,7 +95,10 @@ def _parts(value: Any, axes: Axes) -> Any:
 
 
 def _labelled(labels: Sequence[Any], parts: Any, axis: Sequence[Any]) -> Any:
-    """Go by position if the labels are all new names, or if either side has mere places."""
+    """Pair the parts with their labels, or list them in order if the labels say nothing.
+
+    They say nothing if all are new names, or if either side is only numbered 0, 1, 2, ….
+    """
     theirs, ours = set(map(spelling, labels)), set(map(spelling, axis))
     are_places = isinstance(axis, range) or list(labels) == list(range(len(labels)))
     if theirs.isdisjoint(ours) or (are_places and theirs != ours):

@@ -15,6 +15,7 @@ from typing import Any
 from ...display import comma_list, pluralise
 from ...game import Game, TurnState
 from ...graph import Graph
+from ...numbers import parse_number
 from ...pictures.board import narrated
 from ...simulator import Playthrough, played
 from ...solver import Chain
@@ -117,7 +118,8 @@ def check_game(
 
     trial = trials[agreeing[kind].index(False)]
     now = _changeable_defaults(function)
-    # A list that is full from an earlier run changes no more, and the function then never rolls.
+    # A default list may already hold a finished game from an earlier run. The function then never
+    # rolls and the list never changes, so that case is reported in the same way.
     if kept := [name for name in now if now[name] != defaults[name] or not trial.used]:
         return wrong(
             f"Python makes the default value of {kept[0]} just once, so each call begins with "
@@ -132,7 +134,7 @@ def check_game(
     evidence = [trial, *trials]
     notes = [n for n, model in _models(game, start) if all(_fits(t, *model) for t in evidence)]
     if all(isinstance(each.outcome.value, Stopped) for each in trials):
-        notes = []  # never finishing has more causes than any list
+        notes = []  # A function that never finishes has too many possible causes to list.
     story = _story(trial, played(game, start, trial.script), wanted, kind)
     return with_printing(wrong(story, causes=notes), trial.outcome)
 
@@ -227,7 +229,7 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
         return f"{trial.outcome}\nIt had not yet called the die that it was given. {advice}"
     if isinstance(value, BaseException):
         steps = steps[: trial.used]
-    if isinstance(value, list | tuple) and len(value) > MOST_TOLD:  # stop where the two part
+    if isinstance(value, list | tuple) and len(value) > MOST_TOLD:  # Stop where the paths differ.
         given = [true.start, *value] if kind == LATER_SQUARES else value
         alike = sum(takewhile(bool, map(_same, given, true.squares)))
         steps = [(turn, step) for turn, step in steps if turn <= alike]
@@ -256,5 +258,5 @@ def _same(value: Any, expected: Any) -> bool:
     if isinstance(expected, list | tuple):
         both = isinstance(value, list | tuple) and len(value) == len(expected)
         return both and all(map(_same, value, expected))
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    return value is expected or (is_number and value == expected)
+    number = None if isinstance(value, str) else parse_number(value)
+    return value is expected or (number is not None and number == expected)

@@ -28,11 +28,11 @@ Move = Callable[[int, int], Any]  # from a square and a roll, where the piece is
 Passages = dict[str, FirstPassage]  # by the note for the mistake that leads to each
 
 HOMEWORK = Game(boards.HOMEWORK, die=4)
-MOST_DIAGNOSED = 300  # states; each mistake is another solve
-MOST_MIXED_UP = 40  # states, of which any may be read in place of the right one
-NO_SOLUTION = Refusal, ZeroDivisionError  # a mistake may leave equations that have none
+MOST_DIAGNOSED = 300  # With more states, solving the chain for every mistake is too slow.
+MOST_MIXED_UP = 40  # Up to this many states, each is tried in place of the right one.
+NO_SOLUTION = Refusal, ZeroDivisionError  # A mistake may leave equations with no solution.
 WRONG_START = "the piece starts on {}, not on {}"
-MOST_JUMPS = 60  # with more, the slips in single jumps are too many to try
+MOST_JUMPS = 60  # With more jumps, it is too slow to try a slip in each one.
 OVERSHOOT_NOTES = {
     "stay": "a roll past the last square leaves the piece where it is",
     "bounce": "a roll past the last square bounces back from it",
@@ -70,14 +70,14 @@ def wrong_games(game: Game, *, typos: bool = True) -> dict[str, Game]:
         without: dict[str, Any] = {rule: HOUSE_RULES[rule]}
         if rule == "again":
             without["three_in_a_row"] = None
-        with suppress(Refusal):  # the other rules depend on it
+        with suppress(Refusal):  # Another of the game's rules may need this one.
             found[f"the house rule {rule}= is left out"] = replace(game, **without)
     if game.overshoot == "win":
-        with suppress(Refusal):  # the board is as large as a board can be
+        with suppress(Refusal):  # The board may already be the largest allowed.
             note = "the piece must pass the last square to finish, as with <= in place of <"
             found[note] = replace(game, board=replace(game.board, last=game.board.last + 1))
     for note, jumps in _wrong_jumps(dict(game.board.jumps), typos):
-        with suppress(Refusal):  # no board has such a jump
+        with suppress(Refusal):  # The mistaken jump may not be a legal one.
             found[note] = replace(game, board=replace(game.board, jumps=jumps))
     return found
 
@@ -131,7 +131,7 @@ def wrong_dice(game: Game) -> dict[str, Game]:
         dice["the die has one face too many"] = game.faces + 1
     found = {}
     for note, die in dice.items():
-        with suppress(Refusal):  # a house rule needs the missing face
+        with suppress(Refusal):  # A house rule may need the missing face.
             found[note] = replace(game, die=die)
     if not game.house_rules:
         note = "the die counts from 0, not from 1"
@@ -221,7 +221,7 @@ def _miscounted_visits(passage: FirstPassage) -> dict[str, Number]:
     )
     with suppress(*NO_SOLUTION):
         found[note] = passage.number(solve(transitions, b, exact=passage.exact).get(start, 0))
-    found["you find the chance that it does not happen"] = 1 - passage.probability
+    found["you find the probability that it does not happen"] = 1 - passage.probability
     if transitions.game and len(target) == 1 and not passage.avoid:
         note = f"you test for square {min(target)} before taking the jump"
         chain = Chain(transitions.game, exact=passage.exact)
@@ -274,9 +274,11 @@ def _wrong_overshoots(game: Game) -> dict[str, dict[int, Row]]:
         for roll in game.rolls:
             if square + roll <= last:
                 row[game.move(square, roll)] += game.chances[roll - 1]
-        rolled_again[square] = dict(row) or {square: Fraction(1)}  # a chain scales it up to 1
+        rolled_again[square] = dict(row) or {
+            square: Fraction(1)
+        }  # A chain divides a row by its total.
         if lost := 1 - sum(row.values()):
-            row[last] += lost  # a missing term adds no turns, just as a finish adds none
+            row[last] += lost  # A term that is left out adds no turns, as if the game had ended.
         left_out[square] = dict(row)
     return {
         "an overshooting roll is rolled again without counting a turn": rolled_again,

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -11,21 +11,23 @@ from typing import Any
 import numpy as np
 
 from ...display import short_repr
-from ...markov import FirstPassage
-from ...numbers import parse_number
+from ...inputs import as_row
+from ...numbers import DECIMAL, parse_number
 from .verdict import UNANSWERED, LongShot, Verdict, right, wrong
 
 LEAST_DIGITS = 3
-USUAL_ERRORS, MOST_ERRORS = 3, 4  # standard errors; a bell curve passes 4 once in 16,000
+COMPUTED_DIGITS = 12  # Nobody types so many, so such an entry came from a program.
+COMPUTED_ERROR = 1e-4  # A program that iterates may stop this far out, relative to the entry.
+# These count standard errors. A bell curve is more than 4 out about once in 16,000.
+USUAL_ERRORS, MOST_ERRORS = 3, 4
 NO_CAUSE = "This check cannot tell why, so go over each step."
 TOO_ROUNDED = f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
 NEAR = "That is within 1% of the exact value, but some digit that you gave is wrong."
-NOT_LUCK = "That is too many standard errors from the exact value to be luck."
-TOO_NOISY = (
-    "An estimate is too rough to show why, so test your functions on scripted rolls. If they "
-    "pass, look at what those tests cannot see. Are the die and the squares those in the "
-    "question? Does each game count just once, with no long one cut off or thrown away?"
+SLIP_IN_DIGITS = (
+    "Every equation holds to within your rounding, but some digit is wrong. Look again at what you "
+    "gave for {}."
 )
+NOT_LUCK = "That is too many standard errors from the exact value to be luck."
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,13 @@ class Key:
     """A right answer, and what each likely mistake gives instead, keyed by a note about it."""
 
     right: Any
-    mistakes: Mapping[str, Any] | Callable[[], Mapping[str, Any]]  # a function, if they are many
+    mistakes: Mapping[str, Any] | Callable[[], Mapping[str, Any]]  # a function if they are slow
     standard_error: float | None = None  # for an answer that is to be simulated
     probability: bool = False
-    tolerance: float = 1e-9  # relative; wider where the question says "about"
-    could_be_luck: Callable[[float], bool] | None = None  # if a bell curve is too rough a guide
+    tolerance: float = 1e-9  # relative, and wider where the question says "about"
+    could_be_luck: Callable[[float], bool] | None = None  # in place of a bell curve
     hint: str = ""  # for a wrong answer whose cause is not named
-    lists_rivals: bool = True  # when several mistakes fit alike
+    lists_rivals: bool = True  # whether to list the mistakes, if several fit equally well
 
 
 @dataclass(frozen=True)
@@ -49,58 +51,136 @@ class Answer:
     value: float
     rounding: float
     written: str
-    noise: float = 0  # what a calculation in its kind of float may be out by, as a share of 1
+    noise: float = 0  # the relative error that a calculation in its kind of float may have made
+    is_computed: bool = False  # whether it has too many digits to have been typed
+
+    def margin(self, exact: Any) -> float:
+        """Find how far it may be from `exact`: half of its last digit, and of exact's third."""
+        if not self.value:  # Zero is no rounding of anything else, however small that is.
+            return 0
+        third_digit = Decimal(float(exact)).adjusted() + 1 - LEAST_DIGITS
+        return min(self.rounding, 10.0**third_digit / 2) * (1 + 1e-9)
+
+    @property
+    def slack(self) -> float:
+        """How far it may be from what was meant. With under three digits, it is taken as exact."""
+        rounding = self.rounding if self.rounding < abs(self.value) / 199 else 0
+        return max(rounding, self.noise * abs(self.value))
 
     def agrees(self, exact: Any, tolerance: float = 1e-9) -> bool:
-        """Whether it is `exact`, to all the digits given and to three at least."""
+        """Say whether it is `exact`, to all the digits given and to three at least."""
         if exact == 0:
             return abs(self.value) <= self.noise / 50
-        digit = Decimal(self.value).adjusted() + 1 - LEAST_DIGITS
-        slack = min(self.rounding, 10.0**digit / 2) * (1 + 1e-9) if self.value else 0
-        return math.isclose(self.value, exact, rel_tol=max(tolerance, self.noise), abs_tol=slack)
+        relative = max(tolerance, self.noise)
+        is_close = math.isclose(self.value, exact, rel_tol=relative, abs_tol=self.margin(exact))
+        return is_close and self.value != 0
+
+    def approximates(self, exact: Any, scale: float = 1) -> bool:
+        """Say whether it agrees with `exact`, or was computed and has nearly converged to it.
+
+        An entry that should be 0 is measured against `scale`, the size of the entries beside it.
+        """
+        allowed = COMPUTED_ERROR * (abs(exact) or scale)
+        is_near = self.is_computed and abs(self.value - exact) <= allowed < math.inf
+        return is_near or self.agrees(exact)
 
     def may_be_rounded(self, exact: Any) -> bool:
-        """Whether it is a decimal that `exact` rounds to, however few its digits."""
-        return bool(abs(self.value - exact) <= self.rounding < 0.5)
+        """Say whether `exact` rounds to it, however few its digits.
+
+        A whole number must be within 1% too, since 9 in place of 8.625 is more likely a mistake.
+        """
+        error = abs(self.value - exact)
+        is_telling = self.rounding < 0.5 or (error < abs(exact) / 100 and exact != round(exact))
+        return bool(error <= self.rounding and is_telling)
+
+
+def wrong_places(
+    answers: Sequence[Answer],
+    exact: Sequence[Any],
+    mistakes: Callable[[], Iterable[Sequence[Any]]] = tuple,
+) -> list[int]:
+    """List the places of the wrong entries in a distribution, a list of values or a matrix.
+
+    A computed entry may be a little out, as a row of a high power of P is. That is not allowed if
+    one of the known `mistakes` fits the answers better than the exact values do.
+    """
+    places = [i for i, answer in enumerate(answers) if not answer.agrees(exact[i])]
+    scale = min(1, max(map(abs, exact)))
+    far = [i for i in places if not answers[i].approximates(exact[i], float(scale))]
+
+    def distance(values: Sequence[Any]) -> float:
+        pairs = zip(answers, values, strict=True)
+        return float(sum(abs(answer.value - v) for answer, v in pairs if answer.value != v))
+
+    if far != places and any(distance(other) < distance(exact) for other in mistakes()):
+        return places
+    return far
 
 
 def read(answer: Any) -> Answer | None:
-    """The number in an answer, if there is one.
+    """Find the number in an answer, if there is one.
 
     >>> read("8 5/8").value, read(8.63).rounding, read("eight")
     (8.625, 0.005, None)
     """
-    if getattr(answer, "size", None) == 1:  # a NumPy number, or an array that holds just one
-        answer = np.asarray(answer).flat[0]
-    if isinstance(answer, float):  # a Share would be written with its standard error
+    answer = as_row(answer)
+    if getattr(answer, "shape", None) == (1,) or (isinstance(answer, list) and len(answer) == 1):
+        [answer] = answer
+    if isinstance(answer, float):  # A Share is a float that would be written with its error.
         answer = float(answer)
     if isinstance(answer, str | Decimal):
-        if re.fullmatch(r"(?i)inf(inity)?|∞", str(answer).strip()):
+        if re.fullmatch(r"(?i)inf(inity)?|∞|oo", str(answer).strip()):
             return Answer(math.inf, 0, str(answer))
-        if re.fullmatch(r"\d{2,3}(,\d{3})+", str(answer)):  # "8,625" could have a decimal comma
+        if re.fullmatch(r"\d{2,3}(,\d{3})+", str(answer)):  # "8,625" could have a decimal comma.
             answer = str(answer).replace(",", "")
     if (number := parse_number(answer)) is None:
         return None
     try:
         value, text = float(number), str(answer).strip()
-    except (OverflowError, ValueError):  # it has hundreds of digits
+    except (OverflowError, ValueError):  # It has hundreds of digits.
         return None
+    if number and not value:  # It is too small for a float, but must not be taken for 0.
+        value = math.ulp(0) if number > 0 else -math.ulp(0)
     if not isinstance(number, float):
-        return Answer(value, _rounding(text, is_typed=isinstance(answer, str)), text)
+        rounding = _rounding(text, is_typed=isinstance(answer, str))
+        return Answer(value, rounding, text, is_computed=_is_computed(text, value))
+    if not DECIMAL.fullmatch(text):  # It is a formula, or a complex number.
+        text = str(np.float32(value) if isinstance(answer, np.complex64) else value)
     # A float32 is still known by its 24 bits after it has been turned into one of Python's floats.
     is_short = math.frexp(value)[0] * 2**24 % 1 == 0
     is_single = isinstance(answer, np.float32) or (is_short and not value.is_integer())
     noise = 5e-5 if is_single else 5e-11
-    return Answer(value, _rounding(text, is_typed=False), f"{float(text):.10g}", noise)
+    rounding = _rounding(text, is_typed=False)
+    return Answer(value, rounding, f"{float(text):.10g}", noise, _is_computed(text, value))
+
+
+def whole_number(answer: Any) -> int | None:
+    """Find the whole number in an answer, such as a square, in whatever form it was given."""
+    number = read(answer)
+    return int(number.value) if number and number.value.is_integer() else None
 
 
 def _rounding(text: str, *, is_typed: bool) -> float:
-    """Half of the last place. Python writes 119 as 119.0, so only typed zeros count as digits."""
+    """Find half of the last place of a number's text.
+
+    Zeros at the end are digits only if they were typed after a decimal point. Python writes 119 as
+    119.0, and 1140 may be rounded to three digits.
+    """
     if "/" in text:
         return 0
     digits = Decimal(text.replace("−", "-").removesuffix("%"))
-    place = (digits if is_typed else digits.normalize()).as_tuple().exponent
-    return 10.0 ** min(place - 2 * text.endswith("%"), 300) / 2 if isinstance(place, int) else 0
+    place = (digits if is_typed and "." in text else digits.normalize()).as_tuple().exponent
+    if not isinstance(place, int):  # The number is infinite.
+        return 0
+    return 10.0 ** min(place - 2 if text.endswith("%") else place, 300) / 2
+
+
+def _is_computed(text: str, value: float) -> bool:
+    """Say whether a number is a long decimal that is no simple fraction, such as 161/16 or 1/3."""
+    parts = DECIMAL.fullmatch(text)
+    if not parts or len(Decimal(parts["digits"]).normalize().as_tuple().digits) < COMPUTED_DIGITS:
+        return False
+    return not math.isclose(value, Fraction(value).limit_denominator(10_000), rel_tol=1e-13)
 
 
 def judge(given: Any, key: Key) -> Verdict:
@@ -121,7 +201,7 @@ def judge(given: Any, key: Key) -> Verdict:
     known = key.mistakes() if callable(key.mistakes) else key.mistakes
     mistakes = {note: float(value) for note, value in known.items()}
     if key.probability and not is_possible:
-        # Here few mistakes compete, so a rough fit means something.
+        # Few mistakes give a value above 1, so even a rough fit to one of them is worth naming.
         fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
         named = tuple(fitting) if len(fitting) == 1 else ()
         about = f"It is about what you get if {named[0]}." if named else ""
@@ -137,8 +217,8 @@ def _diagnosis(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> tuple
     """What can be said of a wrong number, and the known mistakes that give it."""
     exact = _plausible(answer, [n for n, v in mistakes.items() if math.isclose(answer.value, v)])
     if key.standard_error is not None:
-        # Within the noise of 10,000 games, a rough fit to one mistake is too often luck to name.
-        return NOT_LUCK if exact else f"{NOT_LUCK} {TOO_NOISY}", exact
+        # An estimate often comes near some mistake's value by luck, so name only an exact fit.
+        return NOT_LUCK, exact
     if answer.may_be_rounded(key.right):
         return TOO_ROUNDED, exact
     if exact:
@@ -160,56 +240,21 @@ def _luck(answer: Answer, key: Key, error: float) -> str:
     if errors <= USUAL_ERRORS:
         return (
             f"That is within {USUAL_ERRORS} standard errors ({USUAL_ERRORS * error:.2g}) of the "
-            "exact value, which is all that a simulation can promise."
+            "exact value, which is all that an estimate can promise."
         )
     if key.could_be_luck(answer.value) if key.could_be_luck else errors <= MOST_ERRORS:
         return (
             f"That is unusual: it is more than {USUAL_ERRORS} standard errors from the exact "
-            "value. Luck can do that, but if another seed does it too, look for a cause."
+            "value. Luck can do that, but only rarely, so look for a cause."
         )
     return ""
 
 
 def _plausible(answer: Answer, notes: list[str]) -> list[str]:
-    """The notes, unless all are long shots, which a simple number such as 1/8 fits by chance."""
+    """Drop the notes if all are far-fetched and the answer is as simple as 1/8.
+
+    So simple a number fits some far-fetched mistake by coincidence.
+    """
     value = answer.value
     is_simple = math.isinf(value) or math.isclose(value, Fraction(value).limit_denominator(100))
     return [] if is_simple and all(isinstance(note, LongShot) for note in notes) else notes
-
-
-# A bell curve is a poor guide to a few games, or to rare long ones. Chernoff's bound always holds:
-# for any θ, the chance that the average of n games is as far out as x, on θ's side of the mean, is
-# at most (E[exp(θX)] / exp(θx))ⁿ. An estimate is refused only if some θ makes that very small, so
-# that a sound simulation is refused less than once in 10,000: half of that on each side.
-LOG_RAREST = math.log(1 / 20_000)
-
-
-def share_could_be_luck(share: float, chance: float, games: int) -> bool:
-    """Whether Chernoff's bound allows a share of games. Its best θ gives a relative entropy.
-
-    >>> share_could_be_luck(0.265, 1 / 4, 10_000), share_could_be_luck(0.27, 1 / 4, 10_000)
-    (True, False)
-    """
-    outcomes = [(seen, p) for seen, p in [(share, chance), (1 - share, 1 - chance)] if seen]
-    if not all(p for _, p in outcomes):
-        return False
-    return -games * sum(seen * math.log(seen / p) for seen, p in outcomes) > LOG_RAREST
-
-
-def mean_could_be_luck(mean: float, passage: FirstPassage, variance: float, games: int) -> bool:
-    """Whether Chernoff's bound allows a mean length, for each θ near the bell curve's best one."""
-    if not variance or mean < passage.shortest:
-        return False
-    Q = passage.transitions.part(passage.unknowns, passage.unknowns)
-    R = passage.transitions.part(passage.unknowns, passage.target)
-    arrived = dict.fromkeys(passage.target, 1)
-    usual = math.copysign(math.sqrt(-2 * LOG_RAREST / variance / games), mean - passage.mean)
-    for power in sorted(range(-24, 8), key=abs):
-        theta = float(np.clip(usual * 1.25**power, -20, 20))
-        # By the first step, m = E[exp(θL)] solves m = exp(θ) (R1 + Qm), if it is finite.
-        m = np.linalg.solve(np.identity(len(Q)) / math.exp(theta) - Q, R.sum(axis=1))
-        if np.all((m > 0) & (m < math.inf)):
-            from_start = passage.average(dict(zip(passage.unknowns, m, strict=True)) | arrived)
-            if games * (math.log(from_start) - theta * mean) <= LOG_RAREST:
-                return False
-    return True

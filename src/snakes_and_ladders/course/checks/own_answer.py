@@ -7,15 +7,19 @@ from typing import Any
 import numpy as np
 
 from ...display import comma_list, quoted, short_repr
+from ...inputs import as_row
+from ...numbers import may_be_only_rounding
 from ...refusal import Refusal
 from .entries import Axes, axes_of, read_answer, read_entries, you_gave
-from .numbers import TOO_ROUNDED, Answer, Key, judge
+from .numbers import TOO_ROUNDED, Key, judge, wrong_places
 from .verdict import Verdict, right, wrong
 
 
 def check_answer(given: Any, true: Any, mistakes: Any, hint: Any) -> Verdict:
     """Judge `given`. The instructor's part is read first, so that a blank answer tests it too."""
     axes = axes_of(true)
+    if len(axes) == 2 and not hasattr(true, "columns"):  # It may be one row, kept as a matrix.
+        axes = axes_of(as_row(true))
     exact = _instructors(true, axes, "The right answer")
     if not isinstance(mistakes, Mapping) or not all(isinstance(note, str) for note in mistakes):
         raise Refusal(
@@ -43,6 +47,12 @@ def _instructors(value: Any, axes: Axes, name: str) -> list[float]:
     if not 0 < len(entries) == math.prod(map(len, axes)) or len(axes) > 2:
         kinds = "a number, a dict of numbers or a matrix, and all answers must have the same form"
         raise Refusal(f"{name} must be {kinds}. {why}")
+    for entry in entries:
+        if entry.noise and may_be_only_rounding(entry.value):  # Only a float has any noise.
+            raise Refusal(
+                f"{name} has the value {entry.written}, which may be only the rounding left by a "
+                "subtraction. Write 0 if you mean zero, or a Fraction if it really is so small."
+            )
     return [entry.value for entry in entries]
 
 
@@ -54,10 +64,10 @@ def _judge_entries(
     rows = np.reshape([answer.written for answer in answers], (len(axes[0]), -1)).tolist()
     written = [f"[{comma_list(row)}]" if axes[1:] else row[0] for row in rows]
     seen = you_gave(dict(zip(axes[0], written, strict=True)))
-    if not (astray := [i for i, answer in enumerate(answers) if not answer.agrees(exact[i])]):
+    if not (astray := wrong_places(answers, exact, mistakes.values)):
         return right(seen)
     states = list(dict.fromkeys(axes[0][i // len(rows[0])] for i in astray))
-    causes = [note for note, values in mistakes.items() if all(map(Answer.agrees, answers, values))]
+    causes = [note for note, values in mistakes.items() if not wrong_places(answers, values)]
     if len(causes) == 1:
         return wrong(seen, causes=causes, states=states)
     if all(answers[i].may_be_rounded(exact[i]) for i in astray):

@@ -1,9 +1,4 @@
-"""The keys to the notebooks' exercises. Every one is computed, so none can be read off here.
-
-An exercise's name is its notebook's number, a dot, and its own. If the answer to 1.2 is one number,
-`key_1_2` gives it with its likely mistakes, to be judged as `sl.check.answer` judges a number. Any
-other exercise, such as 3.2, has a function `judge_3_2` that gives the verdict itself.
-"""
+"""The keys to the exercises about board games: notebooks 00 to 10 and 12, and assignment 2."""
 
 import math
 from collections.abc import Callable
@@ -12,21 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from .. import boards
-from ..analysis.best_play import best_play
-from ..analysis.jump_effects import jump_effects
-from ..board import Board
-from ..display import comma_list, short_repr
-from ..game import Game
-from ..markov import MarkovChain
-from ..progress import with_progress
-from ..simulator import Share, simulate
-from ..solver import Chain, Race
-from .checks.algebra import check_stationary
-from .checks.functions import TURNS, check_game
-from .checks.mistakes import HOMEWORK
-from .checks.numbers import Key
-from .checks.verdict import UNANSWERED, Verdict, is_blank, right, wrong
+from ... import boards
+from ...analysis.best_play import best_play
+from ...analysis.jump_effects import jump_effects
+from ...board import Board
+from ...display import comma_list
+from ...game import Game
+from ...inputs import as_row
+from ...progress import with_progress
+from ...simulator import Share, simulate
+from ...solver import Chain, Race
+from ..checks.functions import TURNS, check_game
+from ..checks.mistakes import HOMEWORK
+from ..checks.numbers import Key, whole_number
+from ..checks.verdict import UNANSWERED, Verdict, is_blank, right, wrong
 
 MASTERS = Game(boards.MATHS_MASTERS)
 CLASSIC = Game(boards.CLASSIC)
@@ -35,7 +29,14 @@ NO_JUMP = "Give a pair such as (3, 6), whose first square has no jump yet."
 
 
 def _pair(answer: Any) -> tuple[Any, ...]:
-    return tuple(answer) if isinstance(answer, list | tuple | np.ndarray) else ()
+    """Give the items of a list, a tuple or an array, and nothing for any other answer."""
+    answer = as_row(answer)
+    return tuple(answer) if isinstance(answer, list | tuple) or np.ndim(answer) == 1 else ()
+
+
+def _jump(answer: Any) -> tuple[Any, ...]:
+    """Read the two squares of a jump, whatever kind of number they are."""
+    return tuple(map(whole_number, _pair(answer)))
 
 
 def key_0_1() -> Key:
@@ -61,7 +62,8 @@ def key_1_2() -> Key:
     mistakes = {
         "games that end on the first turn are left out": length.pmf(2),
         "only the first turn is looked at": length.pmf(1),
-        "every square is given the same chance to finish, even 4": 1 - length.survival(1) ** 2,
+        "every square is given the same probability of finishing, even 4": 1
+        - length.survival(1) ** 2,
     }
     return Key(length.cdf(2), mistakes, probability=True)
 
@@ -93,11 +95,11 @@ def _visits(
     chain, start = Chain(game), game.board.start
     N, chance = chain.fundamental, chain.visit_probability(square)
     mistakes |= {
-        "you find the chance of a visit, not the number of visits": chance,
+        "you find the probability of a visit, not the number of visits": chance,
         "you add up the whole row, which counts every turn": chain.expected_turns(),
         "rows and columns are swapped": N.at(square, start),
     }
-    for s in N.states:  # the right row and column come in too, but never fit a wrong answer
+    for s in N.states:  # The right row and column are among these, but fit no wrong answer.
         mistakes[f"you read the row of square {s}, not of {start}"] = N.at(s, square)
         if s != said_already:
             mistakes[f"you read the column of square {s}, not of {square}"] = N.at(start, s)
@@ -125,7 +127,7 @@ def key_4_1() -> Key:
     mistakes = {
         "only the games that end on turn 3 itself are counted": length.pmf(3),
         "three sixths are added, although a game can only end once": 3 * length.pmf(1),
-        "you find the chance that the game is still going": length.survival(3),
+        "you find the probability that the game is still going": length.survival(3),
     }
     return Key(length.cdf(3), mistakes, probability=True)
 
@@ -146,11 +148,11 @@ def judge_5_1(end: Any) -> Verdict:
     """Best snake from 29."""
     effects = jump_effects(CLASSIC)
     changes = {square: effects[29, square] for square in CLASSIC.fewest_turns() if square < 29}
-    if not isinstance(end, int | np.integer) or end not in changes:
+    if (end := whole_number(end)) not in changes:
         return wrong("Give just the snake's end: one painted square below 29.")
-    if math.isclose(changes[int(end)], min(changes.values())):
+    if math.isclose(changes[end], min(changes.values())):
         return right()
-    does = "helps, but another helps more" if changes[int(end)] < 0 else "lengthens the game"
+    does = "helps, but another helps more" if changes[end] < 0 else "lengthens the game"
     return wrong(f"The snake 29→{end} {does}.")
 
 
@@ -187,8 +189,8 @@ def key_6_1() -> Key:
 def _first_player(game: Game) -> Key:
     first, second = Race(game).win_probabilities()
     mistakes = {
-        "you find the second player's chance, or give the first player no ties": second,
-        "you find the chance of a tie": first - second,
+        "you find the second player's probability, or give the first player no ties": second,
+        "you find the probability of a tie": first - second,
         "ties are shared, although the first player wins them": 1 / 2,
     }
     return Key(first, mistakes, probability=True)
@@ -198,11 +200,11 @@ def judge_6_2(square: Any) -> Verdict:
     """Fairest head start."""
     squares = [s for s in CLASSIC.fewest_turns() if s <= 20]
     edge = {s: Race(CLASSIC, starts=[0, s]).win_probabilities()[0] - 0.5 for s in squares}
-    if not isinstance(square, int | np.integer) or square not in edge:
+    if (square := whole_number(square)) not in edge:
         return wrong("Give one square, up to 20, where a piece can rest.")
-    if abs(edge[int(square)]) == min(map(abs, edge.values())):
+    if abs(edge[square]) == min(map(abs, edge.values())):
         return right()
-    favourite = "A" if edge[int(square)] > 0 else "B"
+    favourite = "A" if edge[square] > 0 else "B"
     return wrong(f"That favours {favourite}, and another square is fairer.")
 
 
@@ -213,7 +215,12 @@ def key_6_3() -> Key:
     won = Share(moves.winners[slid] == 0)
     # The reader's run is a fifth the size of this one, and both have their errors.
     error = won.standard_error * 6**0.5
-    return Key(won, {"you look at the wrong seat's wins": 1 - won}, error, probability=True)
+    hint = (
+        "Did you keep only the games in which the first player lands on 87? Does each of those "
+        "games count once, however often the player lands there?"
+    )
+    mistakes = {"you look at the wrong seat's wins": 1 - won}
+    return Key(won, mistakes, error, probability=True, hint=hint)
 
 
 def key_7_1() -> Key:
@@ -222,7 +229,7 @@ def key_7_1() -> Key:
     mistakes = {
         "you count games of exactly 40 rounds too": rounds.survival(39),
         "you use one player's turns, not two players' rounds": turns.survival(40),
-        "you find the chance that it is over": rounds.cdf(40),
+        "you find the probability that it is over": rounds.cdf(40),
         "you count spins, not rounds": rounds.survival(20),
     }
     # The exercise starts from a rounded chance, so its square is a little out.
@@ -232,7 +239,7 @@ def key_7_1() -> Key:
 def key_7_2() -> Key:
     """Busiest snake."""
     snakes = [a for a, b in CLASSIC.board.jumps.items() if b < a]
-    # With two players the late squares are seen less, which only widens the leader's margin.
+    # This counts one player's landings. With two players the same snake leads, by even more.
     return Key(max(snakes, key=Chain(CLASSIC).expected_landings), {})
 
 
@@ -243,7 +250,7 @@ def judge_7_3(pair: Any) -> Verdict:
     def keeps_the_record(jump: tuple[int, int]) -> bool:
         return Game(CLASSIC.board.with_jump(*jump)).fewest_turns()[100] >= 7
 
-    if (ladder := _pair(pair)) not in effects:
+    if (ladder := _jump(pair)) not in effects:
         return wrong(NO_JUMP)
     if not keeps_the_record(ladder):
         return wrong("That allows a game of fewer than seven rounds.")
@@ -259,7 +266,7 @@ def judge_8_0(suspect: Any) -> Verdict:
         return wrong("Give a whole game, such as sl.Game(game.board, die=8).")
     length = Race(suspect).game_length()
     rate, record = 1e6 * length.survival(150), 1 - length.cdf(262) ** 10**6
-    words = f"It has {rate:,.1f} long games per million, and a 263 with chance {record:.2f}."
+    words = f"It has {rate:,.1f} long games per million, and a 263 with probability {record:.2f}."
     return right(words) if abs(rate - 100) <= 10 and record > 0.01 else wrong(words)
 
 
@@ -272,7 +279,7 @@ def key_8_1() -> Key:
 
 def key_8_2() -> Key:
     """Games to see a sequence."""
-    mistakes = {"you find when it is expected once, which leaves a 37% chance of a miss": 6**6}
+    mistakes = {"you find when it is expected once, which leaves a 37% probability of a miss": 6**6}
     return Key(math.log(0.01) / math.log(1 - 6**-6), mistakes, tolerance=0.01)
 
 
@@ -346,11 +353,11 @@ def judge_10_3(pair: Any) -> Verdict:
     feet = [a for a, b in board.jumps.items() if b > a]
     if not feet or Game(board).traps():
         return wrong("Give a board that has a ladder, and whose game must end.")
-    if not isinstance(foot, int | np.integer) or foot not in feet:
+    if (foot := whole_number(foot)) not in feet:
         return wrong(f"Give the square where one of its ladders begins: {comma_list(feet)}.")
     tried = with_progress(feet, "Tried {} ladders")
     without = {a: Chain(Game(board.without_jump(a))).expected_turns() for a in tried}
-    mean, ladder = Chain(Game(board)).expected_turns(), f"{foot}→{board.jumps[int(foot)]}"
+    mean, ladder = Chain(Game(board)).expected_turns(), f"{foot}→{board.jumps[foot]}"
     if not math.isclose(without[foot], min(without.values())):
         return wrong(f"Another ladder saves fewer turns than {ladder}. Try the others.")
     if math.isclose(without[foot], mean):
@@ -358,152 +365,6 @@ def judge_10_3(pair: Any) -> Verdict:
     if without[foot] < mean:
         return right(f"The ladder {ladder} hurts: the game is shorter without it.")
     return right(f"Even the ladder {ladder} helps: the game is longer without it.")
-
-
-def judge_11_1(chain: Any) -> Verdict:
-    """Waiting for two heads."""
-    coin = MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
-    true = coin.game_length(until="HH")
-    if not isinstance(chain, MarkovChain):
-        return wrong("Give a whole chain, made with sl.MarkovChain.")
-    start, length = chain.first_passage().start, chain.game_length()
-    # Two chains that agree for as many turns as they have states agree for ever.
-    for n in range(len(chain.states) + len(coin.states)):
-        if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
-            return wrong(
-                f"From {short_repr(start)}, it is absorbed on turn {n} with chance "
-                f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
-            )
-    return right("It is absorbed just when HH would first appear.")
-
-
-def key_11_2() -> Key:
-    """From deuce."""
-    lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
-    mistakes = {
-        "the game is not followed past its return to deuce": lead.game_length(until=2).pmf(2),
-        "you find the other player's chance": lead.visit_probability(-2),
-    }
-    return Key(lead.visit_probability(2), mistakes, probability=True)
-
-
-def key_11_3() -> Key:
-    """The ant on the cube."""
-    left = _ehrenfest(3).turns_left(until=0)
-    return Key(left[3], {f"the ant starts at a distance of {d}": left[d] for d in (1, 2)})
-
-
-def key_11_5() -> Key:
-    """Months with the author."""
-    paper = MarkovChain({0: {0: 0.5, 1: 0.5}, 1: dict.fromkeys(range(4), 0.25), 2: {}, 3: {}})
-    N = paper.fundamental
-    return Key(N.at(0, 0), {"you add the months with the referee too": sum(N.row(0).values())})
-
-
-def _ehrenfest(size: int) -> MarkovChain:
-    """Fleas on one of two dogs, which is also a corner's distance from another on a cube."""
-    return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
-
-
-def judge_11_7(answer: Any) -> Verdict:
-    """The transient states."""
-    arrows = {1: [3], 2: [1, 5], 3: [1, 3], 4: [2], 5: [4, 5]}
-    chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
-    given = list(answer) if isinstance(answer, set | list | tuple) else [answer]
-    if odd := [s for s in chain.states if (s in given) != (s in chain.transient)]:
-        question = f"Look again at {odd[0]}. Can it lead anywhere that cannot lead back to it?"
-        return wrong(question, states=odd)
-    return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
-
-
-def key_11b_1() -> Key:
-    """Days broken."""
-    stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
-    mistakes = {"the balance equations use the rows of P, not its columns": 1 / len(stationary)}
-    return Key(stationary[2], mistakes, probability=True)
-
-
-def key_11b_2() -> Key:
-    """Free of fleas."""
-    dogs = _ehrenfest(4)
-    mistakes = {
-        "you give the share of the time, not the wait": dogs.stationary()[0],
-        "the first jump is not counted": dogs.expected_turns(start=1, until=0),
-    }
-    return Key(1 / dogs.stationary()[0], mistakes)
-
-
-def key_11b_4() -> Key:
-    """The switch."""
-    switch = MarkovChain([[0.8, 0.2], [0.3, 0.7]])
-    mistakes = {
-        "you give the long-run share": switch.stationary()[0],
-        "the switch starts off": switch.distribution(4, start=1)[0],
-        "it must stay on all the time": 0.8**4,
-        "you stop a minute early": switch.distribution(3)[0],
-    }
-    return Key(switch.distribution(4)[0], mistakes, probability=True)
-
-
-def key_11b_5() -> Key:
-    """The depot."""
-    stops_to_go = MarkovChain(lambda s: {s - 1: 1} if s else {3: 0.5, 5: 0.5}, start=0)
-    mistakes = {
-        "you give the quickest return": 4,
-        "you give the mean return time": stops_to_go.return_time(0),
-        "you take the least common multiple": math.lcm(4, 6),
-    }
-    return Key(stops_to_go.period(0), mistakes)
-
-
-def judge_11b_6(shares: Any) -> Verdict:
-    """The barber's shop."""
-    shop = MarkovChain(lambda s: [(min(s + 1, 3), 0.25), (max(s - 1, 0), 0.5), (s, 0.25)], start=0)
-    return check_stationary(shares, shop)
-
-
-def key_11b_7() -> Key:
-    """Library to cafe."""
-    student = MarkovChain([[2, 1, 1], [1, 1, 1], [0, 1, 0]], normalize=True)
-    share = student.stationary()[1] * student.matrix.at(1, 2)
-    return Key(share, {}, math.sqrt(share / 100_000), probability=True)  # a little generous
-
-
-def key_11c_1() -> Key:
-    """Wasted rolls."""
-    visits = Chain(HOMEWORK).fundamental.row(0)
-    wasted = sum(count * np.mean(HOMEWORK.landings[s] < 0) for s, count in visits.items())
-    return Key(wasted, {"every turn from 6 or 7 is counted": visits[6] + visits[7]})
-
-
-def key_11c_2() -> Key:
-    """The cost of a stay."""
-    N = MarkovChain([[1, 1, 2], [1, 1, 0], [0, 0, 1]], normalize=True).fundamental
-    days, from_care = (N @ [1, 1])[0], (N @ [1, 5])[1]
-    mistakes = {"you count days, not costs": days, "she begins in intensive care": from_care}
-    return Key((N @ [1, 5])[0], mistakes)
-
-
-def _given_the_ending(chain: MarkovChain, start: int, ending: int) -> Key:
-    h = np.asarray(chain.absorption)[:, chain.absorbing.index(ending)]
-    i = chain.transient.index(start)
-    mistakes = {
-        "you find the time until either ending": chain.expected_turns(start=start),
-        "you forget to divide by the chance of that ending": (chain.fundamental @ h)[i],
-    }
-    return Key((chain.fundamental @ h)[i] / h[i], mistakes)
-
-
-def key_11c_3() -> Key:
-    """A fair gambler who wins."""
-    gambler = MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 3 else {}, start=1)
-    return _given_the_ending(gambler, 1, 3)
-
-
-def key_11c_4() -> Key:
-    """When Loki does visit."""
-    P = Chain(HOMEWORK).matrix
-    return _given_the_ending(MarkovChain(lambda s: {} if s == 3 else P.row(s), start=6), 6, 3)
 
 
 def key_12_1() -> Key:
@@ -526,48 +387,10 @@ def judge_12_3(child: Any) -> Verdict:
     return right(words) if 0.65 <= chance <= 0.68 else wrong(words)
 
 
-def key_13_1() -> Key:
-    """Buyers and lookers."""
-
-    def share(*days: str) -> float:
-        return sum(day.count("BL") for day in days) / sum(day[:-1].count("B") for day in days)
-
-    monday, tuesday = "LLBLLBB", "LBLL"
-    both = monday + tuesday
-    slips = {
-        "Monday's last customer is followed by Tuesday's first": share(both),
-        "a buyer whom nobody follows is counted as a step": (
-            (monday.count("BL") + tuesday.count("BL")) / both.count("B")
-        ),
-    }
-    return Key(share(monday, tuesday), slips, probability=True)
-
-
-def key_13_2() -> Key:
-    """The error of one entry."""
-    share = Share(50, 50 + 79 + 124)
-    mistakes = {
-        "you divide by all the days, not that row's": math.sqrt(share * (1 - share) / 1095),
-        "you give the chance itself": share,
-    }
-    return Key(share.standard_error, mistakes, tolerance=0.01)
-
-
-def key_13_3() -> Key:
-    """Three vowels."""
-    mistakes = {"the letters are independent": 20_000 * (8638 / 20_000) ** 3}
-    return Key(1104 * 1104 / 8638, mistakes, tolerance=0.01)
-
-
-def key_13_4() -> Key:
-    """A fresh breakdown."""
-    return Key(0.3, {}, math.sqrt(0.3 * 0.7 / 400), probability=True)  # some 400 days are such
-
-
 def judge_A2_1(pair: Any) -> Verdict:
     """A ladder that hurts."""
     effects, jumps = jump_effects(SECOND_ASSIGNMENT), SECOND_ASSIGNMENT.board.jumps
-    if (ladder := _pair(pair)) not in effects:
+    if (ladder := _jump(pair)) not in effects:
         return wrong(NO_JUMP)
     if ladder[1] < ladder[0] or ladder[1] in jumps:
         return wrong("A ladder goes up, and this one must not end on a jump's start.")
@@ -579,13 +402,3 @@ def judge_A2_1(pair: Any) -> Verdict:
 def key_A2_2() -> Key:
     """First in the second assignment."""
     return _first_player(SECOND_ASSIGNMENT)
-
-
-def _named(prefix: str) -> dict[str, Any]:
-    """The functions of one kind above, by their exercises' names."""
-    found = {name: value for name, value in globals().items() if name.startswith(prefix)}
-    return {name.removeprefix(prefix).replace("_", "."): value for name, value in found.items()}
-
-
-KEYS: dict[str, Callable[[], Key]] = _named("key_")
-JUDGES: dict[str, Callable[[Any], Verdict]] = _named("judge_")

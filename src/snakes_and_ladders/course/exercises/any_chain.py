@@ -1,0 +1,221 @@
+"""The keys to the exercises about chains in general, from notebook 11 on."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...display import short_repr
+from ...inputs import as_row
+from ...markov import MarkovChain
+from ...simulator import Share
+from ...solver import Chain
+from ..checks.balance import check_stationary
+from ..checks.mistakes import HOMEWORK
+from ..checks.numbers import Key, whole_number
+from ..checks.verdict import Verdict, right, wrong
+
+#: These exercises' verdicts already say how the answer was read.
+QUOTING_THE_ANSWER = {"11b.6"}
+
+
+def judge_11_1(chain: Any) -> Verdict:
+    """Waiting for two heads."""
+    coin = MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
+    true = coin.game_length(until="HH")
+    if not isinstance(chain, MarkovChain):
+        return wrong("Give a whole chain, made with sl.MarkovChain.")
+    start, length = chain.first_passage().start, chain.game_length()
+    # Two chains that agree for as many turns as they have states agree for ever.
+    for n in range(len(chain.states) + len(coin.states)):
+        if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
+            return wrong(
+                f"From {short_repr(start)}, it is absorbed on turn {n} with probability "
+                f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
+            )
+    return right("It is absorbed just when HH would first appear.")
+
+
+def key_11_2() -> Key:
+    """From deuce."""
+    lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
+    mistakes = {
+        "the game is not followed past its return to deuce": lead.game_length(until=2).pmf(2),
+        "you find the other player's probability": lead.visit_probability(-2),
+    }
+    return Key(lead.visit_probability(2), mistakes, probability=True)
+
+
+def key_11_3() -> Key:
+    """The ant on the cube."""
+    left = _ehrenfest(3).turns_left(until=0)
+    return Key(left[3], {f"the ant starts at a distance of {d}": left[d] for d in (1, 2)})
+
+
+def key_11_5() -> Key:
+    """Months with the author."""
+    paper = MarkovChain({0: {0: 0.5, 1: 0.5}, 1: dict.fromkeys(range(4), 0.25), 2: {}, 3: {}})
+    N = paper.fundamental
+    return Key(N.at(0, 0), {"you add the months with the referee too": sum(N.row(0).values())})
+
+
+def _ehrenfest(size: int) -> MarkovChain:
+    """Fleas on one of two dogs, which is also a corner's distance from another on a cube."""
+    return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
+
+
+def _states(answer: Any) -> list[int | None]:
+    """Read some numbered states, from a set, a list or an array, or one state alone."""
+    answer = as_row(answer)
+    is_several = np.iterable(answer) and not isinstance(answer, str)
+    return [whole_number(state) for state in (answer if is_several else [answer])]
+
+
+def judge_11_7(answer: Any) -> Verdict:
+    """The transient states."""
+    arrows = {1: [3], 2: [1, 5], 3: [1, 3], 4: [2], 5: [4, 5]}
+    chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
+    given = _states(answer)
+    if odd := [s for s in chain.states if (s in given) != (s in chain.transient)]:
+        question = f"Look again at {odd[0]}. Can it lead anywhere that cannot lead back to it?"
+        return wrong(question, states=odd)
+    return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
+
+
+def key_11b_1() -> Key:
+    """Days broken."""
+    stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
+    mistakes = {"the balance equations use the rows of P, not its columns": 1 / len(stationary)}
+    return Key(stationary[2], mistakes, probability=True)
+
+
+def key_11b_2() -> Key:
+    """Free of fleas."""
+    dogs = _ehrenfest(4)
+    mistakes = {
+        "you give the proportion of time, not the mean return time": dogs.stationary()[0],
+        "the first jump is not counted": dogs.expected_turns(start=1, until=0),
+    }
+    return Key(1 / dogs.stationary()[0], mistakes)
+
+
+def key_11b_4() -> Key:
+    """The switch."""
+    switch = MarkovChain([[0.8, 0.2], [0.3, 0.7]])
+    mistakes = {
+        "you give the long-run proportion": switch.stationary()[0],
+        "the switch starts off": switch.distribution(4, start=1)[0],
+        "it must stay on all the time": 0.8**4,
+        "you stop a minute early": switch.distribution(3)[0],
+    }
+    return Key(switch.distribution(4)[0], mistakes, probability=True)
+
+
+def key_11b_5() -> Key:
+    """The depot."""
+    stops_to_go = MarkovChain(lambda s: {s - 1: 1} if s else {3: 0.5, 5: 0.5}, start=0)
+    mistakes = {
+        "you give the quickest return": 4,
+        "you give the mean return time": stops_to_go.return_time(0),
+        "you take the least common multiple": math.lcm(4, 6),
+    }
+    return Key(stops_to_go.period(0), mistakes)
+
+
+def judge_11b_6(shares: Any) -> Verdict:
+    """The barber's shop."""
+    shop = MarkovChain(lambda s: [(min(s + 1, 3), 0.25), (max(s - 1, 0), 0.5), (s, 0.25)], start=0)
+    return check_stationary(shares, shop)
+
+
+def key_11b_7() -> Key:
+    """Library to cafe."""
+    student = MarkovChain([[2, 1, 1], [1, 1, 1], [0, 1, 0]], normalize=True)
+    share = student.stationary()[1] * student.matrix.at(1, 2)
+    mistakes = {"you divide by the hours in the library, not by all the hours": 1 / 3}
+    hint = (
+        "Count the steps that go from the library to the café, in that order. Then divide by the "
+        "number of all the steps, and not only of those that begin in the library."
+    )
+    # This standard error is a little too large, which can only favour the student.
+    return Key(share, mistakes, math.sqrt(share / 100_000), probability=True, hint=hint)
+
+
+def key_11c_1() -> Key:
+    """Wasted rolls."""
+    visits = Chain(HOMEWORK).fundamental.row(0)
+    wasted = sum(count * np.mean(HOMEWORK.landings[s] < 0) for s, count in visits.items())
+    return Key(wasted, {"every turn from 6 or 7 is counted": visits[6] + visits[7]})
+
+
+def key_11c_2() -> Key:
+    """The cost of a stay."""
+    N = MarkovChain([[1, 1, 2], [1, 1, 0], [0, 0, 1]], normalize=True).fundamental
+    days, from_care = (N @ [1, 1])[0], (N @ [1, 5])[1]
+    mistakes = {"you count days, not costs": days, "she begins in intensive care": from_care}
+    return Key((N @ [1, 5])[0], mistakes)
+
+
+def _given_the_ending(chain: MarkovChain, start: int, ending: int) -> Key:
+    h = np.asarray(chain.absorption)[:, chain.absorbing.index(ending)]
+    i = chain.transient.index(start)
+    mistakes = {
+        "you find the time until either ending": chain.expected_turns(start=start),
+        "you forget to divide by the probability of that ending": (chain.fundamental @ h)[i],
+    }
+    return Key((chain.fundamental @ h)[i] / h[i], mistakes)
+
+
+def key_11c_3() -> Key:
+    """A fair gambler who wins."""
+    gambler = MarkovChain(lambda s: {s - 1: 0.5, s + 1: 0.5} if 0 < s < 3 else {}, start=1)
+    return _given_the_ending(gambler, 1, 3)
+
+
+def key_11c_4() -> Key:
+    """When Loki does visit."""
+    P = Chain(HOMEWORK).matrix
+    return _given_the_ending(MarkovChain(lambda s: {} if s == 3 else P.row(s), start=6), 6, 3)
+
+
+def key_13_1() -> Key:
+    """Buyers and lookers."""
+
+    def share(*days: str) -> float:
+        return sum(day.count("BL") for day in days) / sum(day[:-1].count("B") for day in days)
+
+    monday, tuesday = "LLBLLBB", "LBLL"
+    both = monday + tuesday
+    slips = {
+        "Monday's last customer is followed by Tuesday's first": share(both),
+        "a buyer whom nobody follows is counted as a step": (
+            (monday.count("BL") + tuesday.count("BL")) / both.count("B")
+        ),
+    }
+    return Key(share(monday, tuesday), slips, probability=True)
+
+
+def key_13_2() -> Key:
+    """The error of one entry."""
+    share = Share(50, 50 + 79 + 124)
+    mistakes = {
+        "you divide by all the days, not that row's": math.sqrt(share * (1 - share) / 1095),
+        "you give the probability itself": share,
+    }
+    return Key(share.standard_error, mistakes, tolerance=0.01)
+
+
+def key_13_3() -> Key:
+    """Three vowels."""
+    mistakes = {"the letters are independent": 20_000 * (8638 / 20_000) ** 3}
+    return Key(1104 * 1104 / 8638, mistakes, tolerance=0.01)
+
+
+def key_13_4() -> Key:
+    """A fresh breakdown."""
+    hint = (
+        "Keep only the days on which the machine is down and was up the day before. What "
+        "proportion of those days are followed by another day down?"
+    )
+    # The record has about 400 such days.
+    return Key(0.3, {}, math.sqrt(0.3 * 0.7 / 400), probability=True, hint=hint)
