@@ -10,7 +10,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -163,8 +164,8 @@ class Game:
     @cached_property
     def _every_roll(self) -> NDArray[np.intp]:
         squares, rolls = range(self.board.last + 1), range(1, len(self.chances) + 1)
-        flat = [end for s in squares for roll in rolls for end in self.one_roll(s, roll)]
-        table = np.array(flat, dtype=np.intp).reshape(len(squares), len(rolls), 2)
+        results = [self.one_roll(square, roll) for square in squares for roll in rolls]
+        table = np.fromiter(chain.from_iterable(results), np.intp).reshape(-1, len(rolls), 2)
         table = table.transpose(2, 0, 1).copy()
         table.flags.writeable = False
         return table
@@ -184,10 +185,7 @@ class Game:
     @cached_property
     def chances(self) -> tuple[Fraction, ...]:
         """The probability of each roll, from 1 up, as fractions."""
-        one_die = total = np.array([0, *self.weights], dtype=object) / sum(self.weights)
-        for _ in range(self.dice - 1):
-            total = np.convolve(total, one_die)  # the distribution of a sum
-        return tuple(map(Fraction, total[1:]))
+        return _chances_of_each_total(self.die, self.dice)
 
     @cached_property
     def rolls(self) -> tuple[int, ...]:
@@ -381,6 +379,16 @@ class Game:
         from .pictures.board import draw_board
 
         return draw_board(self)._repr_html_()
+
+
+@lru_cache(maxsize=8)  # Thousands of games may share one die, and fractions are slow.
+def _chances_of_each_total(die: Die, dice: int) -> tuple[Fraction, ...]:
+    """Find the probability that some dice add up to 1, to 2, and so on."""
+    weights = [Fraction(weight) for weight in ([1] * die if isinstance(die, int) else die)]
+    one_die = total = np.array([0, *weights], dtype=object) / sum(weights)
+    for _ in range(dice - 1):
+        total = np.convolve(total, one_die)  # This gives the distribution of a sum.
+    return tuple(map(Fraction, total[1:]))
 
 
 def require_game(game: object) -> Game:

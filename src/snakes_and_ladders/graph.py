@@ -24,10 +24,13 @@ def search(
     """
     steps = dict.fromkeys(sources, 0)
     queue = list(steps)
-    for here in queue:  # which grows as the loop goes
-        for there in following(here) if steps[here] < most else ():
+    for here in queue:  # The queue grows while this loop goes through it.
+        further = steps[here] + 1
+        if further > most:
+            break
+        for there in following(here):
             if there not in steps:
-                steps[there] = steps[here] + 1
+                steps[there] = further
                 queue.append(there)
     return steps
 
@@ -45,7 +48,8 @@ class Graph:
 
     def reachable(self, sources: Iterable[Place], stop: Collection[Place] = ()) -> dict[Place, int]:
         """Find the fewest steps from `sources` to each place. No route goes on from `stop`."""
-        steps = search(sources, lambda place: () if place in stop else self.links[place])
+        onward = {**self.links, **dict.fromkeys(stop, ())}
+        steps = search(sources, onward.__getitem__)
         return {place: steps[place] for place in self.links if place in steps}
 
     def leading_to(self, ends: Iterable[Place], stop: Collection[Place] = ()) -> dict[Place, int]:

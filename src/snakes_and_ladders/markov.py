@@ -42,7 +42,7 @@ from typing import Any
 import numpy as np
 
 from ._engine import tails
-from ._engine.linear import busiest_state, solve, solve_for_a_row
+from ._engine.linear import Equations, busiest_state, solve, solve_for_a_row
 from ._engine.matrix import Matrix, N_times, block, identity, row_times_power
 from ._engine.parse_transitions import parse_transitions
 from ._engine.questions import Question, parse_outset, parse_state, parse_until
@@ -65,9 +65,14 @@ class FirstPassage(Question):
     """
 
     @cached_property
+    def equations(self) -> Equations:
+        """The first-step equations x = b + Qx, where Q is the part of P for the unknowns."""
+        return Equations(self.transitions, self.unknowns, exact=self.exact)
+
+    @cached_property
     def turns_left(self) -> dict[State, Number]:
         """The mean length from each unknown: t = 1 + Qt, this turn and then those still to come."""
-        return solve(self.transitions, dict.fromkeys(self.unknowns, 1), exact=self.exact)
+        return self.equations.solve(dict.fromkeys(self.unknowns, 1))
 
     @property
     def mean(self) -> Number:
@@ -78,7 +83,7 @@ class FirstPassage(Question):
     def second_moment(self) -> Number:
         """E[L²]: m = (2t - 1) + Qm, because L = 1 + L' makes L² = (2L - 1) + L'²."""
         b = {state: 2 * t - 1 for state, t in self.turns_left.items()}
-        return self.average(solve(self.transitions, b, exact=self.exact))
+        return self.average(self.equations.solve(b))
 
     @cached_property
     def probability(self) -> Number:
@@ -88,7 +93,7 @@ class FirstPassage(Question):
         target = self.transitions.in_order(self.target)
         arriving = block(self.transitions, self.unknowns, target, exact=self.exact)
         b = dict(zip(self.unknowns, np.asarray(arriving).sum(axis=1), strict=True))
-        p = solve(self.transitions, b, exact=self.exact) | dict.fromkeys(target, 1)
+        p = self.equations.solve(b) | dict.fromkeys(target, 1)
         return min(self.number(1), self.average(p))
 
     def average(self, values: Mapping[State, Number]) -> Number:

@@ -1,8 +1,9 @@
 """The one linear system behind every answer: x = b + Qx, which is (I - Q)x = b.
 
-`numpy.linalg.solve(I - Q, b)` is the textbook way, and the notebooks use it. It subtracts, though,
-and where the mean is 10¹² turns that costs eleven of a float's sixteen digits. So floats get an
-inverse that never subtracts, and fractions get elimination.
+The textbook way to solve it is `numpy.linalg.solve(I - Q, b)`, and the notebooks do that. But that
+way subtracts, and where the mean is 10¹² turns, the subtractions cost eleven of a float's sixteen
+digits. So its answer is used here only when a check shows it to be accurate. Otherwise floats use
+an inverse that never subtracts. Fractions are solved by elimination, as on paper.
 """
 
 import math
@@ -14,26 +15,53 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..numbers import Floats, Number
+from ..numbers import EPSILON, Floats, Number
 from ..progress import with_progress
 from ..refusal import Refusal
 from .transitions import Row, State, Transitions
 
 MOST_EXACT_STATES = 300
-MOST_EXACT_DIGITS = 4_000  # Python will not print a whole number much longer than this
-LARGEST_ANSWER = 1e140  # its square, needed for a variance, must still be a float
+MOST_EXACT_DIGITS = 4_000  # Python will not print a whole number much longer than this.
+LARGEST_ANSWER = 1e140  # A variance needs the square of the mean, which must still fit in a float.
+#: The numbers of unknowns for which the textbook way is tried first. With fewer, the safe inverse
+#: is quick anyway. With more, an attempt that fails would waste too much time.
+QUICK_SIZES = range(20, 300)
+#: The relative error that is accepted from it. A variance can magnify this 5,000 times, to 1e-9.
+QUICK_ERROR = 2e-13
+
+
+class Equations:
+    """The equations x = b + Qx, where Q is the part of P for some states, ready for any b.
+
+    >>> equations = Equations(sl.MarkovChain([["5/6", "1/6"], [0, 1]]).transitions, [0], exact=True)
+    >>> equations.solve({0: 1})
+    {0: Fraction(6, 1)}
+    """
+
+    def __init__(self, transitions: Transitions, states: Sequence[State], *, exact: bool) -> None:
+        self.transitions, self.states, self.exact = transitions, states, exact
+        self._N: Floats | None = None  # Once N has been needed, it is kept for the next b.
+
+    def solve(self, b: Mapping[State, Any]) -> dict[State, Number]:
+        """Find x, given the value of b at each of the states."""
+        if self.exact:
+            return solve_exactly(exact_rows(self.transitions, self.states), b)
+        x = self._in_floats(np.array([b[state] for state in self.states], dtype=float))
+        return dict(zip(self.states, x.tolist(), strict=True))
+
+    def _in_floats(self, b: Floats) -> Floats:
+        if self._N is None:
+            if len(b) in QUICK_SIZES and b.min() > 0:
+                Q = self.transitions.part(self.states, self.states)
+                if (x := _checked_solution(Q, b)) is not None:
+                    return x
+            self._N = fundamental(self.transitions, self.states)
+        return self._N @ b
 
 
 def solve(transitions: Transitions, b: Mapping[State, Any], *, exact: bool) -> dict[State, Number]:
-    """Solve x = b + Qx, where Q is the part of P for the states that `b` names.
-
-    >>> solve(sl.MarkovChain([["5/6", "1/6"], [0, 1]]).transitions, {0: 1}, exact=True)
-    {0: Fraction(6, 1)}
-    """
-    if exact:
-        return solve_exactly(exact_rows(transitions, list(b)), b)
-    x = fundamental(transitions, list(b)) @ np.array(list(b.values()), dtype=float)
-    return dict(zip(b, x.tolist(), strict=True))
+    """Solve x = b + Qx once, where Q is the part of P for the states that `b` names."""
+    return Equations(transitions, list(b), exact=exact).solve(b)
 
 
 def solve_for_a_row(
@@ -58,6 +86,22 @@ def busiest_state(transitions: Transitions, closed: Sequence[State]) -> State:
 
 
 # In floats
+
+
+def _checked_solution(Q: Floats, b: Floats) -> Floats | None:
+    """Solve x = b + Qx in the textbook way, for a positive b. Give None if x may be inaccurate.
+
+    The error in x is N times the residual b + Qx - x, and N has no negative entry. So if the
+    residual is at most a small multiple of b, the error is at most the same multiple of Nb = x.
+    """
+    try:
+        x = np.asarray(np.linalg.solve(np.identity(len(Q)) - Q, b), dtype=float)
+    except np.linalg.LinAlgError:  # Rounding has made I - Q singular.
+        return None
+    with np.errstate(all="ignore"):
+        # The last term allows for the rounding of Q's entries, and of the residual itself.
+        residual = abs(b + Q @ x - x) + EPSILON * abs(x)
+    return x if (residual <= QUICK_ERROR * b).all() else None
 
 
 def fundamental(transitions: Transitions, states: Sequence[State]) -> Floats:

@@ -359,7 +359,7 @@ def _square_array(matrix: Any) -> NDArray[Any]:
 
 def _array_of(rows: Any) -> NDArray[Any]:
     """Lists as an array: of floats if that loses nothing, and otherwise of the entries as given."""
-    entries = as_objects(rows)
+    entries: NDArray[Any] = as_objects(rows)
     if entries.ndim == 2:  # NumPy has turned any of its own rows into Python's numbers
         entries[:] = [list(row) for row in rows]
     plain = (isinstance(x, float) or (type(x) is int and abs(x) < 2**53) for x in entries.flat)
