@@ -12,25 +12,28 @@ from . import editions
 from .course import PACKAGE
 from .programs import ROOT, copy, run
 
-APPS = "lab", "notebooks", "tree", "edit"  # the last three are Jupyter Notebook, for phones
+APPS = "lab", "notebooks", "tree", "edit"  # The last three are Jupyter Notebook, for phones.
 EXTENSION = Path(__file__).with_name("extension")
 HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBrowserTab": True}
-#: What the launcher sets, such as the keys that step a deck. The site adds SETTINGS to it.
-LAUNCHERS = ROOT / PACKAGE / "course/jupyter/labconfig/default_setting_overrides.json"
+#: What the course adds to JupyterLab on a computer. The site shares two of these files.
+JUPYTER = ROOT / PACKAGE / "course/jupyter"
+SAVES_SCRIPT = JUPYTER / "labextensions/snakes-and-ladders/saves.js"
+COURSE_SETTINGS = JUPYTER / "labconfig/default_setting_overrides.json"
+#: The settings that only the site needs.
 SETTINGS = {
-    # JupyterLab waits two minutes, and a student who closes the tab would lose them.
+    # By default a student who closed the tab could lose the last two minutes of work.
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
     "@jupyterlab/notebook-extension:tracker": {
-        # Or an uploaded notebook that has never been run, as an assignment is, gets no kernel.
+        # Without this, a notebook that was never run, such as an assignment, gets no kernel.
         "autoStartDefaultKernel": True,
-        # Or cells are laid out only as they come into view, and a link to a heading misses it.
+        # Lay out every cell at once. Otherwise a link to a heading scrolls to the wrong place.
         "windowingMode": "none",
     },
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     "@jupyterlab/mainmenu-extension:plugin": {
         "menus": [
             {"id": "jp-mainmenu-help", "items": [{"command": "help:open", "args": HELP}]},
-            # Printing asks a server for the page, and with none it silently does nothing.
+            # Printing needs a Jupyter server. The site has none, so Print would do nothing.
             {"id": "jp-mainmenu-file", "items": [{"command": "apputils:print", "disabled": True}]},
         ]
     },
@@ -51,11 +54,12 @@ def build(live: Path, files: list[str], gathered: Path, kernel: dict[str, Any], 
     }
     config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
     (source / "jupyter-lite.json").write_text(json.dumps(config), encoding="utf-8")
-    settings = json.loads(LAUNCHERS.read_bytes()) | SETTINGS
+    settings = json.loads(COURSE_SETTINGS.read_bytes()) | SETTINGS
     (source / "overrides.json").write_text(json.dumps(settings), encoding="utf-8")
     lite = sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={built}"
     apps = [f"--apps={app}" for app in APPS]
-    extension = f"--LiteBuildConfig.federated_extensions={EXTENSION}"
+    shutil.copy(SAVES_SCRIPT, shutil.copytree(EXTENSION, work / "extension"))
+    extension = f"--LiteBuildConfig.federated_extensions={work / 'extension'}"
     run("build JupyterLite", *lite, *apps, extension, "--no-sourcemaps", folder=source)
     copy(["editions.json"], source, built)
     shutil.copytree(built, live, dirs_exist_ok=True)

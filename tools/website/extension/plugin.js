@@ -4,24 +4,27 @@
   init() {},
 
   async get() {
-    const [tabs, corrections] = await Promise.all([
+    const [tabs, corrections, { saveInTurn }] = await Promise.all([
       import("./tabs.js"),
       import("./corrections.js"),
+      import("./saves.js"), // live.py copies this file from the course's own extension.
     ]);
 
     function activate(app) {
-      const href = "../../_static/scrolling.css"; // from each app's page, such as live/lab/
+      const href = "../../_static/scrolling.css"; // relative to a page such as live/lab/
       document.head.append(
         Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
       );
       tabs.keepLayoutPerTab(app.serviceManager.workspaces);
-      if (!isSecureContext) return; // locks and hashes need HTTPS
+      saveInTurn(app);
+      if (!isSecureContext) return; // The rest uses locks and hashes, which need HTTPS.
 
       const views = new WeakMap(); // each open file's widgets
       function createNew(widget, context) {
         if (!views.has(context)) {
           views.set(context, []);
-          // JupyterLab reads the file after it has made the widget, so there is time to step in.
+          // JupyterLab makes the widget first, and then calls `initialize` to read the file.
+          // Before that read, take the file from any other tab and apply any correction.
           const read = context.initialize.bind(context);
           context.initialize = async (isNew) => {
             await tabs.claim(app, context, views.get(context));

@@ -81,6 +81,7 @@
       const { INotebookCellExecutor, INotebookTracker, runCell } = await load(
         "@jupyterlab/notebook",
       );
+      const { saveInTurn } = await import("./saves.js");
       await leaveDeckMode().catch(console.warn); // here, because no plugin has read a setting yet
       const executor = {
         async runCell(options) {
@@ -92,6 +93,7 @@
         { id: "snakes-and-ladders:run", provides: INotebookCellExecutor, activate: () => executor },
         { id: "snakes-and-ladders:links", requires: [INotebookTracker], activate: followLinks },
         { id: "snakes-and-ladders:stills", requires: [INotebookTracker], activate: updateStills },
+        { id: "snakes-and-ladders:saves", activate: saveInTurn },
       ];
       return () => ({ __esModule: true, default: plugins.map((p) => ({ ...p, autoStart: true })) });
     },
