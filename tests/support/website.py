@@ -5,13 +5,12 @@ import re
 import threading
 import zipfile
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 
 from support.lab import KERNEL, NOTEBOOK, Lab
+from tools.website import preview
 
 PATIENCE = 400  # seconds; Python is several times slower in a browser
 SUB_PATH = "/some/class"
@@ -63,8 +62,8 @@ def leaks(folder):
     ]
 
 
-class Files(SimpleHTTPRequestHandler):
-    """A plain file server. It is the browser's proxy too, and refuses all that it gets as one."""
+class Files(preview.Files):
+    """The preview's server. It is the browser's proxy too, and refuses every proxy request."""
 
     def do_CONNECT(self):
         self.send_error(403)
@@ -84,17 +83,11 @@ class Files(SimpleHTTPRequestHandler):
         elif code == 200:
             self.server.sent.append(self.path)
 
-    def log_message(self, *_):
-        pass
 
-
-class Server(ThreadingHTTPServer):
-    request_queue_size = 128  # JupyterLite asks for a great many files at once
-
+class Server(preview.Server):
     def __init__(self, site):
-        super().__init__(("127.0.0.1", 0), partial(Files, directory=site))
+        super().__init__(site, 0, Files)
         self.sent, self.missing, self.outside = [], [], []
-        self.origin = f"http://127.0.0.1:{self.server_port}"
         self.address = self.origin + SUB_PATH
 
     def visitor(self, browser, width=1280, **options):

@@ -10,8 +10,10 @@ from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_VERSION
 
-from . import course, folder, kernel, links, live, playground, reading, search
+from . import course, folder, kernel, links, live, playground, preview, reading, search
 from .programs import ROOT, BuildError, npm_package
+
+SITE = ROOT / "site"
 
 
 def build(site: Path, work: Path, *, local_pyodide: bool, uncommitted: bool) -> None:
@@ -33,16 +35,34 @@ def build(site: Path, work: Path, *, local_pyodide: bool, uncommitted: bool) -> 
     playground.build(site / "playground", files, pyodide.url, work)
     live.build(site / "live", files, gathered, settings, work)
 
-    (site / ".nojekyll").touch()  # or GitHub Pages, given a branch, would leave out _static/
+    # Without this file, GitHub Pages leaves out _static/ when it publishes from a branch.
+    (site / ".nojekyll").touch()
     if broken := links.broken(site):
         raise BuildError("These links lead nowhere:\n  " + "\n  ".join(broken))
 
 
+def build_into(target: Path, *, local_pyodide: bool, uncommitted: bool) -> None:
+    """Build the site and put it in `target`. A build that fails leaves the last one as it was."""
+    try:
+        folder.last_build(target)  # If the folder is unsuitable, say so before the long wait.
+        with tempfile.TemporaryDirectory() as temporary:
+            work = Path(temporary).resolve()
+            build(work / "site", work, local_pyodide=local_pyodide, uncommitted=uncommitted)
+            others = folder.replace(target, work / "site")
+    except (BuildError, OSError) as problem:
+        raise BuildError(f"The site was not built. {problem}") from None
+    if others:
+        print(f"The folder also holds your own {', '.join(others)}.")
+    place = f'"{target}"' if os.name == "nt" else shlex.quote(str(target))
+    into = "" if target == SITE else f" --into {place}"
+    print(f"Built {target}. To view it, run:\n\n    python start.py site --preview{into}")
+
+
 def main() -> None:
-    """Do what the command line asks. A build that fails leaves the last site as it was."""
+    """Build the site, or show the last build, as the command line asks."""
     parser = argparse.ArgumentParser(prog="python start.py site", description=__doc__)
     parser.add_argument(
-        "--into", type=Path, default=ROOT / "site", metavar="FOLDER", help="instead of site/"
+        "--into", type=Path, default=SITE, metavar="FOLDER", help="instead of site/"
     )
     parser.add_argument(
         "--local-pyodide",
@@ -54,29 +74,27 @@ def main() -> None:
         action="store_true",
         help="publish changes to the notebooks' code and outputs that are not in the last commit",
     )
+    parser.add_argument(
+        "--preview",
+        nargs="?",
+        type=int,
+        const=8000,
+        metavar="PORT",
+        help="build nothing, and show the last build on this computer, by default on port 8000",
+    )
     options = parser.parse_args()
     target = options.into.expanduser().resolve()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too is undone
+    # Treat a request to terminate like Ctrl-C, so that a half-finished build is undone.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        folder.last_build(target)  # so that a refusal comes before the wait
-        with tempfile.TemporaryDirectory() as temporary:
-            work = Path(temporary).resolve()
-            build(
-                work / "site",
-                work,
-                local_pyodide=options.local_pyodide,
-                uncommitted=options.uncommitted,
-            )
-            others = folder.replace(target, work / "site")
-    except (BuildError, OSError) as problem:
-        sys.exit(f"The site was not built. {problem}")
+        if options.preview is None:
+            build_into(target, local_pyodide=options.local_pyodide, uncommitted=options.uncommitted)
+        else:
+            preview.serve(target, options.preview)
+    except BuildError as problem:
+        sys.exit(str(problem))
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run the same command again to finish the job.")
-    if others:
-        print(f"The folder also holds your own {', '.join(others)}.")
-    place = f'"{target}"' if os.name == "nt" else shlex.quote(str(target))
-    print(f"Built {target}. To view it, run this and open http://127.0.0.1:8000/\n")
-    print(f"    python -m http.server 8000 --bind 127.0.0.1 --directory {place}")
 
 
 if __name__ == "__main__":

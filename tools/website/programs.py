@@ -12,11 +12,11 @@ MOST_SECONDS = 900
 
 
 class BuildError(Exception):
-    """Why the site cannot be built, in words for whoever asked for it."""
+    """Why the site cannot be built or shown, in words for whoever asked for it."""
 
 
 def run(job: str, *command: str | Path, folder: Path, **variables: str) -> None:
-    """Run a command quietly, with these added to its environment. Show its words if it fails."""
+    """Run a command with extra environment variables. Its output is shown only if it fails."""
     environment = os.environ | variables
     try:
         done = subprocess.run(
@@ -41,16 +41,16 @@ def npm_package(name: str, version: str, work: Path) -> Path:
     if not (npm := shutil.which("npm")):
         raise BuildError(f"It needs npm, to fetch {name}. Install Node.js, which includes it.")
     (folder := work / "npm" / name).mkdir(parents=True)
-    # Not `npm install`, which would fetch all that was used to make its ready-built files.
+    # `npm install` would also fetch the package's dependencies, which its built files do not need.
     run(f"fetch {name}", npm, "pack", "--prefer-offline", f"{name}@{version}", folder=folder)
     [archive] = folder.glob("*.tgz")
-    # Python before 3.11.4 cannot keep an archive's files inside the folder, and tar does.
+    # tar refuses to write outside the folder. Python's tarfile cannot do that before 3.11.4.
     run(f"unpack {name}", "tar", "-xzf", archive.name, folder=folder)
     return folder / "package"
 
 
 def build_wheel(project: Path) -> Path:
-    """The wheel of a project's folder, which is left inside it."""
+    """Build the project in a folder, and return the wheel, which is in its dist/ folder."""
     run(
         f"build {project.name}",
         sys.executable,
@@ -65,7 +65,7 @@ def build_wheel(project: Path) -> Path:
 
 
 def browser_wheels(pins: Iterable[str], python: str, abi: str, folder: Path) -> list[Path]:
-    """Exactly these releases from PyPI, as wheels that Pyodide can load, in a new folder."""
+    """Download these releases from PyPI into a new folder, as wheels that Pyodide can load."""
     folder.mkdir(parents=True)
     pip = sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"
     platform = f"--python-version={python}", f"--platform=pyemscripten_{abi}_wasm32"
