@@ -1,20 +1,35 @@
-"""A chain as a graph: a circle for each state, and an arrow for each possible turn."""
+"""A chain as a graph: a circle for each state, and an arrow for each possible step.
 
+graph_layout.py says where the states go, and graph_arrows.py how the arrows pass between them.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from .._engine.transitions import State
 from ..game import Game
 from ..markov import MarkovChain
+from ..numbers import Floats
 from ..refusal import Refusal
 from ..solver import Chain
 from . import svg
+from .graph_arrows import RADIUS, Arrow, route
+from .graph_layout import Places, lay_out
 from .inputs import names
 from .svg import BLUE, GREY, INK, ORANGE, Picture
 
 MOST_NODES = 12
-GAP, RADIUS, RISE = 122, 23, 38
+GAP = 122  # This is the least distance between the centres of two states, in pixels.
+BAND_RADIUS = RADIUS + 11
+MARGIN = 8 + 8j
 
 
 def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lead") -> Picture:
     """Draw a small chain, with a circle for each state and an arrow for each possible turn.
 
+    The states are placed so that the chain's shape shows: a walk is a line, and a cycle is a ring.
     If a chain that is not a game has several classes, each stands together on a band of its own.
 
     Parameters
@@ -40,73 +55,82 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
         ends = (chain.game.board.last,)
         note += f" Rules: {chain.game}."
     elif ends:
-        note += " An absorbing state has a thick rim."
+        note += " An absorbing state has a thick border."
     classes = () if isinstance(chain, Chain) or len(chain.classes) == 1 else chain.classes
     if classes:
         states = tuple(state for group in classes for state in group)
         note += " Each band is a class, with a dashed edge if the chain can leave it."
     if len(states) > MOST_NODES:
         raise Refusal(
-            f"There are {len(states)} {chain.transitions.noun}s to draw, and a graph of more "
-            f"than {MOST_NODES} is a tangle. Use pictures.heat_map(chain.matrix) instead."
+            f"There are {len(states)} {chain.transitions.noun}s to draw, but a graph of more "
+            f"than {MOST_NODES} is too hard to read. Use pictures.heat_map(chain.matrix) instead."
         )
-    label, place = names(states), {state: i for i, state in enumerate(states)}
-    size = 21 if max(map(len, label.values())) < 4 else 17
-    # A long name stretches its circle sideways, by this much each way.
-    stretch = {s: max(0, 0.3 * size * len(label[s]) - 15) for s in states}
-    gap = GAP + 1.5 * max(stretch.values())
-    links = [(a, b, chance) for a in states for b, chance in chain.transitions.row(a).items()]
-    spans = [place[b] - place[a] for a, b, _ in links]
-    baseline = RISE * max(0, *spans) + 36
-    margin = 50 + max(stretch.values())
-    centre = {state: complex(margin + gap * i, baseline) for state, i in place.items()}
+    return svg.captioned(_graph_alone(chain, states, classes, ends), title, note)
 
-    bands = []
+
+def _graph_alone(
+    chain: MarkovChain,
+    states: Sequence[State],
+    classes: Sequence[Sequence[State]],
+    ends: Sequence[State],
+) -> Picture:
+    """Draw the graph without its captions. The states in `ends` get a thick border."""
+    label, number = list(names(states).values()), {state: i for i, state in enumerate(states)}
+    rows = [chain.transitions.row(state) for state in states]
+    links = {(a, number[b]): p for a, row in enumerate(rows) for b, p in row.items()}
+    written = dict(zip(links, _written(list(links.values())), strict=True))
+    arrows = [Arrow(a, b, complex(9 * len(words) + 6, 19)) for (a, b), words in written.items()]
+
+    size = 21 if max(map(len, label)) < 4 else 17
+    # A long name stretches its circle sideways, by this much each way.
+    stretch = np.array([max(0.0, 0.3 * size * len(name) - 15) for name in label])
+    class_of = [i for i, group in enumerate(classes or [states]) for _ in group]
+    places = lay_out(list(links), class_of)
+    centres = places.real * (GAP + 2 * stretch.max()) + places.imag * GAP * 1j
+    centres, routes = route(arrows, centres, stretch)
+
+    bands, curves, on_top, extent = [], [], [], []
     for group in classes:
-        corner = centre[group[0]] - complex(RADIUS + stretch[group[0]] + 12, RADIUS + 10)
-        opposite = centre[group[-1]] + complex(RADIUS + stretch[group[-1]] + 12, RADIUS + 10)
+        members = [number[state] for state in group]
+        outline = _around(centres[members], stretch[members], BAND_RADIUS)
         dashes = "6 5" if group[0] in chain.transient else "none"
         edge = {"stroke": GREY, "stroke_width": 1.5, "stroke_dasharray": dashes}
-        bands.append(svg.box(corner, opposite - corner, "#E9F0F5", rx=18, **edge))
+        bands.append(svg.tag("polygon", points=svg.xy(*outline), fill="#E9F0F5", **edge))
+    for (a, b, patch), (controls, points, at) in zip(arrows, routes, strict=True):
+        # An arrow back is orange in a game. In other chains, orange tells the two of a pair apart.
+        goes_back = b < a and (isinstance(chain, Chain) or (b, a) in links)
+        colour = GREY if a == b else ORANGE if goes_back else BLUE
+        tail, *pulls, tip = controls.tolist()
+        curves.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(links[a, b])))
+        on_top.append(svg.box(at - patch / 2, patch, "white", rx=4))
+        on_top.append(svg.text(written[a, b], at, 16, fill=colour, font_weight="bold"))
+        extent += [*points, at - patch / 2, at + patch / 2]
+    for i, at in enumerate(centres.tolist()):
+        half = complex(RADIUS + stretch[i], RADIUS)
+        fill, rim = ("#F9DD8F", 3) if states[i] in ends else ("#FBF3DC", 1)
+        on_top.append(svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=INK, stroke_width=rim))
+        on_top.append(svg.text(label[i], at, size, font_weight="bold"))
 
-    # Fractions beside decimals are hard to compare, so one long fraction makes them all decimals.
-    short = all(chance.denominator < 100 for _, _, chance in links)
-    arrows, labels, described = [], [], []
-    for (a, b, chance), span in zip(links, spans, strict=True):
-        if span:
-            # The further an arrow goes, the higher it arches and the steeper it leaves.
-            height = RISE * span if span > 0 else -_depth(span)
-            slant = complex(3 / span if span > 0 else 1.6 / span, -1.6 if span > 0 else 1)
-            out = slant / abs(slant) * RADIUS
-            way = 1 if span > 0 else -1
-            tail = centre[a] + out + way * stretch[a]
-            tip = centre[b] - out.conjugate() - way * stretch[b]
-            lift = -4j / 3 * (height + out.imag)
-            pulls = [tail + (tip - tail) / 5 + lift, tip - (tip - tail) / 5 + lift]
-            label_at = complex((tail + tip).real / 2, baseline - height)
-            colour = BLUE if span > 0 else ORANGE
-        else:
-            tail, tip = centre[a] + (-7 + 22j), centre[a] + (7 + 22j)
-            pulls, label_at, colour = [tail + (-22 + 48j), tip + (22 + 48j)], tail + 7 + 46j, GREY
-        arrows.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(chance)))
-        form = ".2g" if chance < 0.995 else ".6g"  # two digits would pass it off as certain
-        words = str(chance) if short else format(float(chance), form)
-        described.append(f"{label[a]} to {label[b]} ({words})")
-        patch = complex(9 * len(words) + 6, 19)
-        labels.append(svg.box(label_at - patch / 2, patch, "white", rx=4))
-        labels.append(svg.text(words, label_at, 16, fill=colour, font_weight="bold"))
-
-    for state, at in centre.items():
-        half = complex(RADIUS + stretch[state], RADIUS)
-        fill, rim = ("#F9DD8F", 3) if state in ends else ("#FBF3DC", 1)
-        labels.append(svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=INK, stroke_width=rim))
-        labels.append(svg.text(label[state], at, size, font_weight="bold"))
-    width = 2 * margin + gap * (len(states) - 1)
-    height = baseline + (_depth(min(spans)) + 16 if min(spans) < 0 else 84)
-    alt = f"A graph with these arrows: {', '.join(described)}"
-    return svg.captioned(Picture("".join(bands + arrows + labels), width, height, alt), title, note)
+    extent += list(_around(centres, stretch, BAND_RADIUS))
+    xs, ys = np.real(extent), np.imag(extent)
+    corner = complex(xs.min(), ys.min()) - MARGIN
+    page = complex(xs.max(), ys.max()) + MARGIN - corner
+    body = svg.tag("g", "".join(bands + curves + on_top), transform=f"translate({svg.xy(-corner)})")
+    described = [f"{label[a]} to {label[b]} ({words})" for (a, b), words in written.items()]
+    return Picture(body, page.real, page.imag, f"A graph with these arrows: {', '.join(described)}")
 
 
-def _depth(span: int) -> float:
-    """How far down an arrow back goes. The shortest clears the loops, and the rest its label."""
-    return 84 if span == -1 else 66 - RISE * span
+def _written(probabilities: list[Fraction]) -> list[str]:
+    """Write the probabilities all as fractions or all as decimals, so that they compare easily."""
+    if all(p.denominator < 100 for p in probabilities):
+        return [str(p) for p in probabilities]
+    # With only two digits, a probability close to 1 would look like a certainty.
+    return [format(float(p), ".2g" if p < 0.995 else ".6g") for p in probabilities]
+
+
+def _around(centres: Places, stretch: Floats, radius: float) -> Places:
+    """Outline some states, as a rubber band would that kept this far from their middle lines."""
+    ends = np.concatenate([centres - stretch, centres + stretch])
+    ways = np.exp(2j * np.pi * (np.arange(72) + 0.5) / 72)
+    furthest = (ends[:, None] / ways).real.argmax(axis=0)
+    return np.asarray(ends[furthest] + radius * ways)
