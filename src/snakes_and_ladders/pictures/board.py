@@ -106,7 +106,8 @@ def draw_board(
     note = f"Rules: {game}." if game else ""
     if game and game.traps():
         note += " A piece on a crossed square can never finish."
-        note += f" {game.cure}" * (game.dice > 1)
+        if game.dice > 1:
+            note += f" {game.cure}"
     return svg.captioned(picture, title, note)
 
 

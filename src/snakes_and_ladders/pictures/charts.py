@@ -134,15 +134,15 @@ def histogram(
     unit = next((length.unit for length in curves.values()), "turns")
     if isinstance(simulated, Run) and len(simulated.wins) > 1:
         unit = "rounds"
-    axes = new_axes(title, f"Length of the game ({unit})", "Share of games")
+    axes = new_axes(title, f"Length of the game ({unit})", "Proportion of games")
     top = up_to or max(map(worth_drawing, curves.values()), default=0)
     means = ", ".join(f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items())
     sentences = [f"Exact curves of the length in {unit}: {means}."] if curves else []
     if simulated is not None:
         counts = simulated.counts if isinstance(simulated, Run) else _tally(simulated)
         if not up_to and (log or not curves or counts.sum() <= FEW_GAMES):
-            top = max(top * (not log), len(counts))
-        label = f"{counts.sum():,} {'simulated ' * isinstance(simulated, Run)}games"
+            top = len(counts) if log else max(top, len(counts))
+        label = f"{counts.sum():,} {'simulated games' if isinstance(simulated, Run) else 'games'}"
         # Where there are too many lengths to draw, each bar is the average of several.
         width = -(-top // MOST_BARS) or 1
         firsts = np.arange(0, min(len(counts), top + 1), width)
@@ -198,7 +198,7 @@ def settling(
     --------
     >>> game = sl.Game(sl.boards.HOMEWORK, die=4)
     >>> sl.pictures.settling([5, 12, 3, 9], sl.Chain(game).game_length(), title="")
-    <Chart: A running average of 4 games closes in on 8.625.>
+    <Chart: A running average of 4 games, beside the exact mean of 8.625.>
     """
     if isinstance(lengths, Run):
         raise Refusal(
@@ -219,7 +219,9 @@ def settling(
     widest = margin[0] or 1  # some games always take the same time
     axes.set(xscale="log", xlim=(games[0], count), ylim=(mean - 1.3 * widest, mean + 1.7 * widest))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    return finished(axes, f"A running average of {count:,} games closes in on {mean:.5g}.")
+    return finished(
+        axes, f"A running average of {count:,} games, beside the exact mean of {mean:.5g}."
+    )
 
 
 def _distribution(exact: object) -> GameLength:

@@ -16,21 +16,22 @@ from ..display import format_number
 from ..numbers import LARGEST_DENOMINATOR
 from .inputs import names
 
-MOST_IN_FULL = 10  # unknowns; with more, each substitution is done without being shown
-TERMS_A_LINE = 7  # a longer sum is broken, so that it fits the page
+MOST_IN_FULL = 10  # With more unknowns than this, the substitutions are not written out.
+TERMS_A_LINE = 7  # A sum with more terms is broken over several lines, to fit the page.
 ELIMINATE = (
-    "**Eliminate, from the last equation up.** Into each, put {}the results above it, one at a "
-    r"time. If its own unknown is then on both sides, gather its terms and divide ($\Rightarrow$)."
+    "**Eliminate the unknowns, starting from the last equation.** In each equation, substitute "
+    "{}the results found so far, one at a time. If the equation's own unknown is then on both "
+    r"sides, collect its terms and divide ($\Rightarrow$)."
 )
 
 
 def working_markdown(working: Working) -> str:
-    """The unknowns, the equations, the elimination and the answer, as one would hand them in."""
+    """Write the unknowns, the equations, the elimination and the answer, as a student would."""
     return "\n\n".join(_FirstStepPage(working).paragraphs())
 
 
 def balance_markdown(working: BalanceWorking) -> str:
-    """The balance equations, their elimination and the total of 1, as one would hand them in."""
+    """Write the balance equations and their solution, as a student would."""
     return "\n\n".join(_BalancePage(working).paragraphs())
 
 
@@ -108,25 +109,26 @@ class _BalancePage(_Page):
 
     def paragraphs(self) -> Iterator[str]:
         working, noun, home = self.working, self.noun, self._unknown(self.working.home)
-        closed, shares = [line.state for line in working.equations], working.values
+        closed, pi = [line.state for line in working.equations], working.values
         yield from self._preamble()
-        yield rf"**Unknowns.** Let $\pi_s$ be the long-run share of {self.step}s on {noun} $s$."
+        where = f"{'on' if self.game else 'in'} {noun} $s$"
+        yield rf"**Unknowns.** Let $\pi_s$ be the long-run proportion of time spent {where}."
         if transient := [state for state in self.names if state not in closed]:
-            yield f"It is 0 for {self._any_of(transient)}, which the chain leaves for good."
+            yield f"This proportion is 0 for {self._any_of(transient)}, which is transient."
         yield (
-            rf"**Write the balance equations,** $\pi = \pi P$. Each {noun}'s share is the sum of "
-            "what flows into it, which is a column of $P$."
+            rf"**Write the balance equations,** $\pi = \pi P$. The equation for a {noun} adds up "
+            f"all the ways to enter that {noun}, so it uses that {noun}'s column of $P$."
         )
         yield _aligned(map(self._equation, working.equations))
         yield (
             "**Drop one equation.** Each row of $P$ adds up to 1, so adding all the equations "
-            "gives the same on both sides, and any one follows from the rest. Drop the equation "
-            f"for ${home}$, and find every other share as a multiple of ${home}$."
+            "gives the same sum on both sides. So any one equation follows from the others. Drop "
+            f"the equation for ${home}$, and find every other unknown as a multiple of ${home}$."
         )
         if working.steps:
             yield ELIMINATE.format("")
             yield _aligned((self._elimination(*pair) for pair in working.steps), gap=14)
-        ratios = {state: shares[state] / shares[working.home] for state in closed}
+        ratios = {state: pi[state] / pi[working.home] for state in closed}
         multiples = {
             s: self._sum(Equation(s, Fraction(0), {working.home: ratios[s]})) for s in closed
         }
@@ -137,15 +139,15 @@ class _BalancePage(_Page):
                 f"{self._unknown(line.state)} &= {self._sum(line, others)} = {others[line.state]}"
                 for line in back
             )
-        yield "**Use the total of 1.**"
+        yield "**Use the fact that the proportions add up to 1.**"
         total = rf"1 &= \Big({_broken(list(map(latex, ratios.values())))}\Big)\,{home}"
-        yield _aligned([total, rf"\Rightarrow\ {home} &= {latex(shares[working.home])}"])
-        answers = (f"${self._unknown(state)} = {latex(shares[state])}$" for state in closed)
+        yield _aligned([total, rf"\Rightarrow\ {home} &= {latex(pi[working.home])}"])
+        answers = (f"${self._unknown(state)} = {latex(pi[state])}$" for state in closed)
         yield f"**Answer:** {', '.join(answers)}."
 
 
 class _FirstStepPage(_Page):
-    """The working for a mean, or for the chance of a visit."""
+    """The working for a mean, or for the probability of a visit."""
 
     working: Working
 
@@ -159,14 +161,15 @@ class _FirstStepPage(_Page):
         yield from self._preamble()
         yield self._unknowns()
         yield from self._cautions()
-        # Nothing leads back to the first few states, so on paper they are best left until last.
+        # If the chain never returns to the first few states, their equations need no elimination.
+        # On paper it is easiest to leave them until all the other values are known.
         last_of_all = list(takewhile(self._never_reentered, working.equations))
         steps = working.steps[: len(working.steps) - len(last_of_all)]
         if working.equations:
+            counted = f" The 1 counts the first {step} itself." if working.counts_turns else ""
             yield (
-                f"**Condition on the first {step}.** Each {self.noun} is weighted by the chance "
-                f"that a {step} ends there"
-                + (f", and the 1 counts that {step}." if working.counts_turns else ".")
+                f"**Condition on the first {step}.** Each {self.noun} is weighted by the "
+                f"probability that the first {step} ends there.{counted}"
             )
             yield _aligned(map(self._equation, working.equations))
         if steps:
@@ -182,13 +185,13 @@ class _FirstStepPage(_Page):
         known = [f"${self._unknown(s)} = {value}$" for s, value in working.known.items()]
         subject, is_in, A = ("piece", "rests on", "A") if self.game else ("chain", "reaches", "V")
         target = self._any_of(question.target)
-        goal = f"the {subject} {'first ' * working.counts_turns}{is_in} {target}"
         opening = f"**Unknowns.** Write $X_n$ for the {noun} after $n$ {self.step}s. Let"
         if working.counts_turns:
             return (
-                f"{opening} $L$ be the number of {self.step}s until {goal}, and "
-                rf"$t_s = E[L \mid X_0 = s]$ its mean from {noun} $s$. Only the {noun}s that can "
-                f"come up on the way need an unknown, and {', '.join(known)}."
+                f"{opening} $L$ be the number of {self.step}s until the {subject} first {is_in} "
+                rf"{target}, and let $t_s = E[L \mid X_0 = s]$ be its expected value from {noun} "
+                f"$s$. We know that {', '.join(known)}. We need an unknown for each other {noun} "
+                "that can be reached on the way."
             )
         when = (
             f"before it {is_in} {self._any_of(question.avoid)}"
@@ -196,9 +199,10 @@ class _FirstStepPage(_Page):
             else "at some time"
         )
         return (
-            rf"{opening} ${A}$ be the event that {goal} {when}, and $p_s = \Pr({A} \mid X_0 = s)$"
-            f" its chance from {noun} $s$. Where ${A}$ has already happened or no longer can, we "
-            f"know it: {', '.join(known)}."
+            f"{opening} ${A}$ be the event that the {subject} {is_in} {target} {when}, and let "
+            rf"$p_s = \Pr({A} \mid X_0 = s)$ be its probability from {noun} $s$. This probability "
+            f"is 1 where ${A}$ has already happened, and 0 where it can no longer happen. So "
+            f"{', '.join(known)}."
         )
 
     def _cautions(self) -> Iterator[str]:
@@ -207,14 +211,14 @@ class _FirstStepPage(_Page):
         if start in jumps:
             yield (
                 f"**Check the question:** the jump {start}→{jumps[start]} begins on square {start}."
-                " This working has the piece rest there and roll, without taking the jump."
+                " This working assumes that the piece rolls from there, without taking the jump."
             )
         if start not in self.question.can_reach_target:
-            why = (
+            why = "".join(
                 f" A piece that lands on {a} jumps on to {jumps[a]}." for a in jumps if a in goal
             )
             origin = self._any_of([start])
-            yield f"**No sequence of {self.step}s** from {origin} does it.{''.join(why)}"
+            yield f"**No sequence of {self.step}s** from {origin} makes this event happen.{why}"
 
     def _back_substitution(self, line: Equation) -> str:
         values = {s: latex(v) for s, v in (self.working.known | self.working.values).items()}
@@ -239,7 +243,7 @@ class _FirstStepPage(_Page):
 
 
 def latex(value: Fraction | int) -> str:
-    r"""A number, with a fraction stacked. One too long to read is written as a decimal.
+    r"""Write a number in LaTeX. A fraction that is too long to read becomes a decimal.
 
     >>> print(latex(Fraction(69, 8)), latex(Fraction(1, 3**20)))
     \frac{69}{8} 2.86797 \times 10^{-10}
@@ -248,19 +252,19 @@ def latex(value: Fraction | int) -> str:
 
 
 def _broken(terms: list[str]) -> str:
-    """A sum, over several lines if it is long."""
+    """Write a sum, over several lines if it is long."""
     rows = [terms[i : i + TERMS_A_LINE] for i in range(0, len(terms), TERMS_A_LINE)]
     return r" \\ &\quad + ".join(" + ".join(row) for row in rows)
 
 
 def _typeset(number: str) -> str:
-    """A written number in LaTeX, which stacks a fraction and spells out a power of ten."""
+    """Turn the text of a number, such as "1/4" or "1e-05", into LaTeX."""
     number = re.sub(r"(.+)/(.+)", r"\\frac{\1}{\2}", number)
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number)
 
 
 def _literal(text: str) -> str:
-    """Text that neither Markdown nor MathJax will act on: a code span, in enough backticks."""
+    """Put text in a code span, so that neither Markdown nor MathJax will act on it."""
     ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{ticks} {text} {ticks}"
 
