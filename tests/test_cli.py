@@ -3,6 +3,7 @@ import functools
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -155,6 +156,7 @@ def secrets():
     return found
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="only git knows what a clone holds")
 def test_no_route_gives_a_student_a_key():
     listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, encoding="utf-8")

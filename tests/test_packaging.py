@@ -25,6 +25,7 @@ STRAYS = [
 
 
 @pytest.mark.install
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="only git knows which files are ours")
 def test_the_wheel_holds_every_committed_file_and_no_stray(tmp_path):
     listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, encoding="utf-8")

@@ -17,6 +17,7 @@ from ipykernel.kernelspec import get_kernel_dict
 from packaging.requirements import Requirement
 
 from snakes_and_ladders.course import lab
+from tools.pin_newest import PIN
 
 ROOT = Path(__file__).parent.parent
 LAB = "snakes_and_ladders.course.lab"
@@ -187,8 +188,7 @@ def test_it_says_when_python_is_too_old(start, monkeypatch):
 def test_the_pins_are_the_dependencies_and_lie_in_their_ranges():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     ranges = {need.name: need.specifier for need in map(Requirement, project["dependencies"])}
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pins = [line.partition(";")[0].split("==") for line in lines if not line.startswith("#")]
+    pins = PIN.findall((ROOT / "requirements.txt").read_text(encoding="utf-8"))
     assert {name for name, _ in pins} == ranges.keys()
     assert all(version in ranges[name] for name, version in pins)
 

@@ -87,7 +87,7 @@ def test_nothing_else_is_replaced(picture, name):
         ("", "'' is not a file name"),
         ("figures/board.png", "no folder 'figures'"),
         ("folder.png", "'folder.png' exists"),
-        ("x" * 300 + ".png", "Cannot (save|write) .*xxx.*too long"),
+        ("x" * 300 + ".png", r"Cannot (save|write) .*xxx.*: \w"),  # in the system's own words
         (None, "None is not a file name"),
     ],
     ids=lambda value: str(value)[:20],

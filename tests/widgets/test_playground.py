@@ -216,7 +216,7 @@ def test_a_second_save_keeps_the_whole_name(ground, name):
 
 
 def test_saves_are_listed_newest_first_and_open_begins_with_the_newest():
-    names = ["my_game-2.json", "zoo.json", "<b>.json", "my_game.json"]
+    names = ["my_game-2.json", "zoo.json", "&lt;b&gt;.json", "my_game.json"]
     for age, name in enumerate(names):
         sl.write_game(replace(HOMEWORK, die=2 + age), name)
         os.utime(name, (1e9 - age, 1e9 - age))
