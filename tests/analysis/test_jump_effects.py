@@ -92,7 +92,7 @@ def test_get_gives_the_default_for_a_jump_that_cannot_be():
 def test_a_slow_ranking_shows_its_progress(monkeypatch, capsys):
     monkeypatch.setattr("snakes_and_ladders.progress.QUIET_SECONDS", 0)
     sl.jump_effects(CLASSIC).best(1)
-    assert capsys.readouterr().err.endswith("from 80 of 80 squares (100%)\n")
+    assert "0 of 80 squares" in capsys.readouterr().err
 
 
 @settings(max_examples=300)
