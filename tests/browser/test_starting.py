@@ -1,5 +1,7 @@
 """A kernel starts in silence, a run waits for it, and JupyterLab never starts as a deck."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from support.lab import KERNEL, NOTEBOOK, write_notebook
@@ -12,6 +14,14 @@ def test_a_kernel_starts_and_restarts_in_silence(lab, course):
     write_notebook(course / "mine.ipynb", "import time; time.sleep(1)")
     lab.open("mine").run().restart_and_run()
     assert lab.errors() == []
+
+
+def test_cells_still_run_if_the_courses_extension_fails_to_load(lab, course):
+    write_notebook(course / "mine.ipynb", "print(6 * 7)")
+    lab.page.route(re.compile("snakes-and-ladders/plugin.js"), lambda route: route.abort())
+    lab.open("mine").run()
+    expect(lab.page.locator(".jp-OutputArea-output")).to_have_text(["42"])
+    assert not lab.page.evaluate("jupyterapp.hasPlugin('snakes-and-ladders:run')")
 
 
 def test_a_busy_kernel_can_be_asked_for_its_widgets(lab, course):

@@ -1,8 +1,9 @@
-// What the course needs of JupyterLab and no setting gives. It needs no bundler: JupyterLab hands
-// its own modules to `init`, and asks `get` for the plugins.
+// The changes that the course needs in JupyterLab, and that no setting can make. There is no build
+// step: JupyterLab hands its own modules to `init`, and then asks `get` for the plugins.
 (globalThis._JUPYTERLAB ??= {})["snakes-and-ladders"] = (() => {
   const DECK = "@deathbeds/jupyterlab-deck:plugin";
-  const starting = new WeakMap(); // for each notebook, the wait that its cells share, in order
+  // For each notebook whose kernel is starting, one promise. Its cells all wait on it, in order.
+  const starting = new WeakMap();
   let shared;
 
   async function load(name) {
@@ -82,7 +83,10 @@
         "@jupyterlab/notebook",
       );
       const { saveInTurn } = await import("./saves.js");
-      await leaveDeckMode().catch(console.warn); // here, because no plugin has read a setting yet
+      // This must be done here, before any plugin has read its settings.
+      await leaveDeckMode().catch(console.warn);
+      // JupyterLab uses the executor that is registered last, which is this one. Its own is left
+      // enabled, so that cells still run if this file fails to load.
       const executor = {
         async runCell(options) {
           const needsKernel = options.cell.model.type === "code" && options.sessionContext;
