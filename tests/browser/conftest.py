@@ -1,14 +1,16 @@
 """A real JupyterLab on a copy of the notebooks, and a real Chromium to drive it."""
 
 import shutil
+import tempfile
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
 import pytest
-from support.lab import COURSE_LAB, PLAIN_LAB, Lab, jupyter_server
+from support.lab import COURSE_LAB, NOTEBOOK, PLAIN_LAB, Lab, jupyter_server, write_notebook
 
 ROOT = Path(__file__).parents[2]
+GAMES = "import snakes_and_ladders as sl; classic = sl.Game(sl.boards.CLASSIC)"
 LAUNCHERS = {
     "course": COURSE_LAB,
     "binder": [ROOT / "binder" / "start", *PLAIN_LAB],
@@ -60,3 +62,31 @@ def lab(window, server, launcher, course):
     lab.close()
     # A plain kernel complains as it starts, for the reason that course/lab.py gives.
     assert errors == [] or launcher == "plain"
+
+
+@pytest.fixture(scope="module")
+def shared_lab(window, server, served):
+    """One tab and one kernel for a whole file of tests, since they take seconds to start."""
+    folder = Path(tempfile.mkdtemp(dir=served))
+    write_notebook(folder / "mine.ipynb", "")
+    lab = Lab(window.new_page(), server("course"), folder.name).open("mine")
+    yield lab
+    lab.close()
+
+
+@pytest.fixture
+def show(shared_lab, tmp_path):
+    """Run some code in the shared tab, in an empty folder, and give the widget that it shows."""
+    lab, heard = shared_lab, len(shared_lab.errors())
+    lab.page.bring_to_front()
+    lab.execute(f"{GAMES}; import os; os.chdir({str(tmp_path)!r})")
+
+    def run(code):
+        lab.command("notebook:clear-all-cell-outputs")
+        cell = f"{NOTEBOOK}.model.cells.get(0).sharedModel"
+        lab.page.evaluate(f"code => {cell}.setSource(code)", code)
+        return lab.run().widget()
+
+    yield run
+    print(*lab.traffic, sep="\n")
+    assert lab.errors()[heard:] == []

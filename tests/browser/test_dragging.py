@@ -6,31 +6,22 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support.examples import CLASSIC
-from support.lab import NOTEBOOK, write_notebook
+from support.lab import NOTEBOOK, bring_into_view, write_notebook
 
 import snakes_and_ladders as sl
 
-GAMES = "import snakes_and_ladders as sl\nclassic = sl.Game(sl.boards.CLASSIC)\n"
-
-
-@pytest.fixture
-def show(lab, course):
-    def run(call):
-        write_notebook(course / "mine.ipynb", GAMES + call)
-        return lab.open("mine").run().widget()
-
-    return run
+PLAYGROUND = "import snakes_and_ladders as sl; sl.widgets.playground()"
 
 
 def test_mouse_finger_and_keyboard_make_the_same_changes(show):
     widget = show("sl.explore(classic)")
 
-    def by_pointer(move):
+    def by_pointer(move, tap):
         return [
             lambda: move(79, 62, 81),
             lambda: move(81, 82),
             lambda: move(79, 78),
-            lambda: (move(78), widget.click("Remove 78→82")),
+            lambda: (tap(78), widget.click("Remove 78→82")),
         ]
 
     keys = ["7 9 Enter ArrowUp ArrowLeft Enter", "Enter ArrowRight Enter"]
@@ -38,7 +29,9 @@ def test_mouse_finger_and_keyboard_make_the_same_changes(show):
     # 98→78 ends on 78 too, but a start lies on top of an end.
     results = ["71→91, 79→81, 80→100", "71→91, 79→82,", "71→91, 78→82,", "71→91, 80→100"]
     by_keyboard = [lambda each=each: widget.keys(each) for each in keys]
-    for changes in by_pointer(widget.drag), by_pointer(widget.swipe), by_keyboard:
+    by_mouse = by_pointer(widget.drag, widget.drag)
+    by_finger = by_pointer(widget.swipe, widget.tap)
+    for changes in by_mouse, by_finger, by_keyboard:
         for change, result in zip(changes, results, strict=True):
             change()
             widget.draws(result)
@@ -58,10 +51,9 @@ def test_mouse_finger_and_keyboard_make_the_same_changes(show):
     widget.draws("21→42, 28→84, 36→44, 51→67")
 
 
-def test_the_tint_is_jump_effects_and_follows_the_pointer_without_the_kernel(lab, show):
-    sent = []
-    lab.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
+def test_the_tint_is_jump_effects_and_follows_the_pointer_without_the_kernel(shared_lab, show):
     widget, effects = show("sl.explore(classic)"), sl.jump_effects(CLASSIC)
+    shared_lab.traffic.clear()
     widget.hold(79, 81)
     widget.says("The ladder 79→81 adds 2.743 turns, so a whole game takes 42.342.")
 
@@ -77,14 +69,15 @@ def test_the_tint_is_jump_effects_and_follows_the_pointer_without_the_kernel(lab
         widget.says(f"79→{b} ")
         bubble = widget.root.locator(".sl-bubble").inner_text()
         assert figure(bubble) == pytest.approx(effects[79, b], abs=0.00501)
-    actions = re.findall(rb'"action": ?"(\w+)"', b"".join(sent))
-    assert actions in ([b"grab"], [b"rest", b"grab"])  # nothing since the drag began
+    actions = re.findall(r"'action': '(\w+)'", " ".join(shared_lab.traffic))
+    assert actions in (["grab"], ["rest", "grab"])  # nothing since the drag began
     widget.mouse.move(5, 5)
     widget.mouse.up()  # off the board
     widget.draws("71→91, 80→100")
 
 
-def test_a_piece_moves_along_its_route_unless_motion_is_reduced(lab, show):
+def test_a_piece_moves_along_its_route_unless_motion_is_reduced(shared_lab, show):
+    lab = shared_lab
     widget = show("sl.widgets.race(sl.Game(classic.board, die=[0, 0, 0, 1]), [0, 12])")
     count = """const real = Element.prototype.animate; window.routes = [];
         Element.prototype.animate = function (...all) {
@@ -102,8 +95,9 @@ def test_a_piece_moves_along_its_route_unless_motion_is_reduced(lab, show):
     assert lab.page.evaluate("routes") == [route]
 
 
-def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, show, tmp_path):
-    widget = show("sl.widgets.playground()")
+def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, course, tmp_path):
+    write_notebook(course / "mine.ipynb", PLAYGROUND)
+    widget = lab.open("mine").run().widget()
     widget.click("Board")
     widget.type("Last square", "30")
     widget.box("Last square").press("Enter")
@@ -151,8 +145,8 @@ def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, show, tmp_p
         widget.shows("Mean: 39.598 turns")
 
 
-def test_keys_on_a_control_never_reach_jupyterlab(lab, show):
-    widget = show("sl.explore(classic)")
+def test_keys_on_a_control_never_reach_jupyterlab(shared_lab, show):
+    lab, widget = shared_lab, show("sl.explore(classic)")
     cells = f"() => {NOTEBOOK}.content.widgets.map(cell => cell.model.type)"
     before, reset = lab.page.evaluate(cells), widget.root.get_by_role("button", name="Reset")
     for control in widget.box("Overshoot"), widget.handle("Die faces"), reset, widget.board:
@@ -163,14 +157,44 @@ def test_keys_on_a_control_never_reach_jupyterlab(lab, show):
     widget.shows("Mean: ")
 
 
-def test_on_a_phone_the_result_is_real_text_under_the_board(lab, show):
-    widget = show("sl.widgets.playground()")
+def test_a_drag_goes_on_when_jupyterlab_takes_the_focus_for_the_cell(shared_lab, show):
+    widget = show("sl.explore(classic)")
+    widget.hold(79, 62)
+    expect(widget.board).to_be_focused()
+    shared_lab.page.evaluate(f"{NOTEBOOK}.content.activeCell.node.focus()")
+    widget.mouse.move(*widget.middle(81))
+    widget.mouse.up()
+    widget.draws("79→81")
+
+
+def test_a_squares_number_can_be_typed_slowly(show):
+    widget = show("sl.explore(classic)")
+    widget.keys("7")
+    minute_later = """pad => pad.dispatchEvent(Object.defineProperty(
+        new KeyboardEvent('keydown', {key: '9'}), 'timeStamp', {value: performance.now() + 6e4}))"""
+    widget.board.evaluate(minute_later)
+    widget.says("Square 79.")
+    widget.keys("3")  # there is no square 793, so this begins another number
+    widget.says("Square 3.")
+    widget.keys("Escape 5")
+    widget.says("Square 5.")
+
+
+def test_on_a_phone_a_swipe_only_scrolls_and_the_result_is_above_the_board(lab, course):
+    write_notebook(course / "mine.ipynb", PLAYGROUND)
+    widget = lab.open("mine").run().widget()
     lab.command("application:toggle-left-area")
     lab.page.set_viewport_size({"width": 390, "height": 800})
     expect(widget.root).to_have_css("width", re.compile(r"^[23]\d\d(\.|px)"))
     headline = widget.root.get_by_text("Mean: 39.598 turns").bounding_box()
-    board = widget.board.bounding_box()
-    assert headline["y"] >= board["y"] + board["height"] and headline["height"] > 20
+    assert headline["y"] < widget.board.bounding_box()["y"] and headline["height"] > 20
     assert widget.root.evaluate("panel => panel.scrollWidth <= panel.clientWidth + 1")
+
+    top = bring_into_view(widget.board).bounding_box()["y"]
+    widget.touch(26, 46, 66, 86)  # from the tail of the snake 48→26, up past its head
+    widget.says("A swipe scrolls the page")
+    lab.page.wait_for_function(
+        "top => document.querySelector('.sl-pad').getBoundingClientRect().y < top", arg=top
+    )
     widget.swipe(79, 62, 81)
-    widget.shows("Mean: 42.342 turns")
+    widget.shows("Mean: 42.342 turns")  # so 79→81 is the only change

@@ -53,35 +53,32 @@ def test_a_sanitized_export_runs_no_code(lab, course, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("launcher", "form"), [("course", "Printable"), ("plain", "Printable"), ("course", "HTML")]
+    ("launcher", "forms"), [("course", ["Printable", "HTML"]), ("plain", ["Printable"])]
 )
-def test_a_hand_in_arrives_whole(lab, course, form, tmp_path):
+def test_a_hand_in_arrives_whole(lab, course, forms, tmp_path):
     assert len(COMMENT) == 110
     write_notebook(course / "mine.ipynb", "\n".join(HOMEWORK), BOARD)
-    tab = lab.open("mine").restart_and_run().export(form, tmp_path)
-    text = printed(tab, tmp_path / "mine.pdf")
-    words = " ".join(text.split())
-    assert " ".join(HOMEWORK) in words and "(a) Mean turns to finish: 8.625" in words
-    assert form == "HTML" or COMMENT in text  # on one line, as it was written
+    lab.open("mine").restart_and_run()
+    for form in forms:
+        text = printed(lab.export(form, tmp_path), tmp_path / "mine.pdf")
+        words = " ".join(text.split())
+        assert " ".join(HOMEWORK) in words and "(a) Mean turns to finish: 8.625" in words
+        assert form == "HTML" or COMMENT in text  # on one line, as it was written
 
 
-@pytest.mark.parametrize("form", ["HTML", "Printable"])
-def test_an_export_shows_a_widget_as_the_reader_left_it(lab, form, tmp_path):
+def test_an_export_shows_a_widget_as_the_reader_left_it_even_after_a_reload(lab, tmp_path):
+    def exported(form):
+        still = lab.export(form, tmp_path).get_by_alt_text("A still picture")
+        expect(still).to_be_visible()
+        return still.get_attribute("alt")
+
     widget = lab.open("10_playground").run().widget()
     widget.drag(47, 72)
     widget.slide("Die faces", +2)
     expect(lab.page.get_by_alt_text("8-faced die")).to_be_attached()  # the still, which is hidden
-    still = lab.export(form, tmp_path).get_by_alt_text("A still picture")
-    expect(still).to_be_visible()
-    alt = still.get_attribute("alt")
-    assert "47→72" in alt and "8-faced die" in alt
+    for alt in map(exported, ["HTML", "Printable"]):
+        assert "47→72" in alt and "8-faced die" in alt
 
-
-def test_an_export_follows_a_widget_after_the_page_is_reloaded(lab, tmp_path):
-    lab.open("10_playground").run().widget().drag(47, 72)
-    expect(lab.page.get_by_alt_text("47→72")).to_be_attached()
-    lab.wait_for_autosave()
     lab.open("10_playground").widget().drag(23, 34)
     expect(lab.page.get_by_alt_text("23→34")).to_be_attached()
-    alt = lab.export("Printable", tmp_path).get_by_alt_text("A still picture").get_attribute("alt")
-    assert "47→72" in alt and "23→34" in alt
+    assert "47→72" in (alt := exported("Printable")) and "23→34" in alt

@@ -61,6 +61,8 @@ def check_the_layout(page, cells):
     for board in cells.and_(page.locator("[data-jpf-cell-tags*=beside]")).all():
         texts = [each.bounding_box() for each in cells.locator("p, h2").all()]
         assert all(t["x"] + t["width"] <= board.locator("img").bounding_box()["x"] for t in texts)
+    for entry in cells.locator("[data-table] text").all()[-1:]:
+        assert entry.bounding_box()["height"] >= 20
     classic = 'img[alt*="98→78"]:visible, .sl-picture svg[aria-label*="98→78"]'
     for board in cells.locator(classic).all():
         assert number_size(board.bounding_box()["width"]) >= 15
@@ -99,6 +101,7 @@ def click_every_control(lab, panel):
     for fold in panel.get_by_role("button", name="▸").all():
         fold.click()
         expect(panel.locator(".sl-fold:visible")).to_have_count(1)
+        check_the_layout(page, panel)
         clicked += 1
     controls = panel.locator(CONTROLS).count()
 

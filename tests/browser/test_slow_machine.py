@@ -3,7 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-from support.lab import unpacked, write_notebook
+from support.lab import Lab, unpacked, write_notebook
 
 EXPLORE = "import snakes_and_ladders as sl; sl.explore(sl.Game(sl.boards.CLASSIC))"
 #: anywidget loads a widget's script from a Blob. This makes the script wait until `release()`,
@@ -16,6 +16,11 @@ window.Blob = class extends Blob {
         super(options?.type === "text/javascript" ? [wait, ...parts] : parts, options);
     }
 };"""
+
+WATCH_FOR_DIALOGS = """
+new MutationObserver(() => {
+    for (const dialog of document.getElementsByClassName("jp-Dialog")) noteDialog(dialog.innerText);
+}).observe(document, { childList: true, subtree: true });"""
 
 
 class Wire:
@@ -34,6 +39,29 @@ class Wire:
             self._stages.add(content["comm_id"])
         if not (self.is_faulty and kind == "comm_msg" and content["comm_id"] in self._stages):
             browser.send(frame)
+
+
+def test_a_deck_runs_from_a_cold_start_on_a_slow_processor(browser, server, course):
+    """The browser has nothing cached, and Run All comes as soon as there is a cell to see."""
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as window:
+        lab = Lab(page := window.new_page(), server("course"), course.name)
+        dialogs = []
+        page.expose_function("noteDialog", lambda words: dialogs.append(words))
+        page.add_init_script(WATCH_FOR_DIALOGS)
+        lab.visit("slides/2_paradox")
+        page.get_by_role("heading", name="One more ladder").wait_for()
+        window.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        lab.choose("Run", "Run All Cells")
+
+        expect(page.locator(".sl-picture svg[role=img]")).to_have_count(2)
+        expect(page.get_by_alt_text("A still picture").filter(visible=True)).to_have_count(0)
+        lab.widget(0).drag(2, 7)  # in a cell that is not the active one
+        lab.widget(0).draws("2→7")
+        lab.widget(1).drag(81, 82)
+        lab.widget(1).shows("without 79→82")
+        lab.wait_for_autosave()
+        assert dialogs == [] and lab.errors() == []
+        lab.close()
 
 
 def test_a_widget_whose_script_is_late_keeps_its_still_and_then_works(lab, course):

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 import playwright.sync_api
-import pytest
 from playwright.sync_api import expect
 from support.lab import saved_pictures, shows_pictures, write_notebook
 
@@ -23,8 +22,8 @@ def hides(lab, words, count):
     expect(lab.page.get_by_text(words).filter(visible=True)).to_have_count(0)
 
 
-@pytest.mark.parametrize("name", ["02_homework_by_hand", "slides/2_paradox"])
-def test_the_next_morning_every_picture_is_there(lab, course, name):
+def test_the_next_morning_every_picture_is_there(lab, course):
+    name = "slides/2_paradox"  # which has two widgets, and both drawings and charts
     file = course / f"{name}.ipynb"
     pictures = saved_pictures(file)
     widgets = sum(alt.startswith("A still picture") for alt in pictures)

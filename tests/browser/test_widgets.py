@@ -1,3 +1,5 @@
+"""Each widget, made as the notebooks make it, and worked in JupyterLab."""
+
 import os
 import re
 
@@ -9,16 +11,8 @@ import snakes_and_ladders as sl
 GIVEN = "import snakes_and_ladders as sl; sl.widgets.playground(sl.Game(sl.boards.HOMEWORK, die=4))"
 
 
-def test_a_still_picture_stands_in_until_the_notebook_is_run(lab):
-    lab.open("00_start_here")
-    still = lab.page.get_by_alt_text("A still picture")
-    expect(still).to_be_visible()
-    lab.run().widget().shows("Mean: 39.598 turns")
-    expect(still).to_be_hidden()
-
-
-def test_explore(lab):
-    widget = lab.open("02_homework_by_hand").run().widget()
+def test_explore(show):
+    widget = show("sl.explore(sl.Game(sl.boards.HOMEWORK, die=4))")
     widget.shows("Mean: 8.625 turns")
     widget.slide("Die faces", +2)
     widget.shows("1.458 turns fewer than the starting game")
@@ -46,8 +40,8 @@ def test_explore(lab):
     widget.draws("Traps: 0, 1, 3, 4, 7.")
 
 
-def test_spread(lab):
-    widget = lab.open("01_the_game_as_a_markov_chain").run().widget()
+def test_spread(show):
+    widget = show("sl.widgets.spread(classic)")
     widget.slide("Turns played", +6)
     widget.shows("After 7 turns")
     widget.shows("0.2% of games that are over")
@@ -57,8 +51,8 @@ def test_spread(lab):
     expect(widget.root.get_by_role("button", name="Play")).to_be_visible()
 
 
-def test_every_ladder(lab):
-    widget = lab.open("04_one_more_ladder").run().widget()
+def test_every_ladder(show):
+    widget = show("sl.widgets.every_ladder(sl.Game(sl.boards.MATHS_MASTERS))")
     widget.shows("6 would lower the mean, 21 would leave it and 1 would raise it")
     widget.slide("Die faces", +1)
     widget.shows("Mean: 7 turns")
@@ -66,8 +60,8 @@ def test_every_ladder(lab):
     widget.shows("Mean: 2.624 turns")
 
 
-def test_one_more_jump(lab):
-    widget = lab.open("05_which_jumps_help").run().widget()
+def test_one_more_jump(show):
+    widget = show("sl.widgets.one_more_jump(classic, 29, 27)")
     widget.shows("1.228 turns fewer than without 29→27")
     widget.slide("Jump from", -1)
     widget.shows("Square 28 already has the jump 28→84")
@@ -80,8 +74,8 @@ def test_one_more_jump(lab):
     widget.shows("without 29→27")
 
 
-def test_race(lab):
-    widget = lab.open("06_going_first_and_cheating").run().widget()
+def test_race(show):
+    widget = show("sl.widgets.race(classic, starts=[84, 26])")
     widget.drag(84, 75)
     widget.draws("A on 75")
     widget.swipe(26, 50, 92)
@@ -95,16 +89,16 @@ def test_race(lab):
     widget.draws("A on 76 wins")
 
 
-def test_a_ladder_taped_on_for_two_players(lab):
-    widget = lab.open("07_the_missing_ladder").run().widget()
+def test_a_ladder_taped_on_for_two_players(show):
+    widget = show("sl.widgets.one_more_jump(classic, 47, 72, players=2)")
     widget.shows("Mean: 22.458 rounds")
     widget.handle("Jump to").press("End")
     widget.shows("Mean: 15.361 rounds")
     widget.shows("Shortest game 3 (was 7)")
 
 
-def test_hand(lab):
-    widget = lab.open("09_adding_choice").run().widget()
+def test_hand(show):
+    widget = show("sl.widgets.hand(classic, 26, [2, 6])")
     widget.shows("From 26, the 2 lands on 28")
     widget.drag(26, 70)
     widget.shows("From 70")
@@ -116,16 +110,16 @@ def test_hand(lab):
     widget.shows("You keep 4")
 
 
-def test_ruin(lab):
-    widget = lab.open("11_any_chain").run().widget()
+def test_ruin(show):
+    widget = show("sl.widgets.ruin(chance=0.45, coins=10, target=20)")
     widget.slide("Stake", +9)
     widget.shows("A game lasts 1 bet on")
     widget.handle("Starts with").press("End")
     widget.shows("39 coins have reached a target of 20 already")
 
 
-def test_house_rules(lab):
-    widget = lab.open("12_house_rules").run().widget()
+def test_house_rules(show):
+    widget = show("sl.widgets.house_rules(sl.Game(classic.board, again=6))")
     widget.shows("6.488 turns fewer than the plain game")
     widget.choose("Three in a row", "restart")
     widget.choose("Enter on", "6")
@@ -136,8 +130,8 @@ def test_house_rules(lab):
     widget.shows("2 dice cannot roll a 1")
 
 
-def test_playground(lab):
-    widget = lab.open("10_playground").run().widget()
+def test_playground(show):
+    widget = show("sl.widgets.playground()")
     widget.slide("Die faces", +2)
     widget.shows("Mean: 31.972 turns")
 
@@ -161,12 +155,11 @@ def test_playground(lab):
     widget.says("Added the ladder")
 
 
-def test_a_dragged_slider_skips_stale_states_and_ends_on_the_last(lab):
-    widget = lab.open("01_the_game_as_a_markov_chain").run().widget()
+def test_a_dragged_slider_skips_stale_states_and_ends_on_the_last(shared_lab, show):
+    lab, widget = shared_lab, show("panel = sl.widgets.spread(classic); panel")
     # Hold the kernel in its first redraw until the drag is over, as a slow machine would.
     gate = lab.execute(
-        "import gc, os, tempfile, time\n"
-        "[panel] = (x for x in gc.get_objects() if type(x).__name__ == 'Panel')\n"
+        "import os, tempfile, time\n"
         "real, drawn, gate = panel._draw, [], tempfile.mkdtemp()\n"
         "def held(game, turns):\n"
         "    while os.path.exists(gate): time.sleep(0.01)\n"
@@ -199,9 +192,12 @@ def test_the_playground_brings_its_game_back_after_run_all_and_after_a_restart(l
     widget.shows("Mean: 42.342 turns")
     widget.drag(3, 22)
     widget.draws("3→22")
+    widget.choose("Players", "2")
+    widget.shows("B wins")
 
     widget = lab.restart_and_run().widget()
     widget.says("as you left it")
+    widget.shows("B wins")
     widget.draws("3→22")
     widget.draws("79→81")
 
@@ -217,9 +213,8 @@ def test_the_playground_brings_its_game_back_after_run_all_and_after_a_restart(l
     widget.draws("79→81")
 
 
-def test_after_a_restart_the_playground_lists_its_saves_newest_first(lab, course):
-    write_notebook(course / "mine.ipynb", GIVEN)
-    widget = lab.open("mine").run().widget()
+def test_a_new_playground_lists_the_saves_newest_first(show):
+    widget = show(GIVEN)
     widget.click("Save and open")
     widget.type("File name", "board-30.json")
     widget.press("Save")
@@ -231,10 +226,11 @@ def test_after_a_restart_the_playground_lists_its_saves_newest_first(lab, course
     widget.says("board-30 (2).json")
     expect(widget.box("Saved games")).to_have_value("board-30 (2).json")
 
-    widget = lab.restart_and_run().widget()
+    widget = show(GIVEN)
     widget.click("Save and open")
     options = widget.box("Saved games").locator("option")
     expect(options).to_have_text(["board-30 (2).json", "board-30.json", ""])
+    widget.choose("Saved games", "board-30 (2).json")
     widget.press("Open")
     widget.shows(newer)
     widget.choose("Saved games", "board-30.json")

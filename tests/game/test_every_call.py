@@ -11,7 +11,7 @@ from support import naive_chains, reference_game
 from support.examples import HOMEWORK
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.widgets.files import as_python
+from snakes_and_ladders.widgets.saving import as_python
 from snakes_and_ladders.widgets.view import amount
 
 GAMES = [

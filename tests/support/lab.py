@@ -137,7 +137,7 @@ class Lab:
 
     def __init__(self, page, server, folder="."):
         self.page, (self.address, self.token), self.folder = page, server, folder
-        self._errors, self.traffic = [], deque(maxlen=40)
+        self._errors, self._exports, self.traffic = [], [], deque(maxlen=40)
         page.set_default_timeout(PATIENCE * 1000)
         # A callback's exception reaches no cell, so hear all that a kernel sends, from its start.
         page.on("websocket", self._listen)
@@ -215,6 +215,8 @@ class Lab:
         # The export opens a tab that lasts only until its download begins, and Playwright can miss
         # both. So note the address that JupyterLab opens, and fetch it with the browser's cookies.
         self.wait_for_autosave()  # or the export's own save might meet it
+        self.page.bring_to_front()
+        self.page.evaluate("window.exportAddress = null")
         self.page.evaluate("() => { window.open = address => { window.exportAddress = address } }")
         self.choose("File", "Save and Export Notebook As", form)
         if form == "HTML":
@@ -225,7 +227,7 @@ class Lab:
         reply = self.page.request.get(address, headers=referrer, timeout=PATIENCE * 1000)
         assert reply.ok and "attachment" in reply.headers["content-disposition"]
         (exported := folder / "exported.html").write_bytes(reply.body())
-        tab = self.page.context.new_page()
+        self._exports.append(tab := self.page.context.new_page())
         tab.route(re.compile("^https?:"), lambda route: route.abort())  # MathJax, from its CDN
         tab.goto(exported.as_uri())
         return tab
@@ -276,7 +278,7 @@ class Lab:
 
     def close(self):
         self.lose_kernel()
-        for page in self.page.context.pages:
+        for page in self.page, *self._exports:
             page.close()
 
 
@@ -287,7 +289,7 @@ class Widget:
         self.root, self.board, self.mouse = root, root.locator(".sl-pad"), root.page.mouse
 
     def handle(self, label):
-        return self.root.locator(".widget-slider", has_text=label).locator(".noUi-handle")
+        return self.root.get_by_role("slider", name=label)
 
     def slide(self, label, steps):
         for _ in range(abs(steps)):
@@ -325,11 +327,19 @@ class Widget:
         self.mouse.up()
 
     def swipe(self, *squares):
-        """The same with a finger. On one square, it is a tap."""
+        """Drag with a finger, which must first tap the square that it will drag from."""
+        self.tap(squares[0])
+        self.touch(*squares)
+
+    def tap(self, square):
+        bring_into_view(self.board)
+        self.root.page.touchscreen.tap(*self.middle(square))
+
+    def touch(self, *squares):
+        """Put a finger on the first square, slide it over the others, and lift it."""
         bring_into_view(self.board)
         screen = self.root.page.context.new_cdp_session(self.root.page)
-        for i, square in enumerate(squares):
-            x, y = self.middle(square)
+        for i, (x, y) in enumerate([self.middle(square) for square in squares]):
             touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
             screen.send("Input.dispatchTouchEvent", touch)
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

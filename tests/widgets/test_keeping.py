@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import tempfile
 from contextlib import chdir
@@ -15,8 +16,9 @@ from support.examples import CLASSIC, HOMEWORK, games
 from support.widget_driver import Reader, controls
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.widgets.files import KEPT, kept_games
+from snakes_and_ladders.widgets.keeping import KEPT, kept_games
 
+TAPE = "Where to tape a ladder"
 FAMILY = sl.Game(sl.Board(30, jumps={3: 22, 17: 4}), die=[1, 1, 2], again=3, overshoot="bounce")
 
 
@@ -46,7 +48,7 @@ def test_any_game_comes_back(game):
         assert opened().game == game
 
 
-def test_only_a_change_to_the_game_writes_anything():
+def test_looking_at_a_given_game_writes_nothing():
     ground = opened(HOMEWORK)
     ground["Players"], ground["Show"] = 2, "A game in play"
     ground.click("Roll")
@@ -73,6 +75,44 @@ def test_a_given_game_opens_as_given_with_the_earlier_one_a_click_away():
     assert ground.game == FAMILY and kept_games() == [edited, FAMILY]
 
 
+@pytest.mark.parametrize("left", [CLASSIC, FAMILY])
+def test_editing_a_given_game_does_not_change_what_the_playground_reopens_on(left):
+    built(left)
+    ground = Reader(sl.widgets.playground(HOMEWORK, players=2, show=TAPE))
+    ground.click("Add it")
+    assert (again := opened()).game == left and again["Players"].value == 1
+    again.click("Your last game")
+    assert again.game == ground.game != HOMEWORK
+
+
+def test_the_players_the_view_and_its_limits_come_back_unless_others_are_given():
+    ground = built(FAMILY)
+    ground["Players"], ground["Show"], ground["Climbs at most"] = 2, TAPE, 5
+    again = opened()
+    assert (again.words, again["Players"].value) == (ground.words, 2)
+    assert "as you left it" in again.note
+    other = Reader(sl.widgets.playground(players=1))
+    assert (other.game, other["Players"].value, other["Show"].value) == (FAMILY, 1, TAPE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'"players": 2', b'"players": 0'), (b"}}", b""), (b'"game"', b'"gone"')]
+)
+def test_a_damaged_bookmark_loses_no_game(old, new):
+    built(FAMILY)["Players"] = 2
+    Path(KEPT).write_bytes(Path(KEPT).read_bytes().replace(old, new))
+    assert (ground := opened()).game == FAMILY and ground["Players"].value == 1
+
+
+def test_the_games_that_release_f58eadb_kept_still_open():
+    shutil.copy(Path(__file__).with_name("kept_by_f58eadb.txt"), KEPT)
+    opened(HOMEWORK).drop("new 1", 6)
+    ground = opened()
+    assert ground.game == replace(FAMILY, die=[1, "1/2", 2])
+    ground["Board"] = "Earlier (1): Classic with 47→72"
+    assert ground.game == sl.Game(CLASSIC.board.with_jump(47, 72))
+
+
 def test_a_run_of_edits_is_one_game():
     ground = opened()
     for faces in 5, 6, 7, 8:
@@ -96,7 +136,7 @@ def test_a_run_of_edits_is_one_game():
 def test_a_board_that_was_replaced_is_still_in_the_menu(replacing):
     replacing(ground := built(FAMILY))
     ground["Die faces"] = 5
-    (ground := opened())["Board"] = "Built earlier (1)"
+    (ground := opened())["Board"] = f"Earlier (1): 30 squares with 3→22, 17→4; {FAMILY.rules}"
     assert ground.game == FAMILY
 
 
@@ -105,8 +145,8 @@ def test_two_playgrounds_each_keep_the_game_that_was_built_in_them():
     for faces in 4, 5:
         one["Die faces"], other["Die faces"] = faces, faces + 4
     again = opened()
-    for name, faces in ("Built earlier (1)", 5), ("Built earlier (2)", 9):
-        again["Board"] = name
+    for number, faces in (1, 5), (2, 9):
+        again["Board"] = name = f"Earlier ({number}): Classic; {faces}-faced die, overshoot: stay"
         assert again.game == replace(CLASSIC, die=faces) and again["Board"].value == name
 
 

@@ -138,6 +138,15 @@ def test_the_script_is_linted_and_formatted(task, monkeypatch, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.parametrize(
+    ("chance", "written"), [(0.45, "0.1185"), (0.26, "0.00002867"), (0.01, "1.106 × 10⁻²⁰")]
+)
+def test_a_small_probability_is_written_as_a_textbook_would(chance, written):
+    """From 10 coins, the probability of reaching 20 is 1 / (1 + (q/p)¹⁰)."""
+    reader = Reader(sl.widgets.ruin(chance=chance, coins=10, target=20))
+    assert f"Reaches 20 with probability {written} " in reader.words
+
+
 def test_a_race_that_may_have_no_winner_says_how_often():
     # A 1 wins at once. A 2 leads to square 2, where both faces come straight back.
     reader = Reader(sl.widgets.playground(sl.Game(sl.Board(5, jumps={1: 5, 3: 2, 4: 2}), die=2)))

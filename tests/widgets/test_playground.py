@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 import ipywidgets
 import pytest
-import traitlets
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.examples import CLASSIC, HOMEWORK, MASTERS, TRAPPED, games
@@ -16,7 +15,7 @@ from support.widget_driver import Reader, controls
 from traitlets import Bunch
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.widgets.files import KEPT
+from snakes_and_ladders.widgets.keeping import KEPT
 
 playground = import_module("snakes_and_ladders.widgets.playground")
 VERSION_1 = Path(__file__).parents[1] / "files" / "version_1.json"
@@ -73,7 +72,7 @@ def test_a_smaller_board_keeps_the_jumps_that_fit_and_names_the_rest(ground):
 
 def test_nonsense_stays_in_its_box(ground):
     ground["All jumps"], ground["Die weights"] = "2->7, <i>", "1 1/0"
-    assert "is no weight" in ground.note
+    assert "is not a weight" in ground.note
     ground["Overshoot"] = "win"
     assert (ground["All jumps"].value, ground["Die weights"].value) == ("2->7, <i>", "1 1/0")
     ground["Die weights"] = "0 0"
@@ -215,8 +214,8 @@ def test_a_second_save_keeps_the_whole_name(ground, name):
     assert ground["Saved games"].value == "board-30 (2).json"
 
 
-def test_saves_are_listed_newest_first_and_open_begins_with_the_newest():
-    names = ["my_game-2.json", "zoo.json", "&lt;b&gt;.json", "my_game.json"]
+def test_saves_are_listed_newest_first():
+    names = ["my_game-2.json", "zoo.json", "&lt;b&gt;.json", "a.json"]
     for age, name in enumerate(names):
         sl.write_game(replace(HOMEWORK, die=2 + age), name)
         os.utime(name, (1e9 - age, 1e9 - age))
@@ -225,7 +224,10 @@ def test_saves_are_listed_newest_first_and_open_begins_with_the_newest():
     ground = Reader(sl.widgets.playground())
     assert ground["Saved games"].options == (*names, "")
     ground.click("Open")
-    assert ground.game == replace(HOMEWORK, die=2)
+    assert "Choose a game" in ground.note
+    ground["Saved games"] = "&lt;b&gt;.json"
+    ground.click("Open")
+    assert ground.game == replace(HOMEWORK, die=4)
     Path("board.csv").write_text("3,8")
     ground["File name"] = "board.csv"
     ground.click("Open")
@@ -233,9 +235,9 @@ def test_saves_are_listed_newest_first_and_open_begins_with_the_newest():
 
 
 def test_a_download_can_be_uploaded_and_its_name_stays_text(ground):
-    ground["Board"], ground["File name"] = "Homework", '../"><b>.txt'
+    ground["Board"], ground["File name"] = "Homework", "../\"><b>&'.json"
     link = markup(ground, "<a")
-    assert 'download="&quot;&gt;&lt;b&gt;.json"' in link
+    assert 'download="b-&amp;&#x27;.json"' in link
     ground.click("Reset")
     upload(ground, "game.json", unquote(re.search('stream,(.*?)"', link)[1]).encode())
     assert ground.game == HOMEWORK
@@ -252,9 +254,34 @@ def test_a_wrong_file_changes_nothing(ground):
     upload(ground, "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     assert ground.game == CLASSIC and "photo.png" in ground.note and "\\x" not in ground.note
     ground["File name"] = "no/such/folder.json"
-    for label, why in ("Open", "no such file"), ("Save", "no folder"):
-        ground.click(label)
-        assert why in ground.note
+    ground.click("Open")
+    assert "no such file" in ground.note
+
+
+@pytest.mark.parametrize(
+    ("typed", "file"), [("../up", "up.json"), ("Ana/Tom 12/31", "Ana-Tom 12-31.json")]
+)
+def test_any_name_is_saved_in_this_folder_and_opens_again(ground, typed, file):
+    ground["Board"], ground["File name"] = "Homework", typed
+    assert f'download="{file}"' in markup(ground, "<a")
+    ground.click("Save")
+    assert f"Saved as '{file}'" in ground.note and ground["Saved games"].options == (file, "")
+    ground.click("Reset")
+    ground["File name"] = typed
+    ground.click("Open")
+    assert ground.game == HOMEWORK
+
+
+def test_save_never_suggests_the_name_of_an_unrelated_game():
+    sl.write_game(HOMEWORK, "Ana.json")
+    assert (ground := Reader(sl.widgets.playground()))["File name"].value == "my_game.json"
+    ground["Board"] = "Homework"
+    ground.drop("end 2", 6)
+    assert ground["File name"].value == "Ana.json"
+    ground["Board"] = "Maths Masters"
+    assert ground["File name"].value == "my_game.json"
+    ground["File name"], ground["Board"] = "Tom", "Classic"
+    assert ground["File name"].value == "Tom"
 
 
 def test_the_views(ground):
@@ -303,7 +330,7 @@ def test_a_board_too_large_to_price_still_opens_and_is_pointed_to_jump_effects()
 def test_an_endless_game_is_offered_a_cure():
     ground = Reader(sl.widgets.playground(TRAPPED))
     ground["Show"] = playground.EACH
-    assert "Removing any one of 4→2, 5→3 would cure it" in ground.words
+    assert "Removing any one of 4→2, 5→3 would end every game" in ground.words
 
 
 def test_progress_shows_in_the_widget_while_ladders_are_priced():
@@ -315,15 +342,7 @@ def test_progress_shows_in_the_widget_while_ladders_are_priced():
     assert len(shares) > 1 and shares == sorted(set(shares)) and ground.note == ""
 
 
-def test_an_upload_on_colab(monkeypatch):
-    class Upload7(ipywidgets.Button):
-        """As in ipywidgets 7, where the value is read-only, and a dict by the file's name."""
-
-        accept, value = traitlets.Unicode(), traitlets.Dict(read_only=True)
-
-    monkeypatch.setattr(ipywidgets, "FileUpload", Upload7)
-    ground = Reader(sl.widgets.playground())
-    for _ in range(2):
-        ground["Upload"].set_trait("value", {"mine.csv": {"metadata": {}, "content": b"2,7"}})
-        assert ground.game.board.jumps == {2: 7}
-        ground.click("Reset")
+@pytest.mark.parametrize(("version", "display"), [("7.7.1", "none"), ("8.1.9", "")])
+def test_upload_is_hidden_on_colab_where_it_could_do_nothing(monkeypatch, version, display):
+    monkeypatch.setattr(ipywidgets, "__version__", version)
+    assert Reader(sl.widgets.playground())["Upload"].layout.display == display

@@ -1,6 +1,6 @@
 """The controls that several widgets share: their arrangement, Undo and Play, and a game's rules.
 
-Each shows part of a panel's state, and changes it. Their sizes are in stage.css.
+Each control shows part of a panel's state, and changes it. Their sizes are in stage.css.
 """
 
 import math
@@ -33,7 +33,8 @@ def row(*controls: w.Widget) -> w.HBox:
 def reveal(wanted: bool, *controls: w.Widget) -> None:
     """Show or hide some controls."""
     for control in controls:
-        control.layout.display = "" if wanted else "none"  # Pyodide would not send a None
+        # None would mean the same as "", but Python in a browser does not send it to the page.
+        control.layout.display = "" if wanted else "none"
 
 
 def folds(groups: dict[str, list[w.Widget]]) -> tuple[w.HBox, w.VBox]:
@@ -49,7 +50,7 @@ def folds(groups: dict[str, list[w.Widget]]) -> tuple[w.HBox, w.VBox]:
     for name, control in buttons.items():
         control.on_click(lambda _, name=name: unfold(name))
     unfold("")
-    return row(*buttons.values()), w.VBox(list(boxes.values()))
+    return row(*buttons.values()), w.VBox(list(boxes.values())).add_class("sl-folds")
 
 
 def field(label: str, example: str) -> w.Text:
@@ -57,7 +58,7 @@ def field(label: str, example: str) -> w.Text:
     return w.Text(description=label, placeholder=example, continuous_update=False)
 
 
-# Moving through time
+# Undo and Play
 
 
 def undoing(panel: Panel) -> w.HBox:
@@ -83,7 +84,8 @@ def play_button(panel: Panel, begin: Callable[[], None], advance: Callable[[], b
             begin()
 
     def tick(count: int) -> None:
-        if stage.running and count == stage.note["count"]:  # each copy on the page sends its own
+        # Each copy of the widget on the page sends a tick. Only the first has the latest count.
+        if stage.running and count == stage.note["count"]:
             stage.running = advance()
 
     control = panel.button("Play", toggle)
@@ -98,7 +100,7 @@ def play_button(panel: Panel, begin: Callable[[], None], advance: Callable[[], b
 
 
 def faces(panel: Panel) -> w.IntSlider:
-    """The number of faces. A biased die keeps its weights, and a new face gets the commonest."""
+    """Make a slider for the number of faces. On a biased die, new ones get the commonest weight."""
 
     def resize(count: int) -> None:
         weights = _wanted(panel)["weights"]
@@ -111,15 +113,16 @@ def faces(panel: Panel) -> w.IntSlider:
 
 
 def weights(panel: Panel) -> w.Text:
-    """A weight for each face. With none, the die is fair."""
+    """Make a box for the weight of each face. If the box is empty, the die is fair."""
 
     def weigh(text: str) -> None:
         text = text.strip("[](), ")
-        # Beside spaces, a comma inside a word may be a decimal point, so it parts no faces.
+        # In "0,5 1,5" the commas may be decimal points. So if the text has any spaces, only a
+        # comma beside a space separates two weights.
         words = re.sub(r", | ," if len(text.split()) > 1 else ",", " ", text).split()
         for word in words:
             if parse_number(word) is None:
-                raise Refusal(f"{short_repr(word)} is no weight. Write them like 1 0.5 1/3.")
+                raise Refusal(f"{short_repr(word)} is not a weight. Write weights like 1 0.5 1/3.")
         die = parse_die(words) if words else ()
         change_rules(panel, weights=die, die=die or _wanted(panel)["faces"])
 
@@ -160,7 +163,7 @@ def house_menus(panel: Panel) -> list[w.Dropdown]:
 
 
 def _rule(panel: Panel, control: w.Dropdown, name: str) -> w.Dropdown:
-    """Wire a menu to a rule. A menu takes None for no choice, so "" stands in for that."""
+    """Connect a menu to a rule. To a menu, None means no choice, so "" stands in for None."""
 
     def read() -> Any:
         return "" if (value := getattr(panel.game, name)) is None else value
@@ -194,7 +197,10 @@ def _wanted(panel: Panel) -> dict[str, Any]:
 
 
 def _open_ended(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
-    """Write the lowest roll as 0 and the highest as infinity, which stay so with any dice."""
+    """Write the lowest roll as 0 and the highest as infinity.
+
+    `_fitted` turns these into the lowest and highest rolls of whatever dice are chosen later.
+    """
     ends = {game.dice: 0, game.dice * game.faces: math.inf}
     about_rolls = rules.keys() & {"again", "enter"}
     return rules | {name: [ends.get(roll, roll) for roll in rules[name]] for name in about_rolls}
@@ -206,6 +212,6 @@ def _fitted(game: Game, wanted: dict[str, Any]) -> Game:
     low, high = plain.dice, plain.dice * plain.faces
     again, enter = ({min(max(low, r), high) for r in wanted[name]} for name in ("again", "enter"))
     if again and again.issuperset(plain.rolls):
-        raise Refusal("Then every roll would earn another, so no turn would end.")
+        raise Refusal("With those rules every roll would earn another, so no turn would end.")
     third = wanted["three_in_a_row"] if again else None
     return replace(plain, again=again, enter=enter, three_in_a_row=third)

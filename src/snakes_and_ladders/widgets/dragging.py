@@ -2,7 +2,8 @@
 
 A *grip* names what is held: "new 5" draws a jump from 5, "start 5" and "end 5" move one end of the
 jump that begins there, and "piece 0" moves the first seat's piece. The *pad* is a clear sheet over
-the board that holds the grips, so stage.js, which reads it, knows no geometry and does no sums.
+the board that holds the grips, so stage.js needs to know nothing about the board's layout.
+A drag's *prices* say what a drop on each square would do to the mean length of the game.
 """
 
 import math
@@ -44,21 +45,21 @@ class Dragging:
         return dict(self.panel.game.board.jumps)
 
     def pieces(self) -> list[int]:
-        """The pieces that can."""
+        """The squares of the pieces that can be taken hold of."""
         return list(self.panel.view.marks.get("pieces", []))
 
     def without(self, held: int | None) -> Game:
-        """The game that a dragged jump is added to, when the jump on `held` is in the hand."""
+        """The game without the jump that is being dragged, which starts on the square `held`."""
         game = self.panel.game
         return game if held is None else replace(game, board=game.board.without_jump(held))
 
     def place(self, game: Game, a: int, b: int) -> None:
-        """Add a dragged jump to that game."""
+        """Change to this game with the dropped jump, from `a` to `b`, added to it."""
         self.panel.change(game=replace(game, board=game.board.with_jump(a, b)))
 
     def _lay_pad(self) -> None:
         pieces = self.pieces()
-        hint = "Drag a piece. " * bool(pieces) + self.hint
+        hint = f"Drag a piece. {self.hint}" if pieces else self.hint
         markup = pad(self.panel.game.board, Jumps(self.movable()), tuple(pieces))
         self.panel.stage.pad = {
             "markup": markup,
@@ -68,7 +69,7 @@ class Dragging:
         }
 
     def _held(self, grip: str, square: int | None) -> tuple[Game, Any, Any]:
-        """The game under a held jump, and the jump's two ends if the hand is on `square`."""
+        """Give the game without the held jump, and that jump's ends if it drops on `square`."""
         kind, a = grip.split()[0], int(grip.split()[1])
         if kind == "new":
             return self.without(None), a, square
@@ -79,7 +80,7 @@ class Dragging:
         return self.without(a), a, square
 
     def _grab(self, grip: str) -> None:
-        """Price every square at once, so that moving the pointer needs no more from the kernel."""
+        """Send the prices of all the squares, so that the drag needs no more from the kernel."""
         answer: dict[str, Any] = {}
         try:
             if not grip.startswith("piece"):
@@ -113,7 +114,10 @@ def editable(panel: Panel) -> Panel:
 
 
 def typed_jump(panel: Panel) -> w.HBox:
-    """A box for a new jump. Going to its button leaves the box, which may have added it already."""
+    """Make a box in which to type a new jump, and a button that adds it.
+
+    Leaving the box adds the jump too, and empties the box. So the button may find nothing to add.
+    """
     box = field("New jump", "like 3->6")
 
     def add() -> None:
@@ -129,7 +133,10 @@ def typed_jump(panel: Panel) -> w.HBox:
 
 
 def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, Any]:
-    """For a jump with one end unknown: the board painted with its worth, and words for each end."""
+    """Work out what a jump does to the mean, for each place of the end that is given as None.
+
+    The result has the board with those changes painted on it, and a label and a sentence for each.
+    """
     effects, length = effects_of(game, players), length_of(game, players)
     jumps = {s: (s if a is None else a, s if b is None else b) for s in game.board.squares}
     jumps = {square: jump for square, jump in jumps.items() if jump in effects}
@@ -138,9 +145,10 @@ def prices(game: Game, players: int, a: int | None, b: int | None) -> dict[str, 
         raise Refusal(f"No new jump can begin on square {a}.")
     words = {}
     for square, change in changes.items():
-        then = f", so a whole game takes {amount(length.mean + change)}" * (change < math.inf)
-        sentence = f"{worth(*jumps[square], change, length.unit)}{then}."
-        words[square] = [label(change, "+.2f"), sentence]
+        sentence = worth(*jumps[square], change, length.unit)
+        if change < math.inf:
+            sentence += f", so a whole game takes {amount(length.mean + change)}"
+        words[square] = [label(change, "+.2f"), f"{sentence}."]
     return {"board": board_alone(game, values=changes, form="+.1f").svg, "squares": words}
 
 
@@ -153,9 +161,10 @@ def pad(board: Board, jumps: Jumps, pieces: tuple[int, ...]) -> str:
         at, also = layout.middle(square), ""
         if name.startswith("end"):
             also = " For a new jump, drag from a corner of the square, or press N."
-        ring = svg.disc(at, 22, "none", stroke=svg.GREY, stroke_width=2) * (square != anchor)
         data |= {"data_hint": f"Drag {what}.{also}", "data_keys": f"Enter picks up {what}.{also}"}
-        shape = svg.disc(at, 30, "none") + ring
+        shape = svg.disc(at, 30, "none")
+        if square != anchor:  # a jump's end gets a visible ring, which a piece does not need
+            shape += svg.disc(at, 22, "none", stroke=svg.GREY, stroke_width=2)
         return svg.tag("g", shape, data_grip=name, data_on=square, data_anchor=anchor, **data)
 
     # What comes later lies on top, so a piece is taken first, then a jump's start, then an end.
@@ -177,7 +186,7 @@ def _squares(start: int, last: int) -> str:
     layout, boxes = layout_for(start, last), []
     at = {corner: square for square, corner in layout.corners.items()}
     for square, corner in layout.corners.items():
-        # The start's pad stands a little apart from the grid, so it is joined on by number.
+        # The start square may be drawn apart from the grid, so it is linked to the next by number.
         beside = {"right": start + 1} if square == start else {}
         beside |= {"left": start} if square == start + 1 else {}
         beside |= {key: at[corner + way] for key, way in ARROWS.items() if corner + way in at}

@@ -83,13 +83,15 @@ def house_rules(game: Game) -> Panel:
 
 
 def length_view(game: Game, players: int, first: Game) -> View:
-    """The mean, beside that of the `first` game, the spread and the distribution, and who wins."""
+    """Show a game's length and who wins, and compare its mean with that of the `first` game."""
     length = length_of(game, players)
     if length.mean == math.inf:
         remarks = [endless(game)]
     else:
         spread = amount(math.sqrt(length.variance))
-        shortest = amount(length.shortest, length.unit) + ", with extra rolls" * bool(game.again)
+        shortest = amount(length.shortest, length.unit)
+        if game.again:
+            shortest += ", with extra rolls"
         remarks = [f"Standard deviation {spread}. The shortest game is {shortest}."]
         if game != first:
             name = "the classic game" if first == Game(CLASSIC) else "the starting game"
@@ -97,8 +99,9 @@ def length_view(game: Game, players: int, first: Game) -> View:
     if players > 1:
         chances = race_of(game, players).win_probabilities()
         wins = comma_list([f"{seat_letter(s)} wins {p:.2%}" for s, p in enumerate(chances)], 6)
-        stuck = f" Nobody wins the other {max(0, 1 - sum(chances)):.2%}."
-        remarks.append(f"{wins}." + stuck * (length.mean == math.inf))
+        if length.mean == math.inf:
+            wins += f". Nobody wins the other {max(0, 1 - sum(chances)):.2%}"
+        remarks.append(f"{wins}.")
     return View(game, mean_of(length), remarks, [distribution(length)])
 
 
@@ -125,7 +128,7 @@ def spread(game: Game) -> Panel:
 
 
 def spreading(panel: Panel, most: int) -> w.HBox:
-    """The number of turns played, and a button that makes it count up by itself."""
+    """Make a slider for the number of turns played, and a button that moves it up by itself."""
 
     def begin() -> None:
         panel.change(gesture="turns", turns=panel.state["turns"] % most)

@@ -22,10 +22,12 @@ from .dragging import Dragging, editable
 from .panel import Panel
 from .view import WIDTH, View, amount, comparison, effects_of, endless, length_of, mean_of, worth
 
-MOST_REMOVED = 30_000  # jumps × squares, since each jump may need a solve of its own
-
-MOST_TABULATED = 13  # squares
-PRICING = 0.8  # of the wait for the best ladders; the rest is finding each one's quickest win
+# The limit on jumps × squares for showing what each jump does. Each may need a solve of its own.
+MOST_REMOVED = 30_000
+MOST_TABULATED = 13  # the most squares that the table of ladders has room for
+# The part of the search for the best ladders that is spent on their means, for reporting progress.
+# The rest is spent on finding each ladder's quickest win.
+PRICING = 0.8
 
 
 # One more jump
@@ -82,8 +84,8 @@ class DraggingOne(Dragging):
 
     def place(self, game: Game, a: int, b: int) -> None:
         if a in game.board.jumps:
-            raise Refusal(f"Square {a} has a jump of its own. Begin on another.")
-        game.board.with_jump(a, b)
+            raise Refusal(f"Square {a} has a jump of its own. Begin on another square.")
+        game.board.with_jump(a, b)  # which refuses a jump that is not allowed
         self.panel.change(source=a, target=b)
 
 
@@ -94,9 +96,11 @@ def one_jump_view(game: Game, source: int, target: int, players: int) -> View:
     changed = replace(game, board=game.board.with_jump(source, target))
     now, before = length_of(changed, players), length_of(game, players)
     if players == 1:
-        known = {} if game.traps() else before.passages[0].turns_left  # where pieces already rest
+        # The solved game has the expected turns only from the squares where a piece can rest.
+        known = {} if game.traps() else before.passages[0].turns_left
         left = [known.get(s) or Chain(game).expected_turns(start=s) for s in (source, target)]
-        detail = f"Old turns left: {amount(left[0])} on {source}, {amount(left[1])} on {target}."
+        ends = f"{amount(left[0])} on {source}, {amount(left[1])} on {target}"
+        detail = f"Turns left without it: {ends}."
     else:
         spread = [amount(round(math.sqrt(length.variance), 1)) for length in (now, before)]
         detail = (
@@ -171,7 +175,8 @@ def ladder_grid(changes: dict[tuple[int, int], float]) -> Picture:
         parts.append(svg.box(at - cell / 2, cell, signed_shade(change / largest), stroke=PALE))
         parts.append(svg.text(words, at, min(15, cell.real / 3.2), fill=INK if change else GREY))
     alt = "A table of each ladder's change to the mean"
-    return Picture("".join(parts), WIDTH, 40 + cell.imag * len(rows), alt)
+    table = svg.tag("g", "".join(parts), data_table="ladders")  # stage.css enlarges it
+    return Picture(table, WIDTH, 40 + cell.imag * len(rows), alt)
 
 
 # The playground's views
@@ -180,19 +185,18 @@ def ladder_grid(changes: dict[tuple[int, int], float]) -> Picture:
 def taping_view(
     game: Game, players: int, longest: int, fewest: int, report: Callable[[float], None]
 ) -> View:
-    """Where to tape on a ladder. It can take seconds, so `report` is told the share done."""
+    """Show where to tape on a ladder. It can take seconds, so `report` is told the part done."""
     ladders, length = best_ladders(game, players, longest, fewest, report), length_of(game, players)
     if not ladders:
-        return View(game, "No ladder helps", ["None within those two limits, at any rate."])
+        return View(game, "No ladder helps", ["No ladder within those two limits lowers the mean."])
     a, b, change = ladders[0]
     after = amount(length.mean + change, length.unit)
     remarks = [f"The mean would fall from {amount(length.mean)} to {after}."]
     remarks += [worth(*ladder, length.unit) + "." for ladder in ladders]
     quickest = game.fewest_rolls()
-    early = " That is under the limit already, so no ladder here shortens it." * (quickest < fewest)
-    remarks.append(
-        f"With no new ladder, the quickest win takes {amount(quickest, 'rolls')}.{early}"
-    )
+    remarks.append(f"With no new ladder, the quickest win takes {amount(quickest, 'rolls')}.")
+    if quickest < fewest:
+        remarks[-1] += " That is already under your limit, so no ladder listed makes it quicker."
     return View(game, f"Tape a ladder from {a} to {b}", remarks, [], {"proposed": {a: b}})
 
 
@@ -205,7 +209,8 @@ def best_ladders(
 ) -> list[tuple[int, int, float]]:
     """The five ladders that save most, of those that climb no more than `longest` squares.
 
-    None may bring the quickest win below `fewest` rolls, or lower still if it is below already.
+    No ladder may allow a win in fewer than `fewest` rolls. If the game can already be won in fewer,
+    then no ladder may make the quickest win any quicker.
     """
     effects, board = effects_of(game, players), game.board
     feet = [a for a in board.squares[1:-1] if a not in board.jumps]
@@ -224,7 +229,7 @@ def best_ladders(
 
 
 def _won_within(game: Game, rolls: float) -> bool:
-    """Whether so many rolls can win. This stops there, so is quicker than `fewest_rolls`."""
+    """Whether the game can be won in so many rolls. The search stops there, to save time."""
     start, finish = TurnState(game.board.start), TurnState(game.board.last)
     return finish in search([start], lambda s: [game.step(s, r).after for r in game.rolls], rolls)
 
@@ -234,13 +239,13 @@ def contributions_view(game: Game) -> View:
     board, mean = game.board, float(length_of(game).mean)
     if len(board.jumps) * len(board.squares) > MOST_REMOVED:
         raise Refusal(
-            f"Pricing {len(board.jumps)} jumps on {board.last} squares is too slow for a widget. "
-            "Use sl.Chain on board.without_jump(square), for the jumps that interest you."
+            f"Trying each of {len(board.jumps)} jumps on {board.last} squares is too slow for a "
+            "widget. Use sl.Chain on board.without_jump(square), for the jumps that interest you."
         )
     means = means_without(game, mean)
     if game.traps():
         cures = [f"{a}→{board.jumps[a]}" for a, other in means.items() if other < math.inf]
-        cure = f"Removing any one of {', '.join(cures[:8])} would cure it." if cures else ""
+        cure = f"Removing any one of {', '.join(cures[:8])} would end every game." if cures else ""
         return View(game, "Mean: infinite", [endless(game), cure])
     added = {a: round(mean - other, 9) for a, other in means.items()}
     remarks = ["Each jump's square shows the turns that it adds to one player's mean. The largest:"]

@@ -19,11 +19,12 @@ from .stage import Stage
 from .view import View
 
 VIEW = "application/vnd.jupyter.widget-view+json"
-#: JupyterLab's "model not found" after a still: a widget's output that has text but no elements.
+#: Selects the words "model not found", which JupyterLab shows after a still if the widget is dead.
+#: They are in an output that has text but no elements.
 DEAD_VIEW = ".jp-OutputArea-child:has([data-still]) + * > .lm-Panel:not(:has(*))"
 
 State = dict[str, Any]
-WANTED = "wanted"  # the one part of a state that is not drawn: see controls.change_rules
+WANTED = "wanted"  # the only key of a state that is not drawn, as controls.change_rules explains
 
 
 class History:
@@ -70,8 +71,8 @@ class Panel(w.VBox):
 
     def __init__(self, name: str, draw: Callable[..., View], **state: Any) -> None:
         self._name, self._draw, self.view = name, draw, draw(**state)
-        self.saved_view = self.view  # what the notebook saves, in place of the widget
-        self._displayed: View | None = None  # the one that is in the notebook now
+        self.saved_view = self.view  # the view that the still is to show
+        self._displayed: View | None = None  # the view that the notebook's still shows now
         self._followers: list[Callable[[], None]] = []
         self._following = self._going_back = False
         super().__init__()
@@ -108,7 +109,8 @@ class Panel(w.VBox):
         def show() -> None:
             nonlocal shown
             value = read()
-            if not typed or value != shown or self._going_back:  # refused text stays in its box
+            # Text that was refused stays in its box, so that the reader can correct it.
+            if not typed or value != shown or self._going_back:
                 control.value = shown = value
 
         def changed(change: dict[str, Any]) -> None:
@@ -153,7 +155,7 @@ class Panel(w.VBox):
         self._refresh(motion)
 
     def open_with(self, **changes: Any) -> None:
-        """Change the first state, to one that may be slow to draw or have no result."""
+        """Change the first state. If it has no result, show the refusal, and do not raise it."""
         self.history = History(self.state | changes)
         self._refresh(None)
 
@@ -175,7 +177,7 @@ class Panel(w.VBox):
             self._going_back = False
 
     def _refresh(self, motion: Any) -> None:
-        """A state with no result is still a state, because a slider may need to pass through it."""
+        """Draw the state. One with no result is allowed, as a slider may have to cross it."""
         try:
             self.view = self._draw(**{k: v for k, v in self.state.items() if k != WANTED})
         except Refusal as refusal:
@@ -207,13 +209,16 @@ class Panel(w.VBox):
         return {VIEW: view, "text/plain": repr(self), "text/html": still}
 
     def _ipython_display_(self) -> None:
-        """Show them as two outputs. Given one, JupyterLab picks the widget even when it is dead."""
+        """Show the still and the widget as two outputs.
+
+        If they were one output, JupyterLab would show the widget even when it is dead.
+        """
         view, still = self._outputs()
         display(still, raw=True, display_id=self.model_id)
         display(view, raw=True)
 
     def _update_still(self) -> None:
-        """Make the notebook save and export what the reader sees. The script asks at each pause."""
+        """Redraw the still, so that a saved notebook has what the reader sees. stage.js asks."""
         if self._displayed not in (None, self.view):
             self.saved_view = self.view
             update_display(self._outputs()[1], raw=True, display_id=self.model_id)

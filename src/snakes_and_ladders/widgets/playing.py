@@ -25,7 +25,8 @@ from .dragging import Dragging, typed_jump
 from .panel import Panel
 from .view import WIDTH, View, amount, distribution, mean_of
 
-STEP, PAUSE, JUMP = 170, 260, 750  # milliseconds
+# The milliseconds that an animated piece takes to move one square, to pause and to take a jump.
+STEP, PAUSE, JUMP = 170, 260, 750
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Match:
         return Match((*self.pieces, *[game.board.start] * players)[:players])
 
     def placing(self, seat: int, square: int) -> "Match":
-        """The match with one piece put somewhere by hand."""
+        """The match after the reader has put one piece on a square."""
         pieces = (*self.pieces[:seat], square, *self.pieces[seat + 1 :])
         return replace(self, pieces=pieces, latest=None)
 
@@ -131,7 +132,7 @@ def put(panel: Panel, seat: int, square: int, gesture: object = None) -> None:
 
 def match_buttons(panel: Panel) -> w.HBox:
     """Buttons that take one turn, play on to the end, and put the pieces back on the start."""
-    presses = 0  # of Roll and Play. Undo takes back the turns of one press.
+    presses = 0  # how often Roll or Play was pressed, since Undo takes back one press at a time
 
     def turn() -> bool:
         match = seated(panel)
@@ -163,7 +164,7 @@ def match_view(game: Game, players: int, match: Match) -> View:
     pieces, mover = match.pieces, match.mover
     race = Race(game, starts=pieces[mover:] + pieces[:mover])  # whoever moves next has first seat
     length, over = race.game_length(), match.is_over(game)
-    who = f"{seat_letter((mover - 1) % len(pieces))}'s turn: " * (len(pieces) > 1)
+    who = f"{seat_letter((mover - 1) % len(pieces))}'s turn: " if len(pieces) > 1 else ""
     remarks = [who + match.story] if match.latest else []
     if len(pieces) == 1:
         left = f"Expected turns left: {amount(length.mean)}"
@@ -203,7 +204,7 @@ def motion(match: Match) -> dict[str, Any]:
     assert match.latest, "a turn has been taken"
     game, seat = match.latest.game, (match.turns - 1) % len(match.pieces)
     layout, last = layout_for(game.board.start, game.board.last), game.board.last
-    route = [(0.0, match.latest.start)]  # each square, after the time at which the piece is there
+    route = [(0.0, match.latest.start)]  # pairs of a time and the piece's square at that time
 
     def go(square: int, time: float) -> None:
         route.append((route[-1][0] + time, square))
@@ -293,8 +294,8 @@ def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> View:
         kept.remove(card)
         move = narrated(game, played(game, square, [card]).steps[0], "the")
         keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
-        remarks.append(f"{move}{keeping} Turns in all: {options[card]:.2f}.")
-    # Numbering the turn by the card makes its tag show the card.
+        remarks.append(f"{move}{keeping} Expected turns, with this one: {options[card]:.2f}.")
+    # The drawn path is labelled with its turn's number. Using the card as that number shows it.
     overlay = path_overlay(played(game, square, [choice]), first_turn=choice)
     equals = [str(card) for card in options if math.isclose(options[card], options[choice])]
     marks = {"overlay": overlay, "pieces": [square]}

@@ -9,7 +9,7 @@ from ..pictures.svg import BLUE, SKY, Picture
 from ..refusal import Refusal
 from .controls import row, undoing
 from .panel import Panel
-from .view import Axes, View, amount, ticks
+from .view import Axes, View, amount, significant, ticks
 
 MOST_COINS = 40
 
@@ -26,7 +26,8 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
     target : int, default 8
         The number of coins at which the gambler stops, up to 40.
     stake : int, default 1
-        The coins staked on each bet, up to 20. It is less if no more is left or needed.
+        The coins staked on each bet, up to 20. The gambler never stakes more than is left,
+        or than is needed to reach the target.
 
     Returns
     -------
@@ -59,20 +60,20 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
 def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     """The chance of reaching the target and the mean number of bets, from every fortune."""
     if coins >= target:
-        raise Refusal(f"{coins} coins have reached a target of {target} already. Raise it.")
+        raise Refusal(f"{coins} coins have reached a target of {target} already. Raise the target.")
     bets = {s: min(stake, s, target - s) for s in range(1, target)}
     rows = {s: {s - bet: 1 - chance, s + bet: chance} for s, bet in bets.items()}
     chain = MarkovChain({0: {}, **rows, target: {}})
     wins = {s: chain.absorption.at(s, target) for s in bets}
     left = {s: float(turns) for s, turns in chain.turns_left().items() if s in bets}
-    headline = f"Reaches {target} with chance {wins[coins]:.4g}"
+    headline = f"Reaches {target} with probability {significant(wins[coins], 4)}"
     length = f"A game lasts {amount(left[coins], 'bets')} on average."
     rules = (
-        f"Starts with {coins}, and wins {float(chance):.0%} of bets. Stakes {stake}, or less if "
-        "no more is left or needed."
+        f"Starts with {coins}, and wins {float(chance):.0%} of bets. Stakes {stake}, but never "
+        "more than is left, or than is needed to reach the target."
     )
     charts = [
-        fortune_bars(f"Chance of reaching {target}", wins, coins, 1),
+        fortune_bars(f"Probability of reaching {target}", wins, coins, 1),
         fortune_bars("Mean number of bets", left, coins, max(left.values())),
     ]
     return View(None, headline, [length, rules], charts)

@@ -1,5 +1,6 @@
 // The browser's half of stage.py. It shows what Python drew, and reports what the reader does.
-// dragging.py lays out the pad, names its grips and prices each drag.
+// The pad is a clear sheet over the board, and a grip is something on it that can be dragged.
+// dragging.py draws both, and works out the "prices": what a drop on each square would do.
 
 const MARKUP = `
   <div class="sl-bar"><p role="status"></p><button class="sl-button" hidden></button></div>
@@ -9,7 +10,8 @@ const MARKUP = `
   <div class="sl-side">
     <div class="sl-words" aria-live="polite"></div><div class="sl-charts"></div><small></small>
   </div>`;
-const KEYS = "Arrow keys, or a square's number, move. Enter picks up and puts down.";
+const KEYS = "Move with the arrow keys, or type a square's number. Enter picks up and drops.";
+const TAP_FIRST = "A swipe scrolls the page. To drag with a finger, tap the square first.";
 const SILENT = "Python has not answered. Wait if a cell is running, or else run this cell again.";
 const PATIENCE = 4000; // milliseconds without an answer, after which SILENT is shown
 const TICK = 350; // milliseconds between the steps of Play
@@ -33,19 +35,21 @@ async function render({ model: script, el }) {
     document.elementsFromPoint(event.clientX, event.clientY)
       .find((found) => pad.contains(found) && found.matches(selector))?.dataset;
 
-  let cursor; // the square under the pointer, or the keyboard's
-  let hint; // what can be done there
-  let stale; // whether the keyboard has moved on since the last message
-  let chosen; // the start of the jump that was clicked
+  let cursor; // the square that the pointer or the keyboard is on
+  let hint; // words that say what can be done on that square
+  let stale; // whether the reader has moved on since Python's last message
+  let chosen; // the square where the selected jump starts
+  let tapped; // the square that a finger has tapped, and so may now drag from
   let pressed; // where a pointer went down, which may become a click or a drag
-  let held; // the grip in the hand, and its prices when they come
-  let journey; // a piece's animation
-  let timer; // the next tick, or the next rest
-  let rested; // the scene at the last rest
+  let held; // the grip that is being dragged, with its prices once Python has sent them
+  let digits = ""; // the part of a square's number that has been typed so far
+  let journey; // the animation of a piece, while it runs
+  let timer; // the timer for the next step of Play, or for redrawing the still
+  let rested; // the scene that the still was last drawn from
   let waiting; // the timer that runs while the kernel owes an answer
   let silent; // whether that timer has run out
-  let typed = { digits: "", at: 0 };
 
+  // Bring the pad's marks and the status line up to date. This is quick, and needs no kernel.
   function paint() {
     const note = model.get("note"), sheet = model.get("pad");
     const [figure, sentence] = held?.squares?.[cursor] ?? [];
@@ -68,12 +72,18 @@ async function render({ model: script, el }) {
     }
     const holding = sentence ?? held?.words ??
       (cursor === undefined ? "Let go here to change nothing." : `Square ${cursor}.`);
-    status.textContent = held ? holding : (!stale && note.words) || hint || sheet.hint || "";
-    const kind = note.refusal ? "sl-no" : "sl-yes";
-    status.className = held ? "sl-price" : note.words && !stale ? kind : "";
-    if (silent) Object.assign(status, { textContent: SILENT, className: "sl-no" });
+    if (silent) say(SILENT, "sl-no");
+    else if (held) say(holding, "sl-price");
+    else if (note.words && !stale) say(note.words, note.refusal ? "sl-no" : "sl-yes");
+    else if (hint) say(hint, "");
+    else say(sheet.hint ?? "", sheet.hint ? "sl-hint" : "");
   }
 
+  function say(textContent, className) {
+    Object.assign(status, { textContent, className });
+  }
+
+  // Show the scene that Python has drawn.
   function show() {
     const scene = model.get("scene"), sheet = model.get("pad");
     journey = undefined;
@@ -92,6 +102,7 @@ async function render({ model: script, el }) {
     tick();
   }
 
+  // Show a new scene, after moving a piece along its route if a turn has been taken.
   function arrive() {
     const { motion } = model.get("scene");
     clearTimeout(timer);
@@ -104,6 +115,7 @@ async function render({ model: script, el }) {
     mine.onfinish = () => mine === journey && show();
   }
 
+  // Once nothing is moving, ask for the next step of Play, or else for the still to be redrawn.
   function tick() {
     clearTimeout(timer);
     if (journey || pressed || held) return;
@@ -111,7 +123,7 @@ async function render({ model: script, el }) {
       if (rested !== model.get("scene")) timer = setTimeout(rest, REST);
       return;
     }
-    const wait = model.get("scene").motion ? 2 * TICK : TICK; // time to read a turn's story
+    const wait = model.get("scene").motion ? 2 * TICK : TICK; // to allow time to read a turn
     timer = setTimeout(() => send({ action: "tick", count: model.get("note").count }), wait);
   }
 
@@ -153,52 +165,86 @@ async function render({ model: script, el }) {
     send({ action: "grab", grip: held.grip });
   }
 
+  // End a drag, by dropping on a square. With no square, nothing changes.
   function letGo(square) {
     if (held && square !== undefined && square !== held.on) {
       ask({ action: "drop", grip: held.grip, square: +square });
     }
     if (held) picture.innerHTML = model.get("scene").board;
-    held = pressed = hint = undefined;
+    held =
+      pressed =
+      tapped =
+      hint =
+        undefined;
+    digits = "";
     paint();
     tick();
+  }
+
+  // Show a hint in place of Python's last message.
+  function advise(words) {
+    hint = words;
+    stale = true;
+    paint();
   }
 
   function removeJump(jump) {
     if (jump !== undefined && model.get("pad").removes) ask({ action: "remove", jump: +jump });
     chosen = undefined;
+    digits = "";
   }
 
   pad.onpointerdown = (event) => {
     if (event.button || !event.isPrimary) return;
     if (journey) show();
-    letGo();
     cursor = under(event, "[data-square]")?.square;
-    // A grip is taken by its ring. Only where no new jump could begin does its whole square serve.
+    // A finger or a pen also scrolls, so it may drag only from the square that it has just tapped.
+    const isMouse = event.pointerType === "mouse";
+    const mayDrag = isMouse || (tapped !== undefined && tapped === cursor);
+    letGo();
+    // A new jump can begin on the square where another ends, so an end is held only by its ring.
+    // Any other grip can be held anywhere on its square.
     const ring = under(event, "[data-grip] > *") && gripOn(cursor);
     const grip = ring || (gripOn(cursor)?.grip.startsWith("end") ? undefined : gripOn(cursor));
     const jump = grip?.jump ?? under(event, "[data-jump]")?.jump;
-    pressed = { grip, jump, x: event.clientX, y: event.clientY };
+    pressed = { grip, jump, isMouse, mayDrag, x: event.clientX, y: event.clientY };
     clearTimeout(timer);
     pad.setPointerCapture(event.pointerId);
   };
+  // This event follows `pointerdown`. Cancelling it keeps the page still while a finger drags.
+  pad.addEventListener("touchstart", (event) => pressed?.mayDrag && event.preventDefault(), {
+    passive: false,
+  });
   pad.onpointermove = (event) => {
     if (!event.isPrimary) return;
     const far = pressed && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > 5;
-    if (far && !held) grab(pressed.grip);
-    if (pressed && !held) return;
+    if (far && !held && pressed.mayDrag) grab(pressed.grip);
+    if (pressed ? !held : event.pointerType !== "mouse") return;
     cursor = under(event, "[data-square]")?.square;
     hint = under(event, "[data-grip] > *") && gripOn(cursor)?.hint;
     paint();
   };
   pad.onpointerup = (event) => {
     if (!event.isPrimary || !pressed) return;
+    const isTap = !held && !pressed.isMouse && cursor !== undefined;
     if (!held) chosen = pressed.jump;
     pad.focus({ preventScroll: true });
     letGo(cursor);
+    if (isTap) {
+      tapped = cursor;
+      advise(`Square ${cursor}. ${gripOn(cursor)?.hint ?? "Now drag from it."}`);
+    }
   };
-  pad.onpointercancel = pad.onblur = () => letGo();
-  pad.onpointerleave = () => {
-    if (!held) cursor = hint = undefined;
+  // The browser cancels a touch when it takes it over, to scroll the page.
+  pad.onpointercancel = () => {
+    cursor = undefined;
+    letGo();
+    advise(TAP_FIRST);
+  };
+  // JupyterLab can take the focus as it makes this cell the active one. That must not end a drag.
+  pad.onblur = () => pressed || letGo();
+  pad.onpointerleave = (event) => {
+    if (!held && event.pointerType === "mouse") cursor = hint = undefined;
     paint();
   };
   pad.onfocus = () => {
@@ -215,14 +261,13 @@ async function render({ model: script, el }) {
     }
     const key = event.key.toLowerCase(), from = box(cursor) ?? all("[data-square]")[0];
     if (key.startsWith("arrow") || /^\d$/.test(key)) {
-      const recent = event.timeStamp - typed.at < 1000 && box(typed.digits + key);
-      typed = { digits: recent ? typed.digits + key : key, at: event.timeStamp };
-      cursor = (box(typed.digits) ?? box(from.dataset[key.slice(5)]) ?? from).dataset.square;
+      // However slowly it is typed, a digit adds to the number so far, if there is such a square.
+      digits = box(digits + key) ? digits + key : key;
+      cursor = (box(digits) ?? box(from.dataset[key.slice(5)]) ?? from).dataset.square;
       chosen = held ? undefined : gripOn(cursor)?.jump;
-      stale = true;
-      hint = `Square ${cursor}. ${gripOn(cursor)?.keys ?? KEYS}`;
+      advise(`Square ${cursor}. ${gripOn(cursor)?.keys ?? KEYS}`);
     } else if (key === "enter" || key === " " || (key === "n" && !held)) {
-      typed.at = -Infinity;
+      digits = "";
       held ? letGo(cursor) : grab(key === "n" ? undefined : gripOn(cursor));
     } else if (key === "escape") {
       chosen = undefined;
@@ -250,7 +295,8 @@ async function render({ model: script, el }) {
       event.preventDefault();
       send({ action: "step", way: key === "y" || event.shiftKey ? 1 : -1 });
     } else if (key.startsWith("page") && panel.closest(".jp-Deck")) {
-      event.preventDefault(); // a clicker turns the slide, whichever control was used last
+      // A clicker sends PageUp and PageDown. They must turn the slide, and not move a control.
+      event.preventDefault();
       event.stopPropagation();
       document.body.dispatchEvent(new KeyboardEvent("keydown", event));
     }
@@ -262,7 +308,32 @@ async function render({ model: script, el }) {
     if (isControl && !waiting) ask({ action: "ping" });
   }
 
-  const pageListeners = [["keydown", guard], ["keydown", ping], ["pointerdown", ping]];
+  // A tap counts only for the very next touch, so that a later scroll can never become a drag.
+  function forgetTap({ target }) {
+    if (tapped === undefined || el.contains(target)) return;
+    cursor = undefined;
+    letGo();
+  }
+
+  // ipywidgets gives a slider no name for a screen reader. The controls are drawn in any order,
+  // so this runs when this view is first laid out, and again whenever the panel gains an element.
+  function nameSliders() {
+    const panel = el.closest(".sl-panel");
+    if (!panel) return;
+    additions.observe(panel, { childList: true, subtree: true });
+    for (const handle of panel.querySelectorAll("[role=slider]:not([aria-label])")) {
+      const label = handle.closest(".widget-slider").querySelector(".widget-label").textContent;
+      if (label) handle.setAttribute("aria-label", label);
+    }
+  }
+
+  const additions = new MutationObserver(nameSliders), layouts = new ResizeObserver(nameSliders);
+  const pageListeners = [
+    ["keydown", guard],
+    ["keydown", ping],
+    ["pointerdown", ping],
+    ["pointerdown", forgetTap],
+  ];
   const listeners = {
     "change:scene": arrive,
     "change:running": tick,
@@ -281,6 +352,7 @@ async function render({ model: script, el }) {
   };
   for (const entry of Object.entries(listeners)) model.on(...entry);
   for (const entry of pageListeners) addEventListener(...entry, true);
+  layouts.observe(el);
   show();
   // Only now that the board is drawn is the still hidden. It returns if this view is removed.
   const still = `[data-still="${script.get("still")}"]`;
@@ -292,6 +364,8 @@ async function render({ model: script, el }) {
     for (const entry of pageListeners) removeEventListener(...entry, true);
     clearTimeout(timer);
     clearTimeout(waiting);
+    additions.disconnect();
+    layouts.disconnect();
   };
 }
 

@@ -6,6 +6,7 @@ The charts are drawn in SVG, because matplotlib is too slow to follow a slider.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -22,12 +23,15 @@ from ..solver import Race
 
 WIDTH, HEIGHT = 440, 400  # of each half of a still
 LEFT, RIGHT, TOP, BOTTOM = 76, WIDTH - 22, 32, 205  # the edges of a chart's axes
-MOST_LIVE, MOST_LIVE_SLOWLY = 500, 125  # squares, for a wait of a few seconds at most
+# The most squares on which a widget tries every jump, so that the wait is a few seconds at most.
+# The second limit is for a race or a game with extra rolls, which take much longer.
+MOST_LIVE, MOST_LIVE_SLOWLY = 500, 125
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
 class View:
-    """The parts are kept apart, so that a page can lay them out to suit its width."""
+    """What a widget shows of one state, in parts that a page can lay out to suit its width."""
 
     game: Game | None
     headline: str
@@ -42,11 +46,11 @@ class View:
 
     @property
     def rules(self) -> str:
-        """The small print."""
+        """The game's rules in words, to go in small print under the result."""
         return f"Rules: {self.game}." if self.game else ""
 
     def still(self) -> Picture:
-        """All the parts in one picture."""
+        """Put all the parts in one picture, which stands in for the widget where no kernel runs."""
         width = WIDTH if self.board else 2 * WIDTH
         words = [svg.paragraph(self.headline, width, 23, font_weight="bold")]
         words += [svg.paragraph(remark, width, 15) for remark in self.remarks]
@@ -80,12 +84,12 @@ def against(now: GameLength, before: GameLength, name: str) -> str:
     return f"{gap} {way} than {name} ({amount(before.mean)})."
 
 
-# Results, which are kept for the next redraw
+# Results. They are cached, because the next redraw often needs them again.
 
 
 @lru_cache(maxsize=16)
 def race_of(game: Game, players: int) -> Race:
-    """Kept with its results, because a widget compares every change with its starting game."""
+    """The race for this game. It is cached because each redraw needs the starting game's race."""
     return Race(game, players=players)
 
 
@@ -96,11 +100,11 @@ def length_of(game: Game, players: int = 1) -> GameLength:
 
 @lru_cache(maxsize=4)
 def effects_of(game: Game, players: int) -> JumpEffects:
-    """Kept, so that the next drag in the same game finds its jumps priced."""
+    """The effect of each possible jump. It is cached for the next drag in the same game."""
     most = MOST_LIVE_SLOWLY if players > 1 or game.again else MOST_LIVE
     if game.board.last > most:
         raise Refusal(
-            f"A widget prices this game's jumps on up to {most} squares. Try sl.jump_effects(game)."
+            f"A widget can try every jump only on up to {most} squares. Use sl.jump_effects(game)."
         )
     return JumpEffects(game, players)
 
@@ -109,20 +113,33 @@ def effects_of(game: Game, players: int) -> JumpEffects:
 
 
 def amount(value: Any, units: str = "") -> str:
-    """A mean or a change, to three decimals while they mean anything, with its units if given.
+    """Write a mean or a change, with any units. It has three decimals, unless it is tiny or huge.
 
     >>> amount(1.0001, "turns"), amount(2.5, "rounds"), amount(math.inf, "turns"), amount(2e-5)
-    ('1 turn', '2.5 rounds', 'infinite', '2e-05')
+    ('1 turn', '2.5 rounds', 'infinite', '0.00002')
     """
     if value == math.inf:
         return "infinite"
     is_plain = 1e-3 <= value < 1e6
-    words = format_number(round(value, 3), ".9g") if is_plain else format_number(value, ".3g")
+    words = format_number(round(value, 3), ".9g") if is_plain else significant(value, 3)
     return f"{words} {units.removesuffix('s') if words == '1' else units}".strip()
 
 
+def significant(value: Any, digits: int) -> str:
+    """Write a number to so many significant digits, as a textbook would, and never as "3e-05".
+
+    >>> significant(0.11853, 4), significant(3.0491e-05, 4), significant(1.5e-12, 3)
+    ('0.1185', '0.00003049', '1.5 × 10⁻¹²')
+    """
+    words = format_number(value, f".{digits}g")
+    mantissa, _, power = words.partition("e")
+    if not power or abs(int(power)) <= 6:
+        return format(Decimal(words), "f")
+    return f"{mantissa} × 10{str(int(power)).translate(SUPERSCRIPTS)}"
+
+
 def mean_of(length: GameLength) -> str:
-    """The usual headline."""
+    """Write the mean length, which is most widgets' headline."""
     return f"Mean: {amount(length.mean, length.unit)}"
 
 
@@ -160,7 +177,8 @@ def distribution(
     top = max(map(worth_drawing, lengths))
     series = [dict(enumerate(length.rounds.up_to(top).pmf.tolist())) for length in lengths]
     tallest = max(max(chances.values()) for chances in series)
-    # A lower top would put powers of ten on the axis. With no bars, it runs to certainty.
+    # The axis goes up to at least 0.0004, or its labels would have powers of ten. If there are no
+    # bars at all, it goes up to 1.
     axes = Axes(top, ticks(max(tallest, 0.0004) if tallest else 1, 4))
     body = [
         axes.bars(series[0], SKY),
@@ -184,7 +202,7 @@ def distribution(
 
 @dataclass(frozen=True)
 class Axes:
-    """Room for a bar at each of 0, 1, …, `last`, with lines across at some `heights`."""
+    """A bar chart's axes, with room for bars at 0, 1, …, `last` and grid lines at `heights`."""
 
     last: int
     heights: Sequence[float]
@@ -195,7 +213,7 @@ class Axes:
         return complex(LEFT + (RIGHT - LEFT) * across, BOTTOM - (BOTTOM - TOP) * up)
 
     def bars(self, values: Mapping[int, float], fill: str) -> str:
-        """Bars in one shape, which touch if there are many."""
+        """Draw all the bars as one polygon. If there are many, they have no gaps between them."""
         half = 0.42 if self.last < 68 else 0.5
         outline = [
             self.at(n + side, height)
@@ -205,7 +223,7 @@ class Axes:
         return svg.tag("polygon", points=svg.xy(*outline), fill=fill)
 
     def around(self, body: str, x: str, y: str, alt: str) -> Picture:
-        """The chart, with its grid and the names of its axes."""
+        """Make a whole chart, by putting the grid and the names of the axes around its `body`."""
         parts = []
         for height in self.heights:
             left, right = self.at(-0.5, height), self.at(self.last + 0.5, height)
