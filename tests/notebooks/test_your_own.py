@@ -2,9 +2,11 @@
 
 import ast
 import re
+import sys
 from dataclasses import replace
 
 import nbformat
+import numpy as np
 import pytest
 from support.cells import SERIES, begins_a_group, run, tagged
 from support.widget_driver import Reader
@@ -135,28 +137,114 @@ def test_a_stationary_distribution_is_checked_and_worked_out(edited):
     assert "Right." not in edited("11b", **chain, my_pi=["2/5", 0, "1/5", "1/5", "1/5"])
 
 
-def test_separate_sequences_are_not_joined(edited):
-    said = edited("13", my_sequences="a a b\n \na,b,b")
-    assert "\na | 3 | 0.33 ± 0.27 | 0.67 ± 0.27" in said and "\nb | 1 | 0 ± 0 | 1 ± 0" in said
+def test_a_chains_classes_are_listed(edited):
+    assert "recurrent" not in edited("11a")
+    said = edited("11a", show_answer=True)
+    assert "a | transient | 1\nb, c | closed, so recurrent | 2\nd | closed" in said
 
 
-@pytest.mark.parametrize("between", ["\n", "\r\n", "; ", "\t", ","])
-def test_a_sequence_may_be_pasted_in_any_usual_form(edited, between):
-    days = ["Sun", "light rain", "sun", "sun", "", "light rain", "light rain"]
-    said = edited("13", my_sequences=between.join(days))
-    assert "States: light rain (3 times), sun (3 times)" in said
-    assert "\nsun | 2 |" in said and "\nlight rain | 2 |" in said
+def test_several_closed_classes_are_each_worked_out(edited):
+    chain = {"my_states": "abcd", "my_start": "a", "show_working": True}
+    rows = [[0, "1/4", 0, "3/4"], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]
+    said = edited("11b", **chain, my_matrix=rows, my_pi=[0, 0.25, 0.25, 0.5])
+    assert "Right." in said and "b | 2 | 2 | 1/8" in said and "d | 1 | 1 | 3/4" in said
 
 
-@pytest.mark.parametrize("typed", ["ABBABAAB", "a\tb\nb\ta", "a b a b\nb a a b", [1, 2, 1]])
-def test_a_sequence_that_could_be_misread_is_stopped(edited, typed):
-    with pytest.raises(AssertionError, match="triple quotes|on one line"):
-        edited("13", my_sequences=typed)
+def test_a_total_reward_and_a_conditional_time_are_checked(edited):
+    ruin = [[1, 0, 0, 0], [0.5, 0, 0.5, 0], [0, 0.5, 0, 0.5], [0, 0, 0, 1]]
+    chain = {"my_states": range(4), "my_matrix": ruin, "my_rewards": {1: 3, 2: 0}}
+    chain |= {"my_start": 1, "my_ending": 3}
+    assert edited("11c", **chain, my_total=4, my_time="8/3").count("Right.") == 2
+    assert "Right." not in edited("11c", **chain, my_total=2, my_time=2)
 
 
-def test_a_lone_entry_between_gaps_in_a_column_is_one_state(edited):
-    said = edited("13", my_sequences="sun\nlight rain\nsun\n\nlight rain\n\nsun\nsun")
-    assert "States: light rain (2 times), sun (4 times)" in said
+@pytest.mark.parametrize(
+    ("number", "bad"),
+    [
+        ("02", {"jumps": "2->70"}),
+        ("11", {"my_matrix": [[1, 1], [0, 1]]}),
+        ("12", {"my_jumps": "2->70"}),
+        ("15", {"wanted_mean": "short"}),
+    ],
+)
+def test_no_cell_goes_on_with_an_earlier_board_or_chain(number, bad, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"display": repr}
+    cells = [code.replace("range(1500)", "range(5)") for code in group(number, 0)]
+    for code in cells:
+        run(code, names)
+    [first] = (i for i, code in enumerate(cells) if f"{next(iter(bad))} = " in code)
+    with pytest.raises((sl.Refusal, TypeError)):
+        run(retyped(cells[first], bad), names)
+    for code in cells[first + 1 :]:
+        with pytest.raises(sl.Refusal):
+            run(code, names)
+
+
+@pytest.fixture
+def from_file(tmp_path):
+    """Run notebook 13's cells for a file, and give the names that they set."""
+
+    def read(text, names=None, **settings):
+        (tmp_path / "mine.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        names = {"display": lambda *_: None} if names is None else names
+        for code in group("13", 0):
+            run(retyped(code, {"path": str(tmp_path / "mine.csv")} | settings), names)
+        return names
+
+    return read
+
+
+def counts(names):
+    return np.asarray(names["from_file"].counts).tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,weather\n1,sun\n2,sun\n3,rain\n4,\n5,rain\n6,sun\n",
+        "\ufeffweather , date\r\nsun ,1\r\nsun,2\r\n rain,3\r\n,4\r\nrain,5\r\nsun,6\r\n\r\n",
+        "weather\nsun\nsun\nrain\n\nrain\nsun",
+    ],
+)
+def test_a_file_of_days_with_a_blank_one(from_file, text):
+    assert counts(from_file(text)) == [[1, 1], [1, 0]]
+
+
+LOG = "time;customer;place\n1;007;NA\n2;7;NA\n3;007;None\n;;\n4;7;None\n5;7;out\n6;007;out\n"
+PLACES = {"separator": ";", "state_column": "place", "id_column": "customer"}
+PLACES |= {"file_states": ["NA", "None", "out"], "file_absorbing": ["out"]}
+
+
+def test_a_log_is_split_by_id_and_keeps_its_text(from_file):
+    assert counts(from_file(LOG, **PLACES)) == [[0, 2, 0], [0, 0, 2], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "words"),
+    [
+        (LOG, {"separator": ","}, r"first line has \['time;customer;place'\]"),
+        (LOG, {"state_column": "Place"}, r"first line has \['time', 'customer', 'place'\]"),
+        ("My shop\n" + LOG, {}, r"\['My shop'\].*no title"),
+        (LOG + "7;;out\n", {}, "Line 9 has no customer"),
+        (LOG + "7;8;NA;out\n", {}, "line 9"),
+        (LOG + "7;8;Out\n", {}, "'Out' is not one of the states"),
+        (LOG.encode("utf-16"), {}, "must be in UTF-8"),
+        (LOG, {"path": "nowhere.csv"}, "nowhere.csv was not read"),
+    ],
+)
+def test_a_file_that_could_be_misread_is_refused_and_leaves_no_fit(
+    from_file, text, settings, words
+):
+    names = from_file(LOG, **PLACES)
+    with pytest.raises(sl.Refusal, match=words):
+        from_file(text, names, **PLACES | settings)
+    assert names["from_file"] is None
+
+
+def test_with_no_path_pandas_is_not_imported(edited, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    assert edited("13") == ""
 
 
 @pytest.mark.parametrize(
@@ -173,19 +261,8 @@ def test_the_hand_in_stops_at_a_board_that_does_not_fit(edited, settings, cause)
         edited("03", -1, **settings)
 
 
-def test_a_longer_memory_shows_as_a_wide_gap(edited):
-    coin = " ".join(
-        sl.sample_path(sl.MarkovChain(lambda _: {"h": 0.5, "t": 0.5}, start="h"), 999, seed=1)
-    )
-    fair, paired = (
-        float(re.search(r"widest gap is (\S+)", edited("13", my_sequences=text))[1])
-        for text in (coin, "h h t t " * 250)
-    )
-    assert fair < 3 < paired
-
-
 def test_a_table_of_counts_is_fitted(edited):
-    said = edited("13", 1, my_states=["on", "off"], my_counts=[[30, 10], [10, 10]])
+    said = edited("13", -1, my_states=["on", "off"], my_counts=[[30, 10], [10, 10]])
     assert "on | 0.6667" in said
 
 

@@ -1,5 +1,6 @@
 """The keys to the exercises about chains in general, from notebook 11 on."""
 
+import itertools
 import math
 from typing import Any
 
@@ -82,6 +83,62 @@ def judge_11_7(answer: Any) -> Verdict:
     return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
 
 
+judge_11a_1 = judge_11_7  # Students' copies of notebook 11 ask the same question as 11.7.
+
+#: The chain that notebooks 11a and 11b work through.
+SEVEN = MarkovChain(
+    {
+        1: {1: "1/4", 2: "1/4", 4: "1/2"},
+        2: {2: "1/2", 6: "1/2"},
+        3: {5: 1},
+        4: {1: "1/2", 3: "1/2"},
+        5: {3: "1/4", 7: "3/4"},
+        6: {2: 1},
+        7: {5: 1},
+    }
+)
+
+
+def judge_11a_2(answer: Any) -> Verdict:
+    """The closed classes."""
+    arrows = {1: [4], 2: [1, 3, 5], 3: [3], 4: [6], 5: [2, 5], 6: [1]}
+    chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
+    if not isinstance(answer, list | tuple | set) or not any(map(np.iterable, answer)):
+        return wrong("Give a list with one set for each closed class, such as [{1, 2}, {5}].")
+    given = [set(_states(group)) for group in answer]
+    closed = [set(group) for group in chain.closed_classes]
+    for group in given:
+        if group not in map(set, chain.classes):
+            return wrong(f"{short_repr(group)} is not a class. Which states lead to each other?")
+        if group not in closed:
+            return wrong(f"{short_repr(group)} is a class, but an arrow leaves it.")
+    if any(group not in given for group in closed):
+        return wrong("Those are closed classes, but there is another.")
+    return right()
+
+
+def key_11a_3() -> Key:
+    """A return probability."""
+    returns = SEVEN.visit_probability(1, start=SEVEN.matrix.row(1))
+    mistakes = {
+        "you count only the step from 1 to itself, or only the return through 4": 1 / 4,
+        "you find the expected number of visits": SEVEN.fundamental.at(1, 1),
+        "the start itself counts as a return": 1,
+    }
+    return Key(returns, mistakes, probability=True)
+
+
+def key_11a_4() -> Key:
+    """The period of a circle."""
+    circle = MarkovChain(lambda s: {(s + 1) % 12: 0.5, (s + 5) % 12: 0.5}, start=0)
+    mistakes = {
+        "you take the gcd of the sizes of the steps, not of the return times": math.gcd(1, 5),
+        "you give the mean return time": circle.return_time(0),
+        "you notice only that each step changes an even square to an odd one": 2,
+    }
+    return Key(circle.period(0), mistakes)
+
+
 def key_11b_1() -> Key:
     """Days broken."""
     stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
@@ -122,10 +179,13 @@ def key_11b_5() -> Key:
     return Key(stops_to_go.period(0), mistakes)
 
 
-def judge_11b_6(shares: Any) -> Verdict:
+def _barbers_shop() -> MarkovChain:
+    return MarkovChain(lambda s: [(min(s + 1, 3), 0.25), (max(s - 1, 0), 0.5), (s, 0.25)], start=0)
+
+
+def judge_11b_6(answer: Any) -> Verdict:
     """The barber's shop."""
-    shop = MarkovChain(lambda s: [(min(s + 1, 3), 0.25), (max(s - 1, 0), 0.5), (s, 0.25)], start=0)
-    return check_stationary(shares, shop)
+    return check_stationary(answer, _barbers_shop())
 
 
 def key_11b_7() -> Key:
@@ -139,6 +199,28 @@ def key_11b_7() -> Key:
     )
     # This standard error is a little too large, which can only favour the student.
     return Key(share, mistakes, math.sqrt(share / 100_000), probability=True, hint=hint)
+
+
+def key_11b_8() -> Key:
+    """The cost of waiting."""
+    pi = _barbers_shop().stationary()
+    waiting = sum(max(customers - 1, 0) * p for customers, p in pi.items())
+    mistakes = {
+        "the customer who is being served costs money too": sum(2 * n * p for n, p in pi.items()),
+        "you give the mean number waiting, not the cost": waiting,
+        "you give the four states equal weights": (2 + 4) / len(pi),
+    }
+    return Key(2 * waiting, mistakes)
+
+
+def key_11b_9() -> Key:
+    """A limit from a transient state."""
+    mistakes = {
+        "the chain is certain to enter the class of state 6": SEVEN.stationary(start=6)[6],
+        "the chain starts in state 1": SEVEN.stationary(start=1)[6],
+        "you give the probability of entering the class": SEVEN.visit_probability(6, start=4),
+    }
+    return Key(SEVEN.stationary(start=4)[6], mistakes, probability=True)
 
 
 def key_11c_1() -> Key:
@@ -219,3 +301,90 @@ def key_13_4() -> Key:
     )
     # The record has about 400 such days.
     return Key(0.3, {}, math.sqrt(0.3 * 0.7 / 400), probability=True, hint=hint)
+
+
+def key_14_1() -> Key:
+    """A total variation distance."""
+    total = np.abs(np.subtract([1 / 2, 1 / 2, 0], [1 / 4, 1 / 4, 1 / 2])).sum()
+    return Key(total / 2, {"you forget to halve the sum": total})
+
+
+def _swapping() -> MarkovChain:
+    """The chain of exercises 14.2 and 14.3, whose first two states usually swap."""
+    return MarkovChain([[0, 3 / 4, 1 / 4], [3 / 4, 0, 1 / 4], [1 / 4, 1 / 4, 1 / 2]])
+
+
+def key_14_2() -> Key:
+    """The second largest modulus."""
+    negative, positive, _ = np.linalg.eigvalsh(np.asarray(_swapping().matrix))
+    mistakes = {
+        "you take the second largest eigenvalue, and not the second largest modulus": positive,
+        "you give the eigenvalue itself, and not its modulus": negative,
+    }
+    return Key(max(abs(negative), positive), mistakes)
+
+
+def key_14_3() -> Key:
+    """An entry of the fifth power."""
+    chain = _swapping()
+    mistakes = {
+        "you give the limit": chain.stationary()[0],
+        "you use n = 4": chain.distribution(4)[0],
+    }
+    return Key(chain.distribution(5)[0], mistakes, probability=True)
+
+
+def key_14_4() -> Key:
+    """The mixing time with two dice."""
+    loop = MarkovChain(lambda s: {(s + roll) % 40: 1 / 6 for roll in range(1, 7)}, start=0)
+
+    def mixing_time(dice: int) -> int:
+        # The loop looks the same from every square, so any start is the worst.
+        rows = ((n, loop.distribution(dice * n).values()) for n in itertools.count())
+        return next(n for n, row in rows if sum(abs(p - 1 / 40) for p in row) / 2 <= 1 / 4)
+
+    return Key(mixing_time(2), {"there is only one die": mixing_time(1)})
+
+
+def key_15_1() -> Key:
+    """The king's return."""
+    squares = list(itertools.product(range(8), repeat=2))
+    degrees = [sum(0 < math.dist(a, b) < 2 for b in squares) for a in squares]
+    mistakes = {
+        "every square has the same stationary probability": len(squares),
+        "you add up the edges, and not the degrees": sum(degrees) / 2 / degrees[0],
+        "you give the stationary probability, not the return time": degrees[0] / sum(degrees),
+    }
+    return Key(sum(degrees) / degrees[0], mistakes)
+
+
+def key_15_2() -> Key:
+    """Staying in the heaviest state."""
+    leaving = sum(weight / 6 for weight in (1, 2)) / 2
+    mistakes = {
+        "you forget that each proposal has probability 1/2": 1 - 2 * leaving,
+        "you give the probability of leaving state 3": leaving,
+        "the ratio of the weights is upside down, so that every proposal is accepted": 0,
+    }
+    return Key(1 - leaving, mistakes, probability=True)
+
+
+def key_15_3() -> Key:
+    """A fair cat."""
+    there, back = 1 / 2, 1 / 3
+    mistakes = {
+        "the ratio of the proposals is left out, or is upside down": 1,
+        "you give the probability of the whole step, proposal included": back,
+    }
+    return Key(back / there, mistakes, probability=True)
+
+
+def key_15_4() -> Key:
+    """Forgetting the rejections."""
+    weights = dict(enumerate([0, 1, 2, 3, 4, 0]))
+    moves = MarkovChain(
+        lambda i: {j: min(1, weights[j] / weights[i]) for j in (i - 1, i + 1)},
+        start=1,
+        normalize=True,
+    )
+    return Key(moves.stationary()[4], {"the bug makes no difference": 4 / 10}, probability=True)
