@@ -1,32 +1,25 @@
-"""A board: a run of squares, some of them joined by jumps."""
+"""A board: a row of numbered squares, some of which are joined by jumps.
+
+A **jump** is a ladder if it goes up, and a snake if it goes down. A board only records where the
+jumps are. The rules for moving along it are in game.py, which is the next file to read.
+"""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
-from numbers import Integral
-from typing import Any, NoReturn
 
 from .completion import unlisted
-from .display import short_repr
 from .inputs import require_int
-from .refusal import Refusal
+from .jumps import (
+    MOST_SQUARES,
+    Jumps,
+    require_a_jump_from,
+    require_jump,
+    require_jumps,
+    require_no_jump_from,
+)
 
-MOST_SQUARES = 2_000
-
-
-class Jumps(dict[int, int]):
-    """A dict that cannot be changed, but can be hashed, pickled and copied."""
-
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("A board cannot be changed. with_jump and without_jump make new ones.")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Jumps, (dict(self),)
+__all__ = ["MOST_SQUARES", "Board", "Jumps"]
 
 
 @unlisted("square")
@@ -54,19 +47,6 @@ class Board:
     jumps: Mapping[int, int] = field(default_factory=dict)
     start: int = 0
 
-    def __post_init__(self) -> None:
-        # The class is frozen, so even its own tidying up has to go through object.__setattr__.
-        tidy = partial(object.__setattr__, self)
-        tidy("last", require_int(self.last, "The last square", 1, MOST_SQUARES))
-        tidy("start", require_int(self.start, "The start square", 0, self.last - 1))
-        if not isinstance(self.jumps, Mapping):
-            raise Refusal(
-                f"The jumps must be a dict such as {{2: 7, 5: 3}}, not {short_repr(self.jumps)}. "
-                "To read them from text, use parse_jumps."
-            )
-        jumps = sorted(self._checked_jump(*jump) for jump in self.jumps.items())
-        tidy("jumps", Jumps(jumps))
-
     @property
     def squares(self) -> range:
         """Every square, from the start to the last."""
@@ -93,12 +73,8 @@ class Board:
         >>> sl.Board(9).with_jump(8, 4)
         Board(9, jumps={8: 4})
         """
-        source, target = self._checked_jump(source, target)
-        if source in self.jumps:
-            raise Refusal(
-                f"Square {source} already has the jump {source}→{self.jumps[source]}. "
-                "Remove that one first, or choose another square."
-            )
+        source, target = require_jump(source, target, self.start, self.last)
+        require_no_jump_from(source, self.jumps)
         return Board(self.last, jumps={**self.jumps, source: target}, start=self.start)
 
     def without_jump(self, source: int) -> "Board":
@@ -118,46 +94,18 @@ class Board:
         >>> sl.boards.HOMEWORK.without_jump(2)
         Board(9, jumps={5: 3, 8: 4})
         """
-        if self.square(source) not in self.jumps:
-            choices = ", ".join(map(str, self.jumps)) or "no square of this board"
-            raise Refusal(f"No jump begins on square {source}. Jumps begin on {choices}.")
+        require_a_jump_from(self.square(source), self.jumps)
         jumps = {a: b for a, b in self.jumps.items() if a != source}
         return Board(self.last, jumps=jumps, start=self.start)
 
-    # Checking the jumps, and putting the board into words
+    # Checking the board, and putting it into words
 
-    def _checked_jump(self, source: object, target: object) -> tuple[int, int]:
-        jump = f"jump {short_repr(source)}→{short_repr(target)}"
-        source = self._jump_end(source, f"The start of the {jump}")
-        target = self._jump_end(target, f"The end of the {jump}")
-        if source in (self.start, self.last):
-            which = "start" if source == self.start else "last"
-            advice = f"Begin it after {self.start} and before {self.last}."
-            if source == self.start > 0:
-                advice = (
-                    f"If pieces begin on {source}, just leave it out. To keep it, leave the "
-                    f"board's start at 0, and ask Chain(game).expected_turns(start={source})."
-                )
-            elif source == self.last < MOST_SQUARES:
-                advice += " Or raise the last square."
-            raise Refusal(
-                f"The {jump} begins on the {which} square, where no jump may begin. {advice}"
-            )
-        if source == target:
-            raise Refusal(f"The {jump} goes nowhere. End it on another square.")
-        return source, target
-
-    def _jump_end(self, value: object, name: str) -> int:
-        """One end of a jump. If it is off the board, it may be the board that is wrong."""
-        if isinstance(value, Integral) and self.last < int(value) <= MOST_SQUARES:
-            raise Refusal(
-                f"{name} is past the last square, {self.last}. Move it, or raise the last square."
-            )
-        if isinstance(value, Integral) and 0 <= int(value) < self.start:
-            raise Refusal(
-                f"{name} is before the start square, {self.start}. Move it, or lower the start."
-            )
-        return self.square(value, name)
+    def __post_init__(self) -> None:
+        # A frozen class forbids assignment, so the checked values are stored in this other way.
+        store = partial(object.__setattr__, self)
+        store("last", require_int(self.last, "The last square", 1, MOST_SQUARES))
+        store("start", require_int(self.start, "The start square", 0, self.last - 1))
+        store("jumps", require_jumps(self.jumps, self.start, self.last))
 
     def __str__(self) -> str:
         where = f"on {self.start}" if self.start else "off the board on 0"
@@ -165,7 +113,8 @@ class Board:
         for kind, up in ("Ladder", True), ("Snake", False):
             jumps = [f"{a}→{b}" for a, b in self.jumps.items() if (b > a) == up]
             if jumps:
-                sentences.append(f"{kind}{'s' * (len(jumps) > 1)}: {', '.join(jumps)}.")
+                heading = kind if len(jumps) == 1 else f"{kind}s"
+                sentences.append(f"{heading}: {', '.join(jumps)}.")
         sentences += [
             f"A piece that takes {a}→{b} rests on {b}: it does not go on to {self.jumps[b]}."
             for a, b in self.jumps.items()

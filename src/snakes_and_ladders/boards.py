@@ -23,7 +23,9 @@ CLASSIC_OLDER = CLASSIC.without_jump(48).with_jump(47, 26)
 
 
 def scattered(last: int, start: int, seed: int) -> Board:
-    """A board with a jump for about every five squares, half of them ladders, none touching.
+    """Make a random board, with a jump for about every five squares.
+
+    Half of the jumps are ladders, and no two jumps share a square.
 
     >>> len(scattered(100, 0, seed=1).jumps)
     20

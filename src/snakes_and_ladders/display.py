@@ -35,7 +35,7 @@ def short_repr(value: object, most: int = 30) -> str:
     >>> short_repr([Fraction(0), Fraction(1, 3), np.float64(0.5), "six"])
     "[0, 1/3, 0.5, 'six']"
     """
-    if type(value) is int and abs(value) < 10**30:  # every square of every board comes this way
+    if type(value) is int and abs(value) < 10**30:  # This common case needs to be quick.
         return str(value)
     short = _AsWritten()
     short.maxother, short.maxlist, short.maxtuple = most, max(6, most // 5), max(6, most // 5)
@@ -53,15 +53,16 @@ def quoted(values: Iterable[object]) -> str:
 
 
 def pluralise(count: int, noun: str) -> str:
-    """Write so many of something: "1 turn", or "2 turns"."""
+    """Write a count with its noun: "1 turn", or "2 turns"."""
     return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def format_number(value: Any, form: str, *, fractions_below: float = 0, minus: str = "-") -> str:
-    """Write a number in one of Python's formats. Every picture, table and widget comes here.
+    """Write a number in one of Python's formats. Every picture, table and widget uses this.
 
     A fraction whose denominator is less than `fractions_below` stays a fraction. A small change
-    keeps a digit, since "-0.0" looks like a mistake. `minus` is the sign to use.
+    that would round to zero keeps a digit, because "-0.0" looks like a mistake. `minus` is the sign
+    to use.
 
     >>> [format_number(change, "+.1f") for change in (2.74, -0.019, -1e-5, 0.0, math.inf)]
     ['+2.7', '-0.02', '≈0', '0', '∞']

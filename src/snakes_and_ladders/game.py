@@ -1,16 +1,24 @@
-"""The rules of the game: the die, what one roll does, and how rolls make up a turn.
+"""The rules of the game: the die, what one roll does, and the transition matrix that results.
 
 A roll **lands** on a square. If a jump begins there the piece takes it, and then it **rests**.
-A **turn** is one roll, and any more that it earns. Only two methods know those rules:
-`Game.one_roll` says what a roll does to the piece, and `Game.step` what it does to the turn.
-The solver and the simulator build everything from them.
+A **turn** is one roll. Under the house rule `again`, it also includes any extra rolls it earns.
+
+Read these three first. They are all that the homework needs.
+
+1. `Game.one_roll` says where one roll takes the piece.
+2. `Game.moves` is the table of its answers, for every square and every roll.
+3. `Game.transition_rows` adds up the probabilities of the rolls in that table, which gives the
+   transition matrix P.
+
+`Game.step` adds the house rules about extra rolls. The solver and the simulator build everything
+from these methods, and have no rules of their own.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -19,26 +27,35 @@ from numpy.typing import NDArray
 
 from .board import Board
 from .completion import unlisted
-from .display import short_repr
 from .graph import Graph, search
-from .inputs import MOST_FACES, Die, parse_die, parse_rolls, require_int
+from .inputs import Die, require_int
 from .progress import with_progress
-from .refusal import Refusal
+from .rules import (
+    HOUSE_RULES,
+    OVERSHOOTS,
+    RULES,
+    THIRD_ROLLS,
+    endless_turn,
+    in_words,
+    not_a_game,
+    parse_rules,
+    too_many_turn_states,
+)
 
-OVERSHOOTS = ("stay", "bounce", "win")
-THIRD_ROLLS = {"restart": "three in a row restart", "cancel": "three in a row cancel the turn"}
-HOUSE_RULES = {"again": (), "three_in_a_row": None, "enter": (), "dice": 1}  # and their defaults
-RULES = ("die", "dice", "overshoot", "again", "three_in_a_row", "enter")  # all but the board
-WASTED = -1  # in place of a square, for a roll that lands on none, and so takes no jump
-MOST_RESULTS = 3_000_000  # turn states × rolls
+__all__ = ["HOUSE_RULES", "OVERSHOOTS", "RULES", "THIRD_ROLLS", "WASTED", "Game", "require_game"]
+
+WASTED = -1  # This stands in for the square where a roll lands, if the roll lands nowhere.
+MOST_RESULTS = (
+    3_000_000  # This is the limit on the number of turn states times the number of rolls.
+)
 
 
 class TurnState(NamedTuple):
     """All that must be remembered between two rolls. Between two turns it is just the square."""
 
     square: int
-    streak: int = 0  # the extra rolls earned in this turn, if three in a row matter
-    began: int = 0  # where this turn began, if it can be cancelled
+    streak: int = 0  # This counts the turn's extra rolls, if there is a rule for three in a row.
+    began: int = 0  # This is the square where the turn began, if the turn can be cancelled.
 
 
 class RollResult(NamedTuple):
@@ -46,13 +63,13 @@ class RollResult(NamedTuple):
 
     before: TurnState
     roll: int
-    landed: int  # before any jump
+    landed: int  # This is the square where the roll landed, before any jump.
     after: TurnState
     ends_turn: bool
 
 
 @unlisted("one_roll", "step", "every_result", "weights", "chance_of_again", "starting", "graph")
-@unlisted("rules", "house_rules")
+@unlisted("rules", "house_rules", "transition_rows")
 @dataclass(frozen=True, repr=False)
 class Game:
     """A board with its die, its overshoot rule and any house rules.
@@ -64,8 +81,8 @@ class Game:
     die : int or list, default 6
         The number of faces of a fair die, or a weight for each of the faces 1, 2, ….
     overshoot : {"stay", "bounce", "win"}, default "stay"
-        What a roll past the last square does. It is wasted, or is counted back from the last
-        square, or is good enough.
+        What a roll past the last square does. The piece stays where it is, or counts the rest
+        of the roll back from the last square, or finishes anyway.
     again : int or list of int, optional
         The rolls that earn another roll in the same turn.
     three_in_a_row : {"restart", "cancel"}, optional
@@ -96,16 +113,16 @@ class Game:
     def one_roll(self, square: int, roll: int) -> tuple[int, int]:
         """Say where a roll lands, and where the piece then rests.
 
-        A rule that sets `landed` counts as a landing there, and takes any jump. For a rule that
-        puts the piece somewhere without landing, return `WASTED` and that square.
+        The two squares differ if a jump begins where the roll lands. A roll that does not move the
+        piece lands nowhere and takes no jump, so its first value is `WASTED`.
         """
         first, last = self.board.start, self.board.last
         landed = square + roll
-        if not first <= square < last:  # nobody rolls from here
+        if not first <= square < last:  # A piece that has finished stays where it is.
             return WASTED, square
         if square == first and self.enter and roll not in self.enter:
             return WASTED, square
-        if landed > last:  # each of OVERSHOOTS has its case here
+        if landed > last:  # The roll overshoots the last square.
             if self.overshoot == "stay":
                 return WASTED, square
             if self.overshoot == "bounce":
@@ -113,20 +130,6 @@ class Game:
             if self.overshoot == "win":
                 landed = last
         return landed, self.board.jumps.get(landed, landed)
-
-    def step(self, now: TurnState, roll: int) -> RollResult:
-        """Make one roll as part of a turn. Without `again`, every roll ends its turn."""
-        if now.streak == 2 and roll in self.again:  # the third in a row is not moved
-            back = self.board.start if self.three_in_a_row == "restart" else now.began
-            return RollResult(now, roll, WASTED, TurnState(back), True)
-        landed, rests = self.one_roll(now.square, roll)
-        if roll not in self.again or rests >= self.board.last:
-            return RollResult(now, roll, landed, TurnState(rests), True)
-        streak = now.streak + 1 if self.three_in_a_row else 0
-        began = 0  # it is remembered only if it can matter
-        if self.three_in_a_row == "cancel":
-            began = now.began if now.streak else now.square
-        return RollResult(now, roll, landed, TurnState(rests, streak, began), False)
 
     def move(self, square: int, roll: int) -> int:
         """Give the square where a piece rests after one roll.
@@ -163,12 +166,36 @@ class Game:
 
     @cached_property
     def _every_roll(self) -> NDArray[np.intp]:
+        """Call `one_roll` for every square and roll, and stack the tables of its two answers."""
         squares, rolls = range(self.board.last + 1), range(1, len(self.chances) + 1)
         results = [self.one_roll(square, roll) for square in squares for roll in rolls]
         table = np.fromiter(chain.from_iterable(results), np.intp).reshape(-1, len(rolls), 2)
         table = table.transpose(2, 0, 1).copy()
         table.flags.writeable = False
         return table
+
+    def transition_rows(
+        self, squares: Sequence[int], rolls: Iterable[int], *, exact: bool
+    ) -> NDArray[Any]:
+        """Build the rows of the transition matrix P for some squares, in fractions or in floats.
+
+        P[a, b] is the total probability of the rolls that take a piece from square a to square b.
+        For P itself, `rolls` is every roll. Only the house rule `again` needs a part of them.
+
+        On the homework's square 7, a roll of 1 takes the snake to 4, a roll of 2 finishes on 9,
+        and a roll of 3 or 4 overshoots, so the piece stays on 7.
+
+        >>> homework = Game(Board(9, jumps={2: 7, 5: 3, 8: 4}), die=4)
+        >>> print(*homework.transition_rows([7], homework.rolls, exact=True)[0])
+        0 0 0 0 1/4 0 0 1/2 0 1/4
+        """
+        P = np.zeros((len(squares), self.board.last + 1), dtype=object if exact else float)
+        every_row, moves = np.arange(len(squares)), self.moves.take(squares, axis=0)
+        for roll in rolls:
+            probability = self.chances[roll - 1] if exact else float(self.chances[roll - 1])
+            # In each row, add the roll's probability to the column where the piece then rests.
+            P[every_row, moves[:, roll - 1]] += probability
+        return P
 
     # The die
 
@@ -194,10 +221,24 @@ class Game:
 
     @property
     def chance_of_again(self) -> Fraction:
-        """The chance that a roll earns another."""
+        """The probability that a roll earns another."""
         return sum((self.chances[roll - 1] for roll in self.again), Fraction(0))
 
-    # Where a piece can get to, whatever the chances
+    # Turns that have extra rolls
+
+    def step(self, now: TurnState, roll: int) -> RollResult:
+        """Make one roll as part of a turn. Without `again`, every roll ends its turn."""
+        if now.streak == 2 and roll in self.again:  # The third in a row sends the piece back.
+            back = self.board.start if self.three_in_a_row == "restart" else now.began
+            return RollResult(now, roll, WASTED, TurnState(back), True)
+        landed, rests = self.one_roll(now.square, roll)
+        if roll not in self.again or rests >= self.board.last:
+            return RollResult(now, roll, landed, TurnState(rests), True)
+        streak = now.streak + 1 if self.three_in_a_row else 0
+        began = 0  # The turn's first square is remembered only if the turn can be cancelled.
+        if self.three_in_a_row == "cancel":
+            began = now.began if now.streak else now.square
+        return RollResult(now, roll, landed, TurnState(rests, streak, began), False)
 
     def every_result(self, squares: Iterable[int]) -> dict[TurnState, list[RollResult]]:
         """List what each roll does, in every turn state that can arise from some squares."""
@@ -206,14 +247,13 @@ class Game:
         def following(now: TurnState) -> list[TurnState]:
             results[now] = [self.step(now, roll) for roll in self.rolls]
             if len(results) * len(self.rolls) > MOST_RESULTS:
-                raise Refusal(
-                    "With three_in_a_row, a turn of this game can go in too many ways to follow. "
-                    "Let fewer rolls earn another."
-                )
+                raise too_many_turn_states()
             return [result.after for result in results[now]]
 
         search(map(TurnState, squares), following)
         return results
+
+    # Where a piece can get to, whatever the probabilities are
 
     @cached_property
     def graph(self) -> Graph:
@@ -315,7 +355,7 @@ class Game:
 
     @property
     def cure(self) -> str:
-        """A sentence on what might get rid of a game's traps."""
+        """A sentence that suggests how to remove the game's traps."""
         if self.dice > 1 and not replace(self, overshoot="win").traps():
             return f'{self.dice} dice cannot roll a 1, so let a roll overshoot: "bounce" or "win".'
         return "Change a jump, the die or the overshoot rule."
@@ -323,24 +363,14 @@ class Game:
     # Checking the rules, and putting them into words
 
     def __post_init__(self) -> None:
-        if not isinstance(self.board, Board):
-            raise Refusal(f"A game needs a Board, like Board(9), not {short_repr(self.board)}.")
-        if not isinstance(self.overshoot, str) or self.overshoot not in OVERSHOOTS:
-            choices, given = " or ".join(f'"{r}"' for r in OVERSHOOTS), short_repr(self.overshoot)
-            raise Refusal(f"The overshoot rule must be {choices}, not {given}.")
-        tidy = partial(object.__setattr__, self)  # the class is frozen
-        tidy("die", parse_die(self.die))
-        most_dice = MOST_FACES // self.faces
-        tidy("dice", require_int(self.dice, "The number of these dice", 1, most_dice))
-        for name in "again", "enter":
-            tidy(name, parse_rolls(getattr(self, name), name, self.dice, self.dice * self.faces))
+        for name, rule in parse_rules(self.board, self._rules).items():
+            object.__setattr__(self, name, rule)  # A frozen class forbids ordinary assignment.
         if self.again and self.chance_of_again == 1:
-            raise Refusal("Every roll is in again, so no turn would end. Leave one out.")
-        if (third := self.three_in_a_row) not in [None, *THIRD_ROLLS]:
-            given = short_repr(third)
-            raise Refusal(f'three_in_a_row must be "restart" or "cancel", not {given}.')
-        if third and not self.again:
-            raise Refusal("three_in_a_row counts extra rolls, so needs a rule such as again=6.")
+            raise endless_turn()
+
+    @property
+    def _rules(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in RULES}
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -350,22 +380,12 @@ class Game:
 
     @property
     def rules(self) -> str:
-        """The die, the overshoot rule and any house rules, in the few words that go by a result.
+        """The die, the overshoot rule and any house rules, in a few words to show beside a result.
 
         >>> Game(Board(9), overshoot="win", again=12, dice=2).rules
         'the total of 2 dice, each 6-faced, overshoot: win, a total of 12 rolls again'
         """
-        kind = f"{'biased ' * (len(set(self.weights)) > 1)}{self.faces}-faced"
-        words = [f"{kind} die" if self.dice == 1 else f"the total of {self.dice} dice, each {kind}"]
-        words.append(f"overshoot: {self.overshoot}")
-        total = "a total of " if self.dice > 1 else ""
-        if self.again:
-            words.append(f"{total}{' or '.join(map(str, self.again))} rolls again")
-        if self.three_in_a_row:
-            words.append(THIRD_ROLLS[self.three_in_a_row])
-        if self.enter:
-            words.append(f"{total}{' or '.join(map(str, self.enter))} to enter")
-        return ", ".join(words)
+        return in_words(self._rules)
 
     def __str__(self) -> str:
         return f"start on {self.board.start}, {self.rules}"
@@ -392,12 +412,7 @@ def _chances_of_each_total(die: Die, dice: int) -> tuple[Fraction, ...]:
 
 
 def require_game(game: object) -> Game:
-    """Return `game` if it is one. Passing a bare board is an easy slip to make."""
-    if game is None:
-        raise Refusal(
-            "This needs a Game or a chain, but was given None. If the cell that should make one "
-            "showed an error, mend that cell and run it again."
-        )
+    """Return `game` if it is one. A common mistake is to give a board in its place."""
     if not isinstance(game, Game):
-        raise Refusal(f"This needs a Game, such as Game(board, die=6), not {short_repr(game)}.")
+        raise not_a_game(game)
     return game

@@ -1,4 +1,4 @@
-"""What can lead to what, with the probabilities forgotten."""
+"""Which states can lead to which. Only the arrows matter here, and not their probabilities."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from itertools import filterfalse
 from typing import Any
 
-Place = Any  # any hashable value
+Place = Any  # A place can be any hashable value.
 
 
 def search(
@@ -15,7 +15,7 @@ def search(
     """Find each place that `sources` can lead to, nearest first, with its fewest steps.
 
     This is breadth-first search. It calls `following` once for each place, to ask what is next.
-    It takes at `most` so many steps.
+    It goes no further than `most` steps from the sources.
 
     >>> search([1], lambda n: [2 * n % 5])
     {1: 0, 2: 1, 4: 2, 3: 3}
@@ -53,7 +53,7 @@ class Graph:
         return {place: steps[place] for place in self.links if place in steps}
 
     def leading_to(self, ends: Iterable[Place], stop: Collection[Place] = ()) -> dict[Place, int]:
-        """Find the fewest steps from each place to `ends`, without setting foot in `stop`."""
+        """Find the fewest steps from each place to `ends`, without entering `stop`."""
         steps = self._backwards.reachable(ends, stop)
         return {place: count for place, count in steps.items() if place not in stop}
 
@@ -69,13 +69,15 @@ class Graph:
     def classes(self) -> tuple[tuple[Place, ...], ...]:
         """The largest groups within which every place leads to every other (Tarjan's method).
 
-        A search in depth puts each new place on a pile. `lowest` is how far down that pile a place
-        is known to lead. If it leads no lower than itself, it and all above it are one class.
+        A depth-first search puts each new place on top of a pile. `lowest[place]` is the lowest
+        height in the pile that the place is known to lead to. When the search has finished with a
+        place that leads no lower than its own height, that place and all those above it are one
+        class, and they are taken off the pile.
         """
         lowest: dict[Place, float] = {}
         leader: dict[Place, Place] = {}
         pile: list[Place] = []
-        route = [(-1, iter(self.links))]  # an imaginary root, which leads everywhere
+        route = [(-1, iter(self.links))]  # Begin from an imaginary place that leads to all others.
         while route:
             height, ahead = route[-1]
             for place in filterfalse(lowest.__contains__, ahead):
@@ -88,7 +90,8 @@ class Graph:
                 if route:
                     place = pile[height]
                     onward = partial(map, lowest.__getitem__, self.links[place])
-                    lowest[place] = 0 if 0 in onward() else min([height, *onward()])  # 0 is quick
+                    # Nothing is lower than 0, so finding a 0 saves looking at the other links.
+                    lowest[place] = 0 if 0 in onward() else min([height, *onward()])
                     while lowest[place] == height:
                         leader[pile[-1]], lowest[pile.pop()] = place, math.inf
         groups: dict[Place, list[Place]] = {}

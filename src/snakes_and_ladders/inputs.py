@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .display import short_repr
-from .numbers import parse_row, simplest_fraction
+from .numbers import parse_row, require_fraction, simplest_fraction
 from .refusal import Refusal
 
 MOST_FACES = 200
@@ -19,7 +19,7 @@ Die = int | Sequence[float | Fraction | str]
 
 
 def require_int(value: object, name: str, least: int, most: float = math.inf) -> int:
-    """Return `value` as an int, or explain why it is no whole number from `least` to `most`.
+    """Return `value` as an int, or refuse it if it is not a whole number from `least` to `most`.
 
     >>> require_int(0, "The count", 1, 200)
     Traceback (most recent call last):
@@ -38,6 +38,32 @@ def require_bool(value: object, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise Refusal(f"{name} must be True or False, not {short_repr(value)}.")
     return bool(value)
+
+
+def require_level(value: object) -> Fraction:
+    """Return the level of a quantile, as a fraction from 0 to 1."""
+    level = require_fraction(value, "The level of a quantile")
+    if level > 1:
+        raise Refusal(f"The level of a quantile must be from 0 to 1, not {short_repr(value)}.")
+    return level
+
+
+def parse_hits(hits: Any, games: Any) -> tuple[int, int]:
+    """Count the games in which something happened, and all the games, for a proportion."""
+    if games is None:
+        if np.asarray(hits).dtype != bool:
+            raise Refusal(
+                "Give one True or False for each game, or a count and `games`, "
+                f"not {short_repr(hits)}."
+            )
+        if not np.size(hits):
+            raise Refusal(
+                "No games were selected, so there is no proportion. Check the condition that "
+                "selects them."
+            )
+        hits, games = np.sum(hits), np.size(hits)
+    games = require_int(games, "The number of games", 1)
+    return require_int(hits, "The count", 0, games), games
 
 
 def as_row(value: Any) -> Any:
@@ -85,12 +111,14 @@ def parse_die(die: Any) -> Die:
     faces = enumerate(np.asarray(_by_face(die)) if is_an_array else die, 1)
     weights = parse_weights({f"The weight of face {face}": weight for face, weight in faces})
     if not any(weights):
-        raise Refusal(f"Every weight in {short_repr(die)} is zero. Give some face more.")
+        raise Refusal(
+            f"Every weight in {short_repr(die)} is zero. Give at least one face a positive weight."
+        )
     return tuple(int(weight) if weight.denominator == 1 else weight for weight in weights)
 
 
 def _by_face(die: Any) -> Any:
-    """Put a pandas Series of counts in order. It may list the faces anyhow, or miss one out."""
+    """Sort a pandas Series of counts by face, and refuse it if a face is missing."""
     faces = list(die.index) if hasattr(die, "index") else []
     if faces == list(range(len(faces))):
         return die
@@ -100,7 +128,7 @@ def _by_face(die: Any) -> Any:
 
 
 def parse_weights(values: dict[str, Any]) -> list[Fraction]:
-    """Read some numbers, zero or more, that belong together. Each is keyed by what to call it."""
+    """Read a set of weights, none of them negative. Each key is the weight's name in a message."""
     names, given = list(values), list(values.values())
 
     def refusal(i: int, why: str = "must be a finite number, zero or more, not") -> Refusal:
@@ -113,7 +141,7 @@ def parse_weights(values: dict[str, Any]) -> list[Fraction]:
 
 
 def parse_rolls(rolls: Any, name: str, least: int, most: int) -> tuple[int, ...]:
-    """Make one roll or several into a tuple. None is no roll."""
+    """Turn one roll, or several, into a tuple. None gives an empty tuple."""
     if isinstance(rolls, str):
         raise Refusal(f"{name} takes a roll or a list, such as [1, 6], not {short_repr(rolls)}.")
     if not isinstance(rolls, Iterable):

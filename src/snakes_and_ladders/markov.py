@@ -1,38 +1,51 @@
 """Any finite Markov chain, and the questions that textbooks ask of one.
 
 A **Markov chain** moves between **states**, one **turn** at a time, and where it goes next depends
-only on where it is. Its **transition matrix** P holds the chances: P[a, b] is the chance that a
-turn from a ends on b, so each row adds up to 1.
+only on where it is. Its **transition matrix** P holds the probabilities: P[a, b] is the probability
+that a turn from a ends on b, so each row adds up to 1.
 
 Two states **communicate** if each can lead to the other, which sorts the states into **classes**.
 A class that cannot be left is **closed**, and its states are **recurrent**. Every other state is
-**transient**: with probability 1 the chain leaves it for good. A state that is a closed class all
-by itself is **absorbing**.
+**transient**: with probability 1, the chain eventually leaves it and never returns. A state that is
+a closed class all by itself is **absorbing**.
 
 Q is the part of P from transient states to transient states, and R the part from transient states
 to absorbing ones. The **fundamental matrix** N = I + Q + Q² + … = (I - Q)⁻¹ holds the expected
-visits to each transient state, and B = NR the chances of ending in each absorbing state.
+visits to each transient state, and B = NR the probabilities of ending in each absorbing state.
 
 A **first passage** is the wait, from some start, until the chain is first in a set of **target**
 states. Its **length** L is the number of turns that this takes. A **stationary distribution** is a
-row of chances π that a turn leaves unchanged: π = πP. A state's **period** is the greatest common
-divisor of the numbers of turns in which it can return to itself. A chain with one class is
-**irreducible**, and it is **reversible** if it has **detailed balance**, which is
-π[a] P[a, b] = π[b] P[b, a] for every a and b.
+row of probabilities π that a turn leaves unchanged: π = πP. A state's **period** is the greatest
+common divisor of the numbers of turns in which it can return to itself. A chain with one class is
+**irreducible**, and it is **reversible** if it has **detailed balance**, which is π[a] P[a, b] =
+π[b] P[b, a] for every a and b.
 
-Nearly every answer comes from **first-step analysis**. Ask what one turn does, and the unknown at
-each state turns out to be something gained now, plus the average of the unknowns at the states
-that come next:
+Nearly every answer comes from **first-step analysis**, which means conditioning on the first turn.
+The unknown x at a state is what is gained on that turn, b, plus the expected value of x at the
+state that comes next:
 
     x = b + Qx,   which is   (I - Q)x = b.
 
-`solve(transitions, b)` gives that x, where b and x are dicts by state, and Q is the part of P for
-the states that b names. In fractions it eliminates one unknown at a time, as you would on paper.
-In floats it multiplies by N. Read `FirstPassage` first: the other two classes are built on it.
+Here Q is the part of P for the states whose x is unknown. Only b differs between questions.
+
+    The mean length                t = 1 + Qt    FirstPassage.turns_left
+    The probability of a visit     p = b + Qp    FirstPassage.probability
+
+The distribution of the length comes from multiplying by a matrix once for each turn, in
+`FirstPassage.turn_by_turn`. Read `FirstPassage` first, because `MarkovChain` and `GameLength` are
+built on it.
+
+This file leaves only storage and arithmetic to the engine:
+
+- `Transitions` holds the `states`, the matrix P, and the `graph` of which state can follow which.
+- `block` takes some rows and columns of P.
+- `Equations` and `solve` solve x = b + Qx, where b and x are dicts by state. In fractions they
+  eliminate one unknown at a time, as you would on paper.
+- `Powers` multiplies by one matrix again and again, and `Rounds` keeps the results in a table.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -41,37 +54,95 @@ from typing import Any
 
 import numpy as np
 
-from ._engine import tails
+from ._engine import messages, tails
 from ._engine.linear import Equations, busiest_state, solve, solve_for_a_row
 from ._engine.matrix import Matrix, N_times, block, identity, row_times_power
 from ._engine.parse_transitions import parse_transitions
-from ._engine.questions import Question, parse_outset, parse_state, parse_until
+from ._engine.powers import Chances, Powers
+from ._engine.questions import (
+    as_distribution,
+    parse_outset,
+    parse_question,
+    parse_state,
+    parse_until,
+)
 from ._engine.rounds import Rounds
-from ._engine.transitions import State
+from ._engine.transitions import State, Transitions
 from ._engine.working import BalanceWorking, Working, work_out, work_out_balance
 from .completion import unlisted
-from .display import comma_list, quoted, short_repr
-from .inputs import require_bool, require_int
-from .numbers import Number, require_fraction
+from .display import quoted
+from .inputs import require_bool, require_int, require_level
+from .numbers import Number
 from .refusal import Refusal
 
 
-class FirstPassage(Question):
-    """The wait from `start` until the chain is first in `target`. A visit to `avoid` spoils it.
+@dataclass(frozen=True)
+class FirstPassage:
+    """The wait, from `start`, until the chain is first in one of the `target` states.
 
-    `Question` holds those three, with the chain's `transitions` and whether to be `exact`. From the
-    arrows alone, it sorts the states that the chain can be in before it arrives. The `unknowns` can
-    still reach the target, and each gets an equation. The `traps` cannot.
+    The chain **arrives** when it is first in the target, and L is the number of turns until then.
+    If it enters a state in `avoid` first, it never arrives. With `exact`, answers are fractions.
+
+    On the homework's board, the mean length of a game has the start 0 and the target {9}. The
+    probability of visiting square 3 from square 6 has the start 6 and the target {3}.
     """
+
+    transitions: Transitions
+    start: State  # This may also be a starting distribution, as a dict from state to probability.
+    target: frozenset[State]
+    avoid: frozenset[State] = frozenset()
+    exact: bool = False
+
+    # Which states need an equation. That depends only on which moves are possible.
+
+    @property
+    def outset(self) -> Mapping[State, Number]:
+        """The probability of starting in each state. A single start has probability 1."""
+        return as_distribution(self.start)
+
+    @cached_property
+    def reachable(self) -> list[State]:
+        """Every state where the chain can be before it arrives."""
+        found = self.transitions.graph.reachable(self.outset, stop=self.target | self.avoid)
+        return [state for state in found if state not in self.target]
+
+    @cached_property
+    def can_reach_target(self) -> dict[State, int]:
+        """The states from which the target can be reached, each with the fewest turns it takes."""
+        return self.transitions.graph.leading_to(self.target, stop=self.avoid)
+
+    @cached_property
+    def unknowns(self) -> list[State]:
+        """The reachable states from which the chain can still arrive. Each gets an equation.
+
+        For the homework's mean they are 0, 1, 3, 4, 6 and 7, since no piece rests on 2, 5 or 8.
+        The chain can leave these states, so I - Q has an inverse and there is just one solution.
+        """
+        return [state for state in self.reachable if state in self.can_reach_target]
+
+    @cached_property
+    def traps(self) -> list[State]:
+        """The reachable states from which the chain can never arrive.
+
+        If there are none, the chain arrives with probability 1. For the homework's visit to square
+        3, the finish is a trap, because a piece on square 9 never moves again.
+        """
+        return [state for state in self.reachable if state not in self.can_reach_target]
 
     @cached_property
     def equations(self) -> Equations:
         """The first-step equations x = b + Qx, where Q is the part of P for the unknowns."""
         return Equations(self.transitions, self.unknowns, exact=self.exact)
 
+    # The mean length
+
     @cached_property
     def turns_left(self) -> dict[State, Number]:
-        """The mean length from each unknown: t = 1 + Qt, this turn and then those still to come."""
+        """The expected length from each unknown, which solves t = 1 + Qt.
+
+        The 1 counts the first turn, and Qt is the expected number of turns after it. The target
+        adds nothing, because t is 0 there. This has a meaning only if there are no traps.
+        """
         return self.equations.solve(dict.fromkeys(self.unknowns, 1))
 
     @property
@@ -81,24 +152,57 @@ class FirstPassage(Question):
 
     @cached_property
     def second_moment(self) -> Number:
-        """E[L²]: m = (2t - 1) + Qm, because L = 1 + L' makes L² = (2L - 1) + L'²."""
+        """E[L²], which solves m = (2t - 1) + Qm.
+
+        If L' turns are left after the first, then L = 1 + L', and so L² = (2L - 1) + L'². Taking
+        the expected value of both sides gives the equation.
+        """
         b = {state: 2 * t - 1 for state, t in self.turns_left.items()}
         return self.average(self.equations.solve(b))
 
+    # The probability of a visit
+
     @cached_property
     def probability(self) -> Number:
-        """The chance of ever arriving: p = b + Qp, where b is that of arriving on this turn."""
+        """The probability of ever arriving, which solves p = b + Qp.
+
+        Here b is the probability of arriving on the first turn, and Qp is the probability of moving
+        to an unknown and arriving later. A move into a trap adds nothing, because p is 0 there.
+        """
         if not self.traps:
             return self.number(1)
         target = self.transitions.in_order(self.target)
-        arriving = block(self.transitions, self.unknowns, target, exact=self.exact)
-        b = dict(zip(self.unknowns, np.asarray(arriving).sum(axis=1), strict=True))
+        into_target = block(self.transitions, self.unknowns, target, exact=self.exact)
+        b = dict(zip(self.unknowns, np.asarray(into_target).sum(axis=1), strict=True))
         p = self.equations.solve(b) | dict.fromkeys(target, 1)
-        return min(self.number(1), self.average(p))
+        return min(self.number(1), self.average(p))  # Rounding could take a float just above 1.
 
-    def average(self, values: Mapping[State, Number]) -> Number:
-        """Take the value at the start, or its mean if the start is random. A missing one is 0."""
-        return self.number(sum(p * values.get(state, 0) for state, p in self.outset.items()))
+    # The distribution of the length
+
+    def turn_by_turn(self, starts: Sequence[State]) -> Powers:
+        """Find three probabilities after each number of turns n, from each of some starts.
+
+        They are the three columns of a matrix x(n), which has a row for each starting state:
+
+        1. The chain arrives on turn n exactly. This is Pr(L = n).
+        2. It has not arrived yet, but it still can.
+        3. It has not arrived, and it never can. This and the one before add up to Pr(L > n).
+
+        After 0 turns, each is 1 or 0 according to the kind of state. Conditioning on the first turn
+        gives x(n + 1) = Sx(n), and so x(n) = Sⁿx(0). Here S is P with the target's rows set to
+        zero, so that a chain that has arrived is not counted again.
+        """
+        on_the_way = self.can_reach_target.keys() - self.target
+        x0 = [
+            (state in self.target, state in on_the_way, state not in self.can_reach_target)
+            for state in self.transitions.states
+        ]
+        return Powers(self.transitions, x0, zero_rows=self.target, starts=starts, exact=self.exact)
+
+    @property
+    def shortest(self) -> float:
+        """The fewest turns that an arrival can take, which is infinite if there can be none."""
+        return min(self.can_reach_target.get(state, math.inf) for state in self.outset)
 
     @property
     def longest(self) -> float:
@@ -107,11 +211,33 @@ class FirstPassage(Question):
         ahead = {state: unknowns.intersection(links[state]) for state in self.unknowns}
         most: dict[State, int] = {}
         try:
-            for state in TopologicalSorter(ahead).static_order():  # those ahead of it come first
+            # In this order, each state comes after all the states that it can move to.
+            for state in TopologicalSorter(ahead).static_order():
                 most[state] = 1 + max((most[other] for other in ahead[state]), default=0)
         except CycleError:
             return math.inf
         return most.get(self.start, 0)
+
+    # Giving the answer
+
+    def average(self, values: Mapping[State, Number]) -> Number:
+        """Take the value at the start, or its expected value if the start is random.
+
+        A state that is missing from `values` has the value 0.
+        """
+        return self.number(sum(p * values.get(state, 0) for state, p in self.outset.items()))
+
+    def number(self, value: Number) -> Number:
+        """Turn a value into a fraction if the answers are exact, and into a float if not."""
+        return Fraction(value) if self.exact else float(value)
+
+    def require_an_end(self, consequence: str) -> None:
+        """Refuse to go on if the chain may never arrive. The message gives the `consequence`."""
+        messages.require_an_end(self, consequence)
+
+    def why_endless(self, consequence: str) -> str:
+        """Explain which traps may stop the chain from arriving, and the `consequence` of that."""
+        return messages.why_endless(self, consequence)
 
 
 @unlisted("transitions", "exact", "first_passage")
@@ -123,13 +249,13 @@ class MarkovChain:
     transitions : dict, matrix or function
         A dict from each state to its row; or a square matrix (lists, an array or a DataFrame)
         with a row for each state that the chain leaves; or a rule, which is a function from a
-        state to its row. A row is a dict from next state to chance, or a list of such pairs.
+        state to its row. A row is a dict from next state to probability, or a list of such pairs.
         An empty row makes its state absorbing.
     states : list, optional
         The names of a matrix's states, which are otherwise its labels, or 0, 1, ….
     start : state, dict or list, optional
         Where questions begin, unless they say otherwise. By default it is the first state.
-        A dict gives the chance of starting on each state.
+        A dict gives the probability of starting on each state.
         A rule needs one, and has the states that can be reached from it.
     exact : bool, default False
         Whether to answer in fractions, and not in floats.
@@ -183,7 +309,7 @@ class MarkovChain:
 
     @cached_property
     def transient(self) -> tuple[State, ...]:
-        """The states that the chain leaves for good: all but those in a closed class."""
+        """The states that are not in a closed class. The chain eventually stops visiting them."""
         recurrent = set().union(*self.closed_classes)
         return tuple(state for state in self.states if state not in recurrent)
 
@@ -191,7 +317,7 @@ class MarkovChain:
 
     @cached_property
     def matrix(self) -> Matrix:
-        """The transition matrix P: the chance of going from each state to each in one turn."""
+        """The transition matrix P: the probability of going from each state to each in one turn."""
         return block(self.transitions, self.states, self.states, exact=self.exact)
 
     @cached_property
@@ -206,25 +332,25 @@ class MarkovChain:
 
     @cached_property
     def absorption(self) -> Matrix:
-        """B = NR: from each transient state, the chance of ending in each absorbing state."""
+        """B = NR: from each transient state, the probability of ending in each absorbing state."""
         transient = self.transitions.in_order(set(self.transient) & set(self.transitions.in_play))
         R = block(self.transitions, transient, self.absorbing, exact=self.exact)
         return N_times(self.transitions, R, exact=self.exact)
 
     def distribution(self, turns: int, *, start: Any = None) -> dict[State, Number]:
-        """Find the chance of being in each state after some turns: the starting row times Pⁿ.
+        """Find the probability of being in each state after some turns: the starting row times Pⁿ.
 
         Parameters
         ----------
         turns : int
             The number of turns, n.
         start : state, dict or list, optional
-            Where the chain sets out, or the chance of each start. By default it is its own.
+            Where the chain sets out, or the probability of each start. By default it is its own.
 
         Returns
         -------
         dict
-            From every state to its chance.
+            From every state to its probability.
 
         Examples
         --------
@@ -237,8 +363,12 @@ class MarkovChain:
     # First passages
 
     def first_passage(self, **question: Any) -> FirstPassage:
-        """Pose a question: from `start`, either `until` some states or with `visit` and `avoid`."""
-        return FirstPassage.parse(self.transitions, exact=self.exact, **question)
+        """Make the first passage for a question. Its target is the question's `until` or `visit`.
+
+        If neither is given, the target is a game's last square, or a chain's absorbing states.
+        """
+        start, target, avoid = parse_question(self.transitions, **question)
+        return FirstPassage(self.transitions, start, target, avoid, self.exact)
 
     def expected_turns(self, *, start: Any = None, until: Any = None) -> Number:
         """Find the mean number of turns until the chain first reaches some states.
@@ -246,7 +376,7 @@ class MarkovChain:
         Parameters
         ----------
         start : state, dict or list, optional
-            Where it sets out, or the chance of each start. By default it is the chain's own.
+            Where it sets out, or the probability of each start. By default it is the chain's own.
         until : state or set of states, optional
             Where counting stops: by default the absorbing states, or a game's last square.
 
@@ -282,6 +412,7 @@ class MarkovChain:
         """
         graph, states = self.transitions.graph, self.transitions.in_play
         target = parse_until(self.transitions, until, states[0])
+        # The mean is infinite from any state that can lead to a trap. The others need an equation.
         traps = set(self.states) - graph.leading_to(target).keys()
         may_never_arrive = graph.leading_to(traps, stop=target)
         unknowns = [s for s in states if s not in target and s not in may_never_arrive]
@@ -311,14 +442,14 @@ class MarkovChain:
         return GameLength((self.first_passage(start=start, until=until),))
 
     def visit_probability(self, visit: Any, *, start: Any = None, avoid: Any = None) -> Number:
-        """Find the chance that the chain is ever in some states: a hitting probability.
+        """Find the probability that the chain is ever in some states: a hitting probability.
 
         Parameters
         ----------
         visit : state or set of states
             Being in any of them counts, at the outset or after a turn.
         start : state, dict or list, optional
-            Where the chain sets out, or the chance of each start. By default it is its own.
+            Where the chain sets out, or the probability of each start. By default it is its own.
         avoid : state or set of states, optional
             A visit counts only if it comes before all of these.
 
@@ -331,7 +462,8 @@ class MarkovChain:
         >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True).visit_probability(3, start=6)
         Fraction(1, 4)
         """
-        visit = [None] if visit is None else visit  # it is required, so None is a state's name
+        # This argument cannot be left out, so None must be meant as the name of a state.
+        visit = [None] if visit is None else visit
         passage = self.first_passage(start=start, visit=visit, avoid=avoid, may_be_random=True)
         return passage.probability
 
@@ -343,7 +475,8 @@ class MarkovChain:
         Parameters
         ----------
         visit : state or set of states, optional
-            With this, the working is for the chance of a visit. Without it, it is for the mean.
+            With this, the working is for the probability of a visit. Without it, it is for the
+            mean.
         start : state, optional
             Where the chain sets out. By default it is its own start.
         until : state or set of states, optional
@@ -406,7 +539,7 @@ class MarkovChain:
         """Find the probability of entering each closed class that μ can lead to.
 
         The chain enters the closed classes once, either at the outset or from a transient state.
-        The expected visits to the transient states solve v = μ + vQ, and vP is what they send on.
+        The expected visits to the transient states solve v = μ + vQ, and vP gives the entries.
         """
         ahead = self.transitions.graph.reachable(mu)
         transient = [state for state in self.transient if state in ahead]
@@ -424,11 +557,11 @@ class MarkovChain:
 
     def _stationary_within(self, closed: tuple[State, ...]) -> dict[State, Number]:
         """Find the one stationary distribution of a closed class."""
-        # π = πP fixes the shares only up to a common factor. So give one state, `home`, the weight
-        # 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out, and
-        # v is the expected number of visits to each on a trip from home and back. The row v
-        # stands left of Q, hence `solve_for_a_row`. Any home would do, but in floats a trip from a
-        # rarely visited one could be too long to count.
+        # π = πP fixes the proportions only up to a common factor. So give one state, `home`, the
+        # weight 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out.
+        # This v is the expected number of visits to each state on a trip from home and back. It is
+        # a row, on the left of Q, which is why `solve_for_a_row` is used. Any state could be home,
+        # but in floats a trip from a rarely visited state could be too long to count.
         home = closed[0] if self.exact else busiest_state(self.transitions, closed)
         away = [state for state in closed if state != home]
         from_home = block(self.transitions, [home], away, exact=self.exact).row(home)
@@ -466,7 +599,7 @@ class MarkovChain:
         Returns
         -------
         float or Fraction
-            It is `math.inf` for a transient state, which may never be seen again.
+            It is `math.inf` for a transient state, to which the chain may never return.
 
         Examples
         --------
@@ -499,24 +632,23 @@ class MarkovChain:
         """
         state = parse_state(self.transitions, state, f"The {self.transitions.noun}")
         graph = self.transitions.graph
-        out, back = graph.reachable([state]), graph.leading_to([state])  # the fewest turns each way
-        # For each arrow a → b in its class, go out to a, take the arrow and come back from b. The
-        # length of any return is a sum and difference of the lengths of those trips.
+        # These are the fewest turns from this state to each other state, and from each other back.
+        out, back = graph.reachable([state]), graph.leading_to([state])
+        # For each arrow a → b in the class, one round trip goes out to a, takes the arrow and comes
+        # back from b. The length of any return can be made by adding and subtracting the lengths of
+        # these trips, so the trips have the same greatest common divisor as all the returns.
         own = out.keys() & back.keys()
         trips = {out[a] + 1 + back[b] for a in own for b in graph.links[a] if b in own}
         return math.gcd(*trips) if trips else math.inf
 
     @property
     def reversible(self) -> bool:
-        """Whether detailed balance holds: as much flows from a to b as back, in the long run.
+        """Whether detailed balance holds: π[a] P[a, b] = π[b] P[b, a] for all states a and b.
 
-        The chain must be irreducible. In floats, flows within one part in 10⁹ count as equal.
+        The chain must be irreducible. In floats, sides within one part in 10⁹ count as equal.
         """
         if len(self.classes) > 1:
-            raise Refusal(
-                f"Only an irreducible chain can be called reversible or not, and this one has "
-                f"{len(self.classes)} classes. Make a chain of one closed class, and ask that."
-            )
+            raise Refusal(messages.not_irreducible(self.classes))
         pi = np.array(list(self.stationary().values()))
         flow = pi[:, None] * np.asarray(self.matrix)  # flow[a, b] = π[a] P[a, b]
         return bool(np.all(abs(flow - flow.T) <= (0 if self.exact else 1e-9 * flow + 1e-300)))
@@ -525,12 +657,7 @@ class MarkovChain:
     def _only_closed_class(self) -> tuple[State, ...]:
         closed, *others = self.closed_classes
         if others:
-            named = comma_list([f"{{{quoted(group)}}}" for group in self.closed_classes], 6)
-            raise Refusal(
-                f"The long run depends on which closed class the chain enters: {named}. So there "
-                "are many stationary distributions. Say where the chain sets out, as in "
-                f"stationary(start={short_repr(closed[0])})."
-            )
+            raise Refusal(messages.several_closed_classes(self.closed_classes))
         return closed
 
     @property
@@ -541,13 +668,30 @@ class MarkovChain:
         return f"<MarkovChain on the states {quoted(self.states)}>"
 
 
+def first_to_arrive(players: Sequence[Chances]) -> tuple[Chances, Chances, Chances]:
+    """Find who wins a race of independent players in each round n, and how long the race lasts.
+
+    Each player has the three probabilities of `FirstPassage.turn_by_turn`, as arrays with an entry
+    for each n. The results are each seat's probability of winning in round n, and Pr(L = n) and
+    Pr(L > n) for the whole race. With one player, these are just that player's own.
+    """
+    exactly_n = [arrives for arrives, _, _ in players]
+    more_than_n = [on_the_way + trapped for _, on_the_way, trapped in players]
+    at_least_n = [equal + more for equal, more in zip(exactly_n, more_than_n, strict=True)]
+    # A seat wins in round n if it needs exactly n turns, the seats before it need more than n, and
+    # the seats after it need at least n. The players are independent, so these multiply.
+    wins = [
+        math.prod(more_than_n[:seat]) * exactly_n[seat] * math.prod(at_least_n[seat + 1 :])
+        for seat in range(len(players))
+    ]
+    # The race ends in round n if any seat wins then, and lasts longer if every player does.
+    return np.transpose(wins), np.sum(wins, axis=0), np.prod(more_than_n, axis=0)
+
+
 @unlisted("passages", "rounds")
 @dataclass(frozen=True)
 class GameLength:
     """The distribution of a length L: the turns of one first passage, or the rounds of a race.
-
-    One player is still going after n turns with the chance (Qⁿ1)[start], and a race is still going
-    if every player is. `Rounds` multiplies by Q again and again, and keeps what it finds.
 
     Examples
     --------
@@ -556,30 +700,35 @@ class GameLength:
     6 11/36 4
     """
 
-    passages: tuple[FirstPassage, ...]  # one for each player
+    passages: tuple[FirstPassage, ...]  # There is one for each player.
 
     @cached_property
     def rounds(self) -> Rounds:
-        """The chances after each round."""
-        return Rounds(self.passages)
+        """A table of Pr(L = n), Pr(L ≤ n) and Pr(L > n), which grows to any n that is asked for.
+
+        `turn_by_turn` follows each player, and `first_to_arrive` combines the players. Pr(L ≤ n) is
+        the running total of Pr(L = n).
+        """
+        return Rounds(self.passages, follow=FirstPassage.turn_by_turn, combine=first_to_arrive)
 
     def pmf(self, n: int) -> Number:
-        """Give Pr(L = n), the chance that the length is exactly `n`."""
-        return self._chance("pmf", n)
+        """Give Pr(L = n), the probability that the length is exactly `n`."""
+        return self._look_up("pmf", n)
 
     def cdf(self, n: int) -> Number:
-        """Give Pr(L ≤ n), the chance that the length is `n` or less."""
-        return self._chance("cdf", n)
+        """Give Pr(L ≤ n), the probability that the length is `n` or less."""
+        return self._look_up("cdf", n)
 
     def survival(self, n: int) -> Number:
-        """Give Pr(L > n), the chance that the length is more than `n`."""
-        return self._chance("survival", n)
+        """Give Pr(L > n), the probability that the length is more than `n`."""
+        return self._look_up("survival", n)
 
-    def _chance(self, kind: str, n: int) -> Number:
-        if isinstance(n, int | np.integer) and n < 0:  # no length is negative
-            return self.passages[0].number(kind == "survival")
-        chances = getattr(self.rounds.up_to(require_int(n, "A length", 0)), kind)
-        return self.passages[0].number(min(chances[n], 1))
+    def _look_up(self, column: str, n: int) -> Number:
+        """Read row n of one column of the table."""
+        if isinstance(n, int | np.integer) and n < 0:  # Every length is more than a negative n.
+            return self.passages[0].number(1 if column == "survival" else 0)
+        table = self.rounds.up_to(require_int(n, "A length", 0))
+        return self.passages[0].number(min(getattr(table, column)[n], 1))
 
     @property
     def shortest(self) -> float:
@@ -597,19 +746,32 @@ class GameLength:
         passage, *rivals = self.passages
         if not rivals and not passage.traps:
             variance = passage.second_moment - passage.mean**2
-            if passage.exact or variance >= passage.mean**2 / 1000:  # or too few digits are left
+            # A much smaller variance has lost its digits in the subtraction, so sum it directly.
+            if passage.exact or variance >= passage.mean**2 / 1000:
                 return variance
         return self._summed[1]
 
     @cached_property
     def _summed(self) -> tuple[float, float]:
-        """The mean and the variance, as sums over n. A race has no first-step equations."""
-        return tails.mean_and_variance(self.rounds)
+        """The mean and the variance, as sums over the distribution.
+
+        A race needs these sums. Its first-step equations would have an unknown for every
+        combination of the players' states, which is far too many.
+        """
+        if all(passage.traps for passage in self.passages):
+            return math.inf, math.inf
+        pmf = tails.whole_pmf(self.rounds)
+        n = np.arange(len(pmf))
+        # Shifting L does not change its variance. Measured from the mode, few digits cancel.
+        shifted = n - pmf.argmax()
+        return float(n @ pmf), float(shifted**2 @ pmf - (shifted @ pmf) ** 2)
 
     @cached_property
     def mode(self) -> float:
-        """The likeliest length, and the least of them in a tie."""
-        return math.inf if self.shortest == math.inf else tails.mode(self.rounds)
+        """The most probable length. If several are equally probable, it is the least of them."""
+        if self.shortest == math.inf:
+            return math.inf
+        return int(tails.pmf_past_its_peak(self.rounds).argmax())
 
     def quantile(self, q: float | Fraction) -> float:
         """Find the least n with Pr(L ≤ n) ≥ q.
@@ -622,28 +784,28 @@ class GameLength:
         Returns
         -------
         int or math.inf
-            It is infinite if no n will do.
+            It is infinite if there is no such n.
 
         Examples
         --------
         >>> sl.Chain(sl.Game(sl.boards.CLASSIC)).game_length().quantile(0.5)
         33
         """
-        level = require_fraction(q, "The level of a quantile")
-        if level > 1:
-            raise Refusal(f"The level of a quantile must be from 0 to 1, not {short_repr(q)}.")
+        level = require_level(q)
+        # Pr(L ≤ n) rises towards the probability of ending. That is 1 if any player is sure to end.
         sure = [passage for passage in self.passages if not passage.traps]
         ending = 1 if sure else self._chance_of_ending(exact=self.passages[0].exact)
         if not sure and math.isclose(ending, level, rel_tol=tails.CLOSE):
+            # Floats cannot tell which of the two is greater, so use fractions.
             ending = self._chance_of_ending(exact=True)
         if level > ending:
             return math.inf
-        if level == ending:  # which takes the longest game that can end
+        if level == ending:  # Only the longest possible game reaches this level.
             return min(p.longest for p in sure) if sure else max(p.longest for p in self.passages)
         return tails.first_round_reaching(level, self.rounds)
 
     def _chance_of_ending(self, *, exact: bool) -> Number:
-        """Find Pr(L < ∞), the chance that at least one of the independent players arrives."""
+        """Find Pr(L < ∞), the probability that at least one of the independent players arrives."""
         chance: Number = 0
         for passage in self.passages:
             chance += (1 - chance) * replace(passage, exact=exact).probability

@@ -1,8 +1,8 @@
 """What a number means, as people really write one: 0.3, "3/10", "30%" or 1 - 0.7.
 
 Binary cannot write 7/10, so in floats 1 - 0.7 is not 0.3, and 1 - 0.7 - 0.3 is not 0. The first
-slip would spoil every exact answer, and the second would add a step that the chain cannot take.
-`undo_rounding` mends both, and leaves alone a chance that really is tiny.
+error would spoil every exact answer, and the second would add a step that the chain cannot take.
+`undo_rounding` corrects both, but does not change a probability that really is tiny.
 """
 
 import math
@@ -23,8 +23,8 @@ from .refusal import Refusal
 Floats = NDArray[np.float64]
 Number = float | Fraction
 
-EPSILON = 2.0**-52  # the gap between 1 and the next float
-LARGEST_DENOMINATOR = 10**6  # of a simple fraction
+EPSILON = 2.0**-52  # This is the gap between 1 and the next float.
+LARGEST_DENOMINATOR = 10**6  # A fraction is called simple if its denominator is at most this.
 
 FRACTION = re.compile(
     r"""(?P<sign>-?) (?: (?P<units>\d{1,30}) \s+ )?    # 8 in "8 5/8"
@@ -91,7 +91,7 @@ def may_be_only_rounding(number: float) -> bool:
 
 
 def require_fraction(value: object, name: str) -> Fraction:
-    """Return a lone number, zero or more, as the fraction that it means.
+    """Read one number, which must not be negative, as the fraction that it means.
 
     >>> print(require_fraction(1 - 0.9, "A level"), require_fraction("1/3", "A level"))
     1/10 1/3
@@ -106,7 +106,7 @@ def require_fraction(value: object, name: str) -> Fraction:
 
 
 def epsilon_of(values: Sequence[object]) -> float:
-    """The relative precision of the coarsest kind of float among some values."""
+    """Find the relative precision of the least precise kind of float among some values."""
     kinds = {
         kind for kind in map(type, values) if issubclass(kind, np.floating | np.complexfloating)
     }
@@ -115,7 +115,7 @@ def epsilon_of(values: Sequence[object]) -> float:
 
 @lru_cache(maxsize=256, typed=True)
 def simplest_fraction(number: Number) -> Fraction:
-    """The fraction with the least denominator that rounds to a float. A fraction stays as it is."""
+    """Find the fraction with the least denominator that rounds to a float. Keep a fraction."""
     exact = Fraction(number)
     if isinstance(number, Fraction) or exact.denominator == 1:
         return exact
@@ -124,7 +124,7 @@ def simplest_fraction(number: Number) -> Fraction:
 
 
 def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction in [low, high] with the least denominator, found by continued fractions."""
+    """Find the fraction in [low, high] with the least denominator, by continued fractions."""
     if math.ceil(low) <= high:
         return Fraction(math.ceil(low))
     units = math.floor(low)
@@ -134,10 +134,10 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
 def parse_row(
     values: Sequence[object], refusal: Callable[[int], Refusal]
 ) -> tuple[list[Number], list[int]]:
-    """Read some chances or weights that belong together, and list the places of those in doubt.
+    """Read a row of probabilities or weights, and list the positions of any that are in doubt.
 
-    Floats lose their rounding, and fractions are exact already. For a value that is no number, or
-    is negative, it raises the `refusal` of that value's place.
+    Rounding errors are removed from floats, and fractions are exact already. If a value is negative
+    or is not a number, this calls `refusal` with the value's position, and raises the result.
     """
     row = []
     for i, value in enumerate(values):
@@ -153,18 +153,19 @@ def parse_row(
     return row, [i for i in floats if doubtful[i]]
 
 
-@lru_cache(maxsize=64)  # most of a rule's rows hold the same few chances
+@lru_cache(maxsize=64)  # Most of a rule's rows hold the same few probabilities.
 def _one_row(row: tuple[float, ...], epsilon: float) -> tuple[list[float], list[bool]]:
     meant, doubtful = undo_rounding(np.array([row]), epsilon)
     return meant[0].tolist(), doubtful[0].tolist()
 
 
 def undo_rounding(rows: Floats, epsilon: float) -> tuple[Floats, NDArray[np.bool_]]:
-    """The floats that some rows of chances or weights were meant to be, and which are in doubt.
+    """Remove rounding errors from some rows of weights, and say which entries are in doubt.
 
     A float within rounding of a simple fraction means that fraction. A *speck* is an entry that is
     smaller than the rounding of its row. It is 0 if it is negative, or if a subtraction could have
-    left it. It is in doubt if it could be either rounding or a real chance. Otherwise it is real.
+    left it. It is in doubt if it could be either rounding or a real probability. Otherwise it is
+    real.
 
     >>> rows = np.array([[1 - 0.7, 0.7, 1 - 0.7 - 0.3], [1.0, 1e-17, 2**-55]])
     >>> meant, doubtful = undo_rounding(rows, EPSILON)
@@ -181,18 +182,19 @@ def undo_rounding(rows: Floats, epsilon: float) -> tuple[Floats, NDArray[np.bool
     if not is_speck.any():
         return meant, is_speck
 
-    # A subtraction leaves a whole number of the last place of its smallest term. Any float is a
-    # whole number of a fine enough place, though, so a very fine one proves nothing.
+    # What a subtraction leaves is a multiple of the last binary place of its smallest term. But
+    # every float is a multiple of some tiny place, so a limit is set on how tiny that place may be.
     smallest = np.where(is_large, sizes, total).min(axis=1, keepdims=True)
     last_place = np.spacing(np.maximum(smallest, total * 2.0**-28))
-    if epsilon > EPSILON:  # a speck that is too large for a double was left by the coarser floats
+    if epsilon > EPSILON:
+        # A speck that is too large for ordinary rounding must come from the less precise floats.
         last_place = np.where(sizes < 4 * EPSILON * total, 1, epsilon / EPSILON) * last_place
     could_be_left = sizes % last_place == 0
     # But a subtraction leaves nothing if binary can write all its terms exactly.
     was_rounded = (is_large & (denominators & (denominators - 1) > 0)).any(axis=1, keepdims=True)
     is_zero = is_speck & ((rows < 0) | (could_be_left & was_rounded))
 
-    # A speck that was then multiplied by a chance is a simple fraction of a power of two.
+    # A speck that was then multiplied by a probability is a simple fraction of a power of two.
     scaled = np.where(sizes < 2.0**-40, sizes, 0) * 2.0**60
     multiple = _nearest_simple(scaled, 16 * EPSILON * scaled)[1]
     could_be_either = (could_be_left & (sizes < 2.0**-40)) | ((multiple > 0) & (multiple <= 10**4))
@@ -202,11 +204,13 @@ def undo_rounding(rows: Floats, epsilon: float) -> tuple[Floats, NDArray[np.bool
 def _nearest_simple(x: Floats, tolerance: Floats) -> tuple[Floats, NDArray[np.int64]]:
     """Move each float onto a simple fraction, not 0, if there is one within the tolerance.
 
-    It also gives those fractions' denominators, with 0 where there is none. So close a fraction is
-    the last convergent of the float's continued fraction before the denominators q grow too large.
+    It also gives those fractions' denominators, with 0 where there is none. A fraction that is so
+    close must be the last convergent of the float's continued fraction before the denominators q
+    grow too large.
     """
     q, q_before, rest = np.ones_like(x), np.zeros_like(x), x - np.rint(x)
-    with np.errstate(all="ignore"):  # a rest of 0 ends the expansion, with a q that is not finite
+    # When the rest is 0, dividing by it makes q infinite or NaN, and that ends the expansion.
+    with np.errstate(all="ignore"):
         last, most = q.copy(), np.minimum(LARGEST_DENOMINATOR, np.sqrt(0.5 / tolerance))
         while (is_simple := abs(q) <= most).any():
             np.copyto(last, q, where=is_simple)

@@ -5,10 +5,10 @@ the same rules, all at once: in each round it draws a roll for every unfinished 
 move up in a table that `Game.step` has filled in, and counts and drops the games that have ended.
 That loop is `play_many`, in the engine. It is tuned for speed, and adds no rule of its own.
 
-An experiment gives an estimate, and its **standard error** says how far out that typically is: the
-standard deviation of one game's result, divided by the square root of the number of games.
-No estimate uses the solver's equations, so each can be checked against the other. They do share
-the rules in game.py, so their agreeing says nothing about whether those are the right rules.
+An experiment gives an estimate, and its **standard error** says how large its error typically is:
+the standard deviation of one game's result, divided by the square root of the number of games. No
+estimate uses the solver's equations, so each can be checked against the other. They do share the
+rules in game.py, so agreement between them does not show that those rules are right.
 """
 
 import itertools
@@ -21,19 +21,20 @@ from typing import Any
 
 import numpy as np
 
+from ._engine import messages
 from ._engine.batches import Integers, require_playable
 from ._engine.loops import BATCH, Watch, play_many, stretches
-from ._engine.questions import Question, parse_outset, parse_visit
+from ._engine.questions import parse_outset, parse_question, parse_visit
 from ._engine.transitions import Transitions
 from ._engine.turns import game_transitions
 from .completion import unlisted
-from .display import short_repr, with_error
+from .display import with_error
 from .game import Game, RollResult, TurnState, require_game
-from .inputs import parse_seats, require_int
-from .markov import MarkovChain
+from .inputs import parse_hits, parse_seats, require_int
+from .markov import FirstPassage, MarkovChain
 from .refusal import Refusal
 
-MOST_STEPS = 10_000_000  # of one path, at 8 bytes each
+MOST_STEPS = 10_000_000  # This is the limit for one path, in which each step takes 8 bytes.
 
 # One game, or one path
 
@@ -68,7 +69,7 @@ def play(
     >>> sl.play(sl.Game(sl.boards.HOMEWORK, die=4), rolls=[2, 1, 3, 2])
     <Playthrough of 4 turns: 0 → 7 → 4 → 7 → 9>
     """
-    seat = Question.parse(game_transitions(require_game(game)), start=start)
+    seat = _seat(require_game(game), start, until=None)
     require_playable([seat], games=1)
     rolls = rolls if isinstance(rolls, Iterable) else [rolls]
     given = (require_int(roll, "The roll", game.dice, len(game.chances)) for roll in rolls)
@@ -97,7 +98,7 @@ def random_rolls(game: Game, seed: int | None) -> Iterator[int]:
 @unlisted("game", "start", "steps", "numbered")
 @dataclass(frozen=True)
 class Playthrough:
-    """One game as it went. `play` makes it."""
+    """The record of one game, roll by roll. `play` makes it."""
 
     game: Game
     start: int
@@ -119,7 +120,7 @@ class Playthrough:
         return sum(step.ends_turn for step in self.steps)
 
     def numbered(self) -> Iterator[tuple[int, RollResult]]:
-        """Give what each roll did, after the number of its turn."""
+        """Give a pair for each roll: the number of its turn, and what the roll did."""
         turn = 1
         for step in self.steps:
             yield turn, step
@@ -139,8 +140,9 @@ def sample_path(
 ) -> list[Any]:
     """Run a chain for some turns, and list the states that it passes through.
 
-    Each turn lays the chances in the present state's row end to end, from 0 to 1, and goes to the
-    state in whose stretch a uniform random number falls.
+    For each turn, the probabilities in the current state's row divide the numbers from 0 to 1 into
+    intervals, one for each state. The chain goes to the state whose interval holds a uniform random
+    number.
 
     Parameters
     ----------
@@ -149,7 +151,7 @@ def sample_path(
     steps : int
         The number of turns, up to 10 million.
     start : state or dict, optional
-        Where it sets out, or the chance of each start. By default it is the chain's own.
+        Where it sets out, or the probability of each start. By default it is the chain's own.
     seed : int, optional
         The same seed gives the same path.
 
@@ -229,19 +231,17 @@ def simulate(
     True
     """
     if start is not None and starts is not None:
-        raise Refusal("Give start (for everyone) or starts (seat by seat), but not both.")
-    # A seat is one player's chain, start and target. The watch notes any visits on the way.
+        raise Refusal(messages.START_AND_STARTS)
     seats = [
-        Question.parse(_transitions(own), start=start if first is None else first, until=until)
+        _seat(own, start if first is None else first, until)
         for own, first in parse_seats(game, players, starts, default=1)
     ]
+    # The watch records whether the piece makes its visit on the way, if one is asked about.
     watch = Watch(*parse_visit(seats[0].transitions, visit, avoid, seats[0].start))
     if watch.visit and len(seats) > 1:
-        raise Refusal(
-            f"visit= follows one piece, and this run has {len(seats)}. "
-            "Use one player, or keep_moves=True and look at the moves."
-        )
-    if watch.visit and until is None:  # an endless chain can stop once its visit is settled
+        raise Refusal(messages.visit_in_a_race(len(seats)))
+    if watch.visit and until is None:
+        # A chain that may never end is stopped once it has made its visit, or no longer can.
         seats = [watch.sure_to_stop(seats[0])]
     games = require_int(games, "The number of games", 1)
 
@@ -253,6 +253,12 @@ def simulate(
     if watch.visit:
         return Run(counts, np.array([games]), int(outcomes[1]), moves)
     return Run(counts, outcomes, None, moves)
+
+
+def _seat(game: Any, start: Any, until: Any) -> FirstPassage:
+    """Describe one player's chain, start and target. None of its equations is ever solved here."""
+    transitions = _transitions(game)
+    return FirstPassage(transitions, *parse_question(transitions, start=start, until=until))
 
 
 def _transitions(game: Any) -> Transitions:
@@ -307,16 +313,16 @@ class Run:
 
     @property
     def visited(self) -> "Share":
-        """The share of the games in which the piece rested on a square given as `visit`."""
+        """The proportion of the games in which the piece rested on a square given as `visit`."""
         if self._visits is None:
-            raise Refusal("This run watched no square. Use simulate(game, visit=3), say.")
+            raise Refusal(messages.NOTHING_WATCHED)
         return Share(self._visits, self.games)
 
     @property
     def moves(self) -> "Moves":
         """Every roll, if the run was made with `keep_moves=True`."""
         if self._moves is None:
-            raise Refusal("This run kept no moves. Use simulate(game, keep_moves=True).")
+            raise Refusal(messages.NO_MOVES_KEPT)
         return self._moves
 
     def __repr__(self) -> str:
@@ -356,10 +362,10 @@ class Moves:
 
 
 class Share(float):
-    """A share of independent games: a float that also has a `standard_error`, √(p(1 - p)/games).
+    """A proportion of games: a float that also has a `standard_error`, √(p(1 - p)/games).
 
-    Things that come several to a game, such as climbs of one ladder, are not independent, and
-    their true error is larger than this.
+    That formula needs independent trials. Events that can happen several times in one game, such as
+    climbs of one ladder, are not independent, and their true error is larger.
 
     Parameters
     ----------
@@ -378,20 +384,13 @@ class Share(float):
     _counts: tuple[int, int]
 
     def __new__(cls, hits: Any, games: int | None = None) -> "Share":
-        if games is None:
-            if np.asarray(hits).dtype != bool:
-                raise Refusal(f"A share needs a True or False a game, not {short_repr(hits)}.")
-            if not np.size(hits):
-                raise Refusal("No games were selected, so there is no share. Check the test.")
-            hits, games = np.sum(hits), np.size(hits)
-        games = require_int(games, "The number of games", 1)
-        hits = require_int(hits, "The count", 0, games)
+        hits, games = parse_hits(hits, games)
         share = super().__new__(cls, hits / games)
         share._counts = hits, games
         share.standard_error = math.sqrt(share * (1 - share) / games)
         return share
 
-    def __getnewargs__(self) -> Any:  # so that it can be copied and pickled
+    def __getnewargs__(self) -> Any:  # Python calls this to copy or pickle the value.
         return self._counts
 
     def __repr__(self) -> str:

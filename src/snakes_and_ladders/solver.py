@@ -1,16 +1,25 @@
 """Exact answers for a game, which is a Markov chain whose states are its squares.
 
 A turn from square a ends on square b if the roll is one that takes the piece there. So P[a, b] is
-the total chance of the rolls with `game.move(a, roll) == b`, and `game_transitions` adds those up.
-The homework has the squares 0 to 9, the jumps 2→7, 5→3 and 8→4, and four faces. From 7, a roll of 1
-takes the snake to 4, a 2 finishes, and a 3 or a 4 overshoots and stays.
-So row 7 has 1/4 on square 4, 1/4 on 9 and 1/2 on 7, and its first-step equation is
+the total probability of the rolls with `game.move(a, roll) == b`. `Game.transition_rows`, in
+game.py, adds those up.
 
-    t[7] = 1 + t[4]/4 + t[7]/2,   as t[9] = 0.
+The homework has the squares 0 to 9, the jumps 2→7, 5→3 and 8→4, and four faces. From 7, a roll of 1
+takes the snake to 4, a 2 finishes, and a 3 or a 4 overshoots and stays. So row 7 has 1/4 on square
+4, 1/4 on 9 and 1/2 on 7. If t[s] is the expected number of turns from square s, then
+
+    t[7] = 1 + t[4]/4 + t[7]/2,   because t[9] = 0.
 
 There is one such equation for each square where a piece can rest, and together they give
-t[0] = 69/8. `Chain` inherits all of that from `MarkovChain`, in markov.py. This file adds what only
-a game has: landings, and races.
+t[0] = 69/8. The probability p[s] of visiting square 3 from square s uses the same rows, with
+p[3] = 1 and p[9] = 0:
+
+    p[7] = p[4]/4 + p[7]/2.
+
+With the equations for squares 4 and 6, this gives p[6] = 1/4.
+
+`Chain` inherits those calculations from `MarkovChain`, and `FirstPassage` carries them out. Both
+are in markov.py. This file adds what only a game has: landings, and races.
 """
 
 import math
@@ -19,12 +28,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ._engine.linear import solve
+from ._engine import messages, tails
+from ._engine.extra_rolls import roll_by_roll
 from ._engine.matrix import Matrix, block
 from ._engine.questions import parse_several
-from ._engine.tails import win_chances
 from ._engine.transitions import Transitions
-from ._engine.turns import game_transitions, roll_by_roll
+from ._engine.turns import game_transitions
 from .completion import unlisted
 from .display import quoted
 from .game import Game, TurnState, require_game
@@ -53,6 +62,7 @@ class Chain(MarkovChain):
 
     def __init__(self, game: Game, *, exact: bool = False) -> None:
         self.game = require_game(game)
+        # `game_transitions` gets P from `game.transition_rows`, and labels it with the squares.
         super().__init__(game_transitions(game), exact=exact)
 
     @cached_property
@@ -67,11 +77,12 @@ class Chain(MarkovChain):
         self.first_passage().require_an_end("it has no fundamental matrix")
         return super().fundamental
 
-    # P knows only where turns end, so a landing needs a finer chain, which moves at every roll.
-    # `roll_by_roll` gives its rows: for each turn state, the chance of each outcome of one roll.
+    # P records only where turns end, and not where their rolls land. So a question about landings
+    # needs another chain, which takes one step for each roll. `roll_by_roll` gives that chain's
+    # rows: for each turn state, the probability of each outcome of one roll.
 
     def landing_probability(self, square: Any, *, start: int | None = None) -> Number:
-        """Find the chance that some roll lands on a square, before any jump from it.
+        """Find the probability that some roll lands on a square, before any jump from it.
 
         Parameters
         ----------
@@ -87,10 +98,11 @@ class Chain(MarkovChain):
         Examples
         --------
         >>> chain = sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True)
-        >>> 1 - chain.landing_probability({5, 8})  # the chance of meeting no snake
+        >>> 1 - chain.landing_probability({5, 8})  # the probability of meeting no snake
         Fraction(85, 256)
         """
         squares, first = self._squares(square), TurnState(self.game.starting(start))
+        # Send every such roll to a new absorbing state, and find the probability of visiting it.
         rows = roll_by_roll(self.game, first, lambda r: "hit" if r.landed in squares else r.after)
         rolls = Transitions.of(rows | {"hit": {"hit": 1}})
         return FirstPassage(rolls, first, frozenset(["hit"]), exact=self.exact).probability
@@ -117,12 +129,13 @@ class Chain(MarkovChain):
         squares, first = self._squares(square), TurnState(self.game.starting(start))
         rolls = Transitions.of(roll_by_roll(self.game, first, lambda r: r.after))
         lands = roll_by_roll(self.game, first, lambda r: r.landed in squares)
-        # x = b + Qx, where b is the chance that this roll lands there. It ends when none can.
+        # The expected landings solve x = b + Qx, where b is the probability that the next roll
+        # lands there. Stop counting once the piece can no longer land on any of these squares.
         can_land = rolls.graph.leading_to(now for now in lands if lands[now][True])
         no_more = FirstPassage(rolls, first, frozenset(lands.keys() - can_land), exact=self.exact)
         if no_more.traps:
             return math.inf
-        x = solve(rolls, {now: lands[now][True] for now in no_more.unknowns}, exact=self.exact)
+        x = no_more.equations.solve({now: lands[now][True] for now in no_more.unknowns})
         return no_more.number(x.get(first, 0))
 
     def _squares(self, square: Any) -> frozenset[int]:
@@ -173,17 +186,18 @@ class Race:
             chain = own if isinstance(own, MarkovChain) else Chain(own)
             passage = chain.first_passage(start=start)
             if not passage.target:
-                raise Refusal("This chain has no absorbing state. Give its finish the row {}.")
+                raise Refusal(messages.NO_FINISH)
             passages.append(replace(passage, exact=False))
-        alike = {passage: passage for passage in passages}  # equal seats share their work
+        # Seats with the same game and start share one object, so that its work is done only once.
+        alike = {passage: passage for passage in passages}
         self.length = GameLength(tuple(alike[passage] for passage in passages))
 
     def win_probabilities(self) -> tuple[float, ...]:
-        """Find each seat's chance of winning.
+        """Find each seat's probability of winning.
 
         A seat wins in round n if it needs just n turns, the seats before it need more than n, and
-        the seats after it need n or more. The players are independent, so those chances multiply.
-        The answer is their sum over n.
+        the seats after it need n or more. The players are independent, so those probabilities
+        multiply. The answer is their sum over n.
 
         Returns
         -------
@@ -196,7 +210,11 @@ class Race:
         0.5078
         """
         passage, *rivals = self.length.passages
-        return win_chances(self.length.rounds) if rivals else (float(passage.probability),)
+        if not rivals:
+            return (float(passage.probability),)
+        # `first_to_arrive`, in markov.py, finds these products. Each round has a row of them.
+        wins = tails.wins_by_round(self.length.rounds)
+        return tuple(min(1.0, total) for total in wins.sum(axis=0).tolist())
 
     def game_length(self) -> GameLength:
         """Find the distribution of the number of rounds until somebody has finished.

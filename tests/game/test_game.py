@@ -56,7 +56,9 @@ def test_weights_may_be_floats_in_any_sequence():
 
 
 @pytest.mark.parametrize(
-    "die", [0, 201, 2.5, "6", True, [], [0, 0], [1, -1], [float("nan")], [1] * 201, {1: 1}, [[1]]]
+    "die",
+    [0, 201, 2.5, "6", True, [], [0, 0], [1, -1], [float("nan")], [1] * 201, {1: 1}]
+    + [[[1, 2], [3, 4]]],
 )
 def test_bad_dice_are_refused(die):
     with pytest.raises(sl.Refusal, match="die|face"):

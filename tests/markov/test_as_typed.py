@@ -128,7 +128,9 @@ def test_rounding_does_not_build_up_over_a_long_chain():
 
 @pytest.mark.parametrize("speck", [2**-55, (1 - 0.7 - 0.3) * 0.3])
 def test_a_speck_in_doubt_is_refused_only_where_the_answer_depends_on_it(speck):
-    with pytest.raises(sl.Refusal, match="Write 0 there or, if it is a real chance, a Fraction"):
+    with pytest.raises(
+        sl.Refusal, match="Write 0 there or, if it is a real probability, a Fraction"
+    ):
         M([[1.0, speck], [0, 1]])
     chain = M([[0.5, 0.5, speck], [0, 0.5, 0.5], [0, 0, 1]])
     assert chain.expected_turns() == approx(4)

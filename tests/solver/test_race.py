@@ -91,6 +91,6 @@ def test_an_interrupted_race_can_be_asked_again(monkeypatch):
 
     length = sl.Race(CLASSIC).game_length()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("snakes_and_ladders._engine.rounds._flushed", interrupt)
+        patch.setattr("snakes_and_ladders._engine.powers._flushed", interrupt)
         length.cdf(200)
     assert length.cdf(200) == sl.Race(CLASSIC).game_length().cdf(200)

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from ..progress import with_progress
 from ..refusal import Refusal
+from .messages import require_an_end
 from .questions import Question
 
-MOST_THREADS = 4  # beyond this they mostly wait for Python's global lock
-MOST_TURNS_A_GAME = 100_000  # expected, from the worst state that can be reached
+MOST_THREADS = 4  # More threads than this would mostly wait for Python's global lock.
+MOST_TURNS_A_GAME = 100_000  # This limits the expected length from any reachable state.
 MOST_TURNS_A_RUN = 100_000_000_000
 
 Integers = NDArray[np.integer[Any]]
@@ -25,12 +26,12 @@ Integers = NDArray[np.integer[Any]]
 #: What a loop gives after each pass: a round, and the games that have just ended. Each game is one
 #: number, (its length - that round) × the number of outcomes + its outcome.
 Passes = Iterator[tuple[int, Integers]]
-#: Plays so many games with these random numbers.
+#: A loop is given a number of games and a source of random numbers, and it plays those games.
 Loop = Callable[[int, np.random.Generator], Passes]
 
 
 def in_batches(loop: Loop, games: int, batch: int, seed: int | None, outcomes: int) -> Integers:
-    """Play them all, and count them: `table[n, outcome]` games ended in round n with that outcome.
+    """Play all the games. In the result, `table[n, outcome]` counts those that ended in round n.
 
     Each batch has its own random numbers, so it does not matter which thread plays it.
     """
@@ -50,7 +51,7 @@ def in_batches(loop: Loop, games: int, batch: int, seed: int | None, outcomes: i
             done += len(ended)
 
     def play(after_a_pass: Callable[[], None] = lambda: None) -> None:
-        for first in unplayed:  # which all the threads share
+        for first in unplayed:  # All the threads take their batches from this one iterator.
             bits = np.random.SFC64(np.random.SeedSequence(entropy, spawn_key=[first // batch]))
             for first_round, ended in loop(min(batch, games - first), np.random.Generator(bits)):
                 if stop.is_set():
@@ -58,17 +59,18 @@ def in_batches(loop: Loop, games: int, batch: int, seed: int | None, outcomes: i
                 count(first_round, ended)
                 after_a_pass()
 
-    def show() -> None:  # only from this thread, since an interrupt can leave tqdm's lock held
+    def show() -> None:
+        # Only the main thread calls this, because an interrupt can leave tqdm's lock held.
         progress.update(done - progress.n)
 
     with with_progress(None, "Played {} games", games) as progress, ThreadPoolExecutor() as pool:
         try:
             others = [pool.submit(play) for n in range(1, threads) if n * batch < games]
             play(show)
-            while wait(others, timeout=0.2).not_done:  # waking up lets an interrupt through
+            while wait(others, timeout=0.2).not_done:  # The timeout lets an interrupt through.
                 show()
             for other in others:
-                other.result()  # which raises any error that it met
+                other.result()  # This raises any error that happened in that thread.
             show()
         finally:
             stop.set()
@@ -78,12 +80,12 @@ def in_batches(loop: Loop, games: int, batch: int, seed: int | None, outcomes: i
 def require_playable(seats: Sequence[Question], games: int) -> float:
     """Refuse a run that would never end or take too long, or else bound its expected turns."""
     typical, worst = min(map(_forecast, set(seats)), key=lambda pair: pair[1])
-    if worst > MOST_TURNS_A_GAME + 1:  # the forecast is not exact
+    if worst > MOST_TURNS_A_GAME + 1:  # The 1 allows for rounding in the forecast.
         for seat in seats:
-            seat.require_an_end("it cannot be simulated")
+            require_an_end(seat, "it cannot be simulated")
         raise Refusal(
             f"From some places this takes over {MOST_TURNS_A_GAME:,} turns on average, or never "
-            "ends, which is too long to simulate. A chain's expected_turns() needs no playing."
+            "ends, which is too long to simulate. Use the chain's expected_turns() instead."
         )
     if games > (most := MOST_TURNS_A_RUN / (len(seats) * max(typical, 1))):
         raise Refusal(
@@ -93,7 +95,7 @@ def require_playable(seats: Sequence[Question], games: int) -> float:
     return games * len(seats) * typical
 
 
-@lru_cache(maxsize=2)  # for a loop that calls `play` again and again
+@lru_cache(maxsize=2)  # A reader's loop may call `play` for one game many times.
 def _forecast(seat: Question) -> tuple[float, float]:
     """Guess the turns left from the start and from the worst state. No result depends on this."""
     states, game = seat.unknowns, seat.transitions.game
@@ -102,8 +104,9 @@ def _forecast(seat: Question) -> tuple[float, float]:
     try:
         system = np.identity(len(states)) - seat.transitions.part(states, states)
         turns = np.nan_to_num(abs(np.linalg.solve(system, np.ones(len(states)))), nan=math.inf)
-    except np.linalg.LinAlgError:  # so close to endless that floats cannot tell
+    except np.linalg.LinAlgError:  # The game is so slow that floats cannot tell it from endless.
         return math.inf, math.inf
     if game and not game.three_in_a_row:
-        turns /= max(1e-99, float(1 - game.chance_of_again))  # it is the rolls that take the time
+        # The time taken depends on the number of rolls, and a turn may have many.
+        turns /= max(1e-99, float(1 - game.chance_of_again))
     return float(turns[states.index(seat.start)]), float(turns.max())

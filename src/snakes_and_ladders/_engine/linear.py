@@ -75,11 +75,16 @@ def solve_for_a_row(
 
 
 def busiest_state(transitions: Transitions, closed: Sequence[State]) -> State:
-    """Guess where a closed class spends most time. Trips from a rare state overflow a float."""
+    """Guess the state in which a closed class spends most time.
+
+    The expected length of a trip from a rarely visited state can be too large for a float.
+    """
     system = transitions.part(closed, closed)
-    if (least := system.min(axis=0)).max() > 1e-50:  # a state that every turn may reach will do
+    # If one state can be reached in a single turn from every state, it is visited often enough.
+    if (least := system.min(axis=0)).max() > 1e-50:
         return closed[int(least.argmax())]
-    system -= 1 + np.identity(len(closed), dtype=np.int8)  # π(P - I - 1) = -1, as π adds up to 1
+    # Otherwise find π roughly. It solves π(P - I - 1) = -1, because πP = π and π adds up to 1.
+    system -= 1 + np.identity(len(closed), dtype=np.int8)
     with suppress(np.linalg.LinAlgError):
         return closed[int(np.linalg.solve(system.T, -np.ones(len(closed))).argmax())]
     return closed[0]
@@ -112,7 +117,7 @@ def fundamental(transitions: Transitions, states: Sequence[State]) -> Floats:
 
 
 def gth_inverse(Q: Floats, leave: Floats) -> Floats:
-    """Find (I - Q)⁻¹, where `leave` is each state's chance of leaving Q's states in one turn."""
+    """Find (I - Q)⁻¹, given each state's probability of leaving Q's states in one turn."""
     with np.errstate(all="ignore"):
         N = _invert(Q, leave) if len(Q) else Q
     if not np.all(N < LARGEST_ANSWER):
@@ -124,14 +129,15 @@ def gth_inverse(Q: Floats, leave: Floats) -> Floats:
 
 
 def _invert(Q: Floats, leave: Floats) -> Floats:
-    """Split the states into halves a and b, solve a, fold it into b, and solve b.
+    """Split the states into halves a and b. Invert a's part, eliminate a, and invert b's part.
 
     Only sums, products and quotients of positive numbers occur, so no digits cancel. This is the
-    idea of Grassmann, Taksar and Heyman: never compute 1 - p when the other chances can be added.
+    idea of Grassmann, Taksar and Heyman: never compute 1 - p when the other probabilities can be
+    added.
     """
     if len(Q) == 1:
         return 1 / leave.reshape(1, 1)
-    if len(Q) == 2:  # the usual formula, which spares most of the calls
+    if len(Q) == 2:  # Using the formula for a 2 × 2 inverse saves most of the recursive calls.
         p, q, x, y = Q[0, 1], Q[1, 0], leave[0], leave[1]
         pair: Floats = np.array([[y + q, p], [q, x + p]]) / (x * (y + q) + p * y)
         return pair
@@ -158,7 +164,7 @@ def exact_rows(transitions: Transitions, states: Sequence[State]) -> dict[State,
             raise Refusal(
                 f"Exact fractions stop at {MOST_EXACT_STATES} {noun}s and {MOST_EXACT_DIGITS:,} "
                 f"digits, and these {len(states):,} {noun}s need more. "
-                f"Use floats (exact=False), fewer {noun}s or simpler chances."
+                f"Use floats (exact=False), fewer {noun}s or simpler probabilities."
             )
     return rows
 
@@ -206,7 +212,7 @@ def transposed(rows: Mapping[State, Row]) -> dict[State, Row]:
 
 
 def over_one_denominator(fractions: Any) -> tuple[NDArray[Any], int]:
-    """Turn some fractions into whole numbers, which are far quicker, and their denominator.
+    """Turn some fractions into whole numbers, which are far quicker, over one denominator.
 
     >>> over_one_denominator([Fraction(1, 2), Fraction(1, 3)])
     (array([3, 2], dtype=object), 6)

@@ -13,7 +13,7 @@ what `Game.step` does. `FastPlayer` is the tuned one, and has three tricks.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial, reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,22 +25,24 @@ from .batches import Integers, Loop, Passes, in_batches, require_playable
 from .questions import Question
 from .transitions import State, Transitions
 
-BATCH = 200_000  # games
+BATCH = 200_000  # This many games are played together.
 OPEN, VISITED, AVOIDED = range(3)
+
+Seat = TypeVar("Seat", bound=Question)
 
 
 class Watch(NamedTuple):
-    """A visit counts if it comes before any state in `avoid`."""
+    """The states to watch for. A visit counts only if it comes before any state in `avoid`."""
 
     visit: frozenset[State] = frozenset()
     avoid: frozenset[State] = frozenset()
 
     def at(self, state: State) -> int:
-        """How the question stands if it was open until a turn ended here."""
+        """Say whether a turn that ends here makes the visit, spoils it, or does neither."""
         return VISITED if state in self.visit else AVOIDED if state in self.avoid else OPEN
 
-    def sure_to_stop(self, seat: Question) -> Question:
-        """Follow a chain that might never be absorbed only until its visit is settled."""
+    def sure_to_stop(self, seat: Seat) -> Seat:
+        """Follow a chain that might never be absorbed only until it makes its visit or cannot."""
         if seat.transitions.game or not seat.traps:
             return seat
         still_open = seat.transitions.graph.leading_to(self.visit, stop=self.avoid)
@@ -76,15 +78,17 @@ def play_many(
 
 
 class Machine:
-    """A piece's state is its turn state and how the watch stands, numbered with the endings first.
+    """A table of what each roll does to a piece, in each state that the piece can be in.
 
-    `after[state, i]` is the state after the game's i-th possible roll, and likewise `ends_turn`
-    and `landed`. A piece that has finished stays as it is.
+    A state here is a turn state, together with whether the watched visit has been made or spoilt.
+    The states are numbered, and the finished ones come first. `after[state, i]` is the state after
+    the game's i-th possible roll. `ends_turn` and `landed` are laid out in the same way. A piece
+    that has finished stays as it is.
     """
 
     def __init__(self, game: Game, starts: Iterable[int], ends: frozenset[int], watch: Watch):
         self.game, results = game, game.every_result(starts)
-        #: The finished states: 0, and 1 too if there is a watch, for a finish after a visit.
+        #: The number of finished states. State 0 is a finish, and state 1 a finish after a visit.
         self.endings = 2 if watch.visit else 1
 
         def state(now: TurnState, seen: int, between_turns: bool) -> Any:
@@ -113,22 +117,23 @@ SLOT_BITS = 17
 
 
 class Sampler:
-    """Gives 0, 1, 2, … with the `chances` of each."""
+    """A quick source of the random outcomes 0, 1, 2, …, whose probabilities are `chances`."""
 
     def __init__(self, chances: Floats, *, fair: bool) -> None:
         self.size, self.slots = len(chances), None
         if not fair:
-            # Each outcome owns as many whole slots as its chance pays for. The few slots left over
-            # hold `size`, and are shared out by the slow, ordinary method.
+            # A draw picks one of many equal slots. Each outcome gets slots in proportion to its
+            # probability, rounded down. The few slots left over hold `size`, and a draw that picks
+            # one of those is decided by the slower, ordinary method.
             owned, rest = np.divmod(chances * 2**SLOT_BITS, 1)
             counts = np.append(owned, 2**SLOT_BITS - owned.sum()).astype(int)
             self.slots = np.arange(self.size + 1, dtype=np.uint32).repeat(counts)
             self.thresholds = np.cumsum(rest)[:-1] / (rest.sum() or 1)
 
     def draw(self, rng: np.random.Generator, count: int) -> Integers:
-        """So many outcomes. Raw bits are three times as quick as rng.integers."""
+        """Draw `count` outcomes. This uses raw bits, which are three times as quick as integers."""
         drawn: Integers = rng.bit_generator.random_raw(count // 2 + 1).view(np.uint32)[:count]
-        if self.slots is None:  # each outcome owns an equal share of the 32-bit numbers
+        if self.slots is None:  # Each outcome gets an equal range of the 32-bit numbers.
             drawn //= np.uint32((2**32 - 1) // self.size)
         else:
             drawn = self.slots.take(drawn >> (32 - SLOT_BITS), mode="wrap")
@@ -158,7 +163,7 @@ class RollTable:
         self.states = len(machine.after) + finished - endings
         self.first = {start: state + finished - endings for start, state in machine.first.items()}
         small, after = np.min_scalar_type(self.states), machine.after[endings:].T
-        stay = np.tile(np.arange(finished), (len(game.rolls), 1))  # the finished states' columns
+        stay = np.tile(np.arange(finished), (len(game.rolls), 1))  # A finished state never changes.
         ticks = np.hstack([0 * stay, machine.ends_turn[endings:].T]).astype(np.uint8)
         one_chance = [float(game.chances[roll - 1]) for roll in game.rolls]
 
@@ -179,9 +184,10 @@ class FastPlayer:
 
     def __init__(self, seats: Sequence[tuple[Machine, int]], games: int) -> None:
         machines = {machine for machine, _ in seats}
-        #: Where a turn can be several rolls, each piece needs a clock of its own.
+        #: If a turn can have several rolls, each piece needs a clock that counts its own turns.
         self.clocked = any(machine.game.again for machine in machines)
-        room = min(TABLE_ENTRIES // (1 + self.clocked), 4 * games)  # a short run repays no more
+        # For a short run, a large table would take longer to build than it saves.
+        room = min(TABLE_ENTRIES // (1 + self.clocked), 4 * games)
 
         def entries(k: int) -> int:
             return sum(
@@ -203,7 +209,8 @@ class FastPlayer:
                 rows = table.die.draw(rng, games)
                 rows *= table.states
                 rows += pieces[seat]
-                table.after.take(rows, out=pieces[seat], mode="wrap")  # "wrap" spares a copy
+                # In its default mode, `take` would make an extra copy of the result.
+                table.after.take(rows, out=pieces[seat], mode="wrap")
                 if clocks:
                     clocks[seat] += table.turns.take(rows, mode="wrap")
             over = reduce(np.minimum, pieces) < self.finished
@@ -216,14 +223,16 @@ class FastPlayer:
             pieces, clocks = [p[:games] for p in pieces], [c[:games] for c in clocks]
 
     def _timed(self, over: Any, pieces: list[Any], clocks: list[Any]) -> tuple[Any, Any]:
-        """The winner has the least (turn, seat). A piece still going needs another turn.
+        """Find the games that have ended, and their results, when each piece has its own clock.
 
-        A game that such a piece could yet win is taken out of `over`.
+        The winner is the piece that finishes on the earliest turn, and the earlier seat wins a tie.
+        A piece that is still going needs at least one more turn. If it could still win, its game
+        has not ended, and is taken out of `over`.
         """
         near, players = np.flatnonzero(over), len(pieces)
         going = np.array([piece.take(near) for piece in pieces]) >= self.finished
         places = [(c.take(near) + going[i]) * players + i for i, c in enumerate(clocks)]
-        # The lowest bit says whether the leader is still going, and so whether it is too soon.
+        # The lowest bit says whether the leader is still going, so the game is not yet decided.
         lead = (2 * np.array(places) + going).min(axis=0)
         over[near] = settled = lead & 1 == 0
         ended = near[settled]
@@ -232,13 +241,17 @@ class FastPlayer:
 
 
 def _in_step(over: Any, pieces: list[Any]) -> tuple[Any, Any]:
-    """The winner has the least (roll, seat), and one number can hold that pair."""
+    """Find the games that have ended, and their results, when every turn is one roll.
+
+    The winner finishes on the earliest roll, and the earlier seat wins a tie. So the roll and the
+    seat are packed into one number, and the least of those numbers wins.
+    """
     ended, players = np.flatnonzero(over), len(pieces)
     places = [p.take(ended).astype(np.uint16) * players + i for i, p in enumerate(pieces)]
     return ended, np.minimum.reduce(places)
 
 
-MOST_KEPT_MOVES = 10_000_000  # 17 bytes each
+MOST_KEPT_MOVES = 10_000_000  # Each move takes 17 bytes.
 _KINDS = np.int32, np.int32, np.int8, np.int16, np.int16, np.int16, np.int16
 
 
@@ -275,7 +288,8 @@ def play_recorded(
                 states[rolling, seat], squares[rolling, seat] = machine.after[entry], where[-1]
                 rolling = rolling[machine.ends_turn[entry] == 0]
                 luck = rng.random(len(rolling))
-    if moves is not None:  # they came round by round, and a stable sort makes them go game by game
+    if moves is not None:
+        # The moves were made round by round. A stable sort puts each game's moves together.
         order = np.argsort(np.concatenate([move[0] for move in kept]), kind="stable")
         moves += [np.concatenate(column)[order] for column in zip(*kept, strict=True)]
         moves += [lengths, (states < endings).argmax(axis=1)]
@@ -298,7 +312,8 @@ class ChainPlayer:
         self.first = transitions.positions(seat.start for seat in seats)
         self.stops = np.array([state in seats[0].target for state in transitions.states])
         self.seen = np.array([watch.at(state) for state in transitions.states])
-        # Row i's chances are laid end to end from i to i + 1, and a step is a random point there.
+        # Row i's probabilities are laid end to end from i to i + 1. A step from state i picks a
+        # random point in that interval.
         rows, self.targets = np.nonzero(P)
         self.edges = rows + np.minimum(P.cumsum(axis=1)[rows, self.targets], 1)
         self.row_ends = np.searchsorted(rows, range(len(P)), side="right") - 1
@@ -318,9 +333,10 @@ class ChainPlayer:
 
 
 def stretches(transitions: Transitions) -> list[Sequence[float]]:
-    """For each row, its running totals, short of the last state that it can reach.
+    """Find each row's running totals, stopping before the last state that the row can reach.
 
-    A long row stays packed, which takes a quarter of a list's memory and is quicker to search.
+    A long row is kept as an array, which takes a quarter of a list's memory and is quicker to
+    search.
     """
     totals = [row[: np.flatnonzero(row)[-1]].cumsum() for row in transitions.P]
     return [row.tolist() if len(row) < 100 else row.data for row in totals]

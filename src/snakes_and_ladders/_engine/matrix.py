@@ -18,8 +18,8 @@ from ..refusal import Refusal
 from .linear import MOST_EXACT_DIGITS, exact_rows, fundamental, over_one_denominator, solve_exactly
 from .transitions import State, Transitions
 
-MOST_POWER = 100_000  # rounding grows with the power, and stays below 1e-9 up to here
-MOST_EXACT_POWER_WORK = 20_000_000  # states³ × power
+MOST_POWER = 100_000  # Rounding errors grow with the power, but stay below 1e-9 up to this one.
+MOST_EXACT_POWER_WORK = 20_000_000  # This limits the number of states cubed, times the power.
 
 
 @unlisted("noun", "why_empty")
@@ -50,7 +50,7 @@ class Matrix:
         return self._entries.item(self._place(row, self.states), self._place(column, self.columns))
 
     def __getitem__(self, _position: object) -> NoReturn:
-        """Brackets mean positions in NumPy, and a state is seldom at its own position."""
+        """Refuse brackets. In NumPy they hold positions, which are easily confused with states."""
         raise TypeError("Use .at(row, column) or .row(state), or numpy.asarray for a plain array.")
 
     def row(self, state: State) -> dict[State, Any]:
@@ -198,7 +198,7 @@ def block(
 
 
 def row_times_power(row: Mapping[State, Number], P: Matrix, power: int) -> dict[State, Number]:
-    """Find row @ P ** power. For all but a high power, one turn at a time is far less work."""
+    """Find row @ P ** power. Unless the power is high, it is quicker to go one turn at a time."""
     power = require_int(power, "The number of turns", 0, MOST_POWER)
     entries = np.asarray(P)
     chances = np.array([row.get(state, Fraction(0)) for state in P.states], entries.dtype)
@@ -209,7 +209,7 @@ def row_times_power(row: Mapping[State, Number], P: Matrix, power: int) -> dict[
     elif power > len(entries):
         chances = chances @ np.linalg.matrix_power(entries, power)
     else:
-        for _ in with_progress(range(power), "Followed {} turns"):
+        for _ in with_progress(range(power), "Following the chain: {} turns done"):
             chances = chances @ entries
     return dict(zip(P.states, chances.tolist(), strict=True))
 
@@ -230,7 +230,7 @@ def N_times(transitions: Transitions, B: Matrix, *, exact: bool) -> Matrix:
 
 
 def _exact_product(A: NDArray[Any], B: NDArray[Any], power: int) -> NDArray[Any]:
-    """A times a power of B. Whole numbers, divided once at the end, are 100 times as quick."""
+    """Multiply A by a power of B, in whole numbers, which are 100 times as quick as fractions."""
     A, below_A = over_one_denominator(A)
     B, below_B = over_one_denominator(B)
     product = np.empty((len(A), B.shape[1]), dtype=object)

@@ -4,13 +4,10 @@ The solver, the simulator and the checks all read those four arguments here.
 """
 
 import difflib
-import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
-from typing import Any, Self
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -21,105 +18,66 @@ from ..numbers import Number, epsilon_of
 from ..refusal import Refusal
 from .transitions import Row, State, Transitions
 
-MOST_NAMED = 100_000  # states in one argument, repeats included
+MOST_NAMED = 100_000  # One argument may name this many states, counting repeats.
 
 
-@dataclass(frozen=True)
-class Question:
-    """From `start` until the first visit to a state in `target`. A visit to `avoid` spoils it."""
+class Question(Protocol):
+    """What the engine needs to know about a first passage. `FirstPassage` explains each part.
 
-    transitions: Transitions
-    start: State  # or a starting distribution, as a dict
-    target: frozenset[State]
-    avoid: frozenset[State] = frozenset()
-    exact: bool = False
+    That class is in markov.py, which the engine may not import.
+    """
 
-    @classmethod
-    def parse(
-        cls,
-        transitions: Transitions,
-        *,
-        start: Any = None,
-        until: Any = None,
-        visit: Any = None,
-        avoid: Any = None,
-        exact: bool = False,
-        may_be_random: bool = False,
-    ) -> Self:
-        """Check a question's states. Its target is `until` for how long, or `visit` for whether."""
-        start = parse_start(transitions, start, may_be_random=may_be_random)
-        if visit is None and avoid is None:
-            return cls(transitions, start, parse_until(transitions, until, start), exact=exact)
-        if until is not None:
-            raise Refusal("until= asks how long, and visit= asks whether. Give one of them.")
-        return cls(transitions, start, *parse_visit(transitions, visit, avoid, start), exact)
+    __dataclass_fields__: ClassVar[dict[str, Any]]  # This lets `dataclasses.replace` copy one.
 
     @property
-    def outset(self) -> Mapping[State, Number]:
-        """The chance of setting out from each state."""
-        return _as_distribution(self.start)
-
-    @cached_property
-    def reachable(self) -> list[State]:
-        """Every state where the chain can be before it arrives."""
-        found = self.transitions.graph.reachable(self.outset, stop=self.target | self.avoid)
-        return [state for state in found if state not in self.target]
-
-    @cached_property
-    def can_reach_target(self) -> dict[State, int]:
-        """The states from which the target can be reached, each with the fewest turns."""
-        return self.transitions.graph.leading_to(self.target, stop=self.avoid)
-
-    @cached_property
-    def unknowns(self) -> list[State]:
-        """The reachable states where nothing is settled yet. Over these, I - Q has an inverse."""
-        return [state for state in self.reachable if state in self.can_reach_target]
-
-    @cached_property
-    def traps(self) -> list[State]:
-        """The other reachable states. With none, the chain arrives with probability 1."""
-        return [state for state in self.reachable if state not in self.can_reach_target]
-
+    def transitions(self) -> Transitions: ...
     @property
-    def shortest(self) -> float:
-        """The fewest turns, or infinity if the chain cannot arrive."""
-        return min(self.can_reach_target.get(state, math.inf) for state in self.outset)
+    def start(self) -> State: ...
+    @property
+    def target(self) -> frozenset[State]: ...
+    @property
+    def avoid(self) -> frozenset[State]: ...
+    @property
+    def exact(self) -> bool: ...
+    @property
+    def can_reach_target(self) -> dict[State, int]: ...
+    @property
+    def unknowns(self) -> list[State]: ...
+    @property
+    def traps(self) -> list[State]: ...
+    def __hash__(self) -> int: ...
 
-    def number(self, value: Number) -> Number:
-        """Make a value a fraction or a float, whichever this question is answered in."""
-        return Fraction(value) if self.exact else float(value)
 
-    def require_an_end(self, consequence: str) -> None:
-        """Refuse a chain that may never arrive, and say why."""
-        if not self.target:
-            raise Refusal(
-                f"This chain has no absorbing state, so {consequence}. "
-                "Say where to stop counting, with until=."
-            )
-        if self.traps:
-            raise Refusal(self.why_endless(consequence))
+def parse_question(
+    transitions: Transitions,
+    *,
+    start: Any = None,
+    until: Any = None,
+    visit: Any = None,
+    avoid: Any = None,
+    may_be_random: bool = False,
+) -> tuple[State, frozenset[State], frozenset[State]]:
+    """Check the states that a question names. Give its start, its target and the states to avoid.
 
-    def why_endless(self, consequence: str) -> str:
-        """Say that the chain may never arrive, what follows from that, and what might cure it."""
-        game, target = self.transitions.game, quoted(self.transitions.in_order(self.target))
-        is_whole_game = game and self.target == {game.board.last}
-        cure = (
-            game.cure
-            if game and is_whole_game
-            else "To stop at such states too, add them to until=."
+    The target is `until` in a question about time, and `visit` in one about a probability.
+    """
+    start = parse_start(transitions, start, may_be_random=may_be_random)
+    if visit is None and avoid is None:
+        return start, parse_until(transitions, until, start), frozenset()
+    if until is not None:
+        raise Refusal(
+            "until= asks how long the chain takes, and visit= asks for the probability of a visit. "
+            "Give one of them."
         )
-        return (
-            f"This {'game' if game else 'chain'} may never end, so {consequence}: "
-            f"from {quoted(self.traps)} it can never reach {target}. {cure}"
-        )
+    return start, *parse_visit(transitions, visit, avoid, start)
 
 
 def parse_outset(transitions: Transitions, start: Any) -> Mapping[State, Number]:
-    """Give the chance of setting out from each state, however `start` was given."""
-    return _as_distribution(parse_start(transitions, start, may_be_random=True))
+    """Give the probability of setting out from each state, however `start` was given."""
+    return as_distribution(parse_start(transitions, start, may_be_random=True))
 
 
-def _as_distribution(start: State) -> Mapping[State, Number]:
+def as_distribution(start: State) -> Mapping[State, Number]:
     """Make a start that is one state into a starting distribution too."""
     return start if isinstance(start, dict) else {start: Fraction(1)}
 
@@ -183,11 +141,11 @@ def _parse_distribution(transitions: Transitions, start: Any) -> Row:
     given = {parse_state(transitions, state, "Each start"): p for state, p in start.items()}
     if len(given) < len(start):
         raise Refusal("The starting distribution names a state twice. Give each state once.")
-    named = {f"The chance of starting on {state!r}": value for state, value in given.items()}
+    named = {f"The probability of starting on {state!r}": value for state, value in given.items()}
     chances = dict(zip(given, parse_weights(named), strict=True)) if given else {}
     total = sum(chances.values())
     if abs(float(total) - 1) > max(1e-9, 8 * epsilon_of(list(given.values()))):
-        raise Refusal(f"The starting chances add up to {float(total):.10g}, and must make 1.")
+        raise Refusal(f"The starting probabilities add up to {float(total):.10g}, and must make 1.")
     return {state: chance / total for state, chance in chances.items() if chance}
 
 
@@ -205,9 +163,11 @@ def parse_until(transitions: Transitions, until: Any, start: State) -> frozenset
 def parse_visit(
     transitions: Transitions, visit: Any, avoid: Any, start: State
 ) -> tuple[frozenset[State], frozenset[State]]:
-    """Say which states are to be visited, and which avoided. None is none."""
+    """Say which states are to be visited, and which avoided. None gives an empty set."""
     if visit is None and avoid is not None:
-        raise Refusal("avoid= needs a visit=, for the chance of one before the other.")
+        raise Refusal(
+            "avoid= needs a visit=. The answer is the probability of that visit happening first."
+        )
     visit = parse_several(transitions, visit, f"The {transitions.noun} to visit")
     avoid = parse_several(transitions, avoid, f"The {transitions.noun} to avoid")
     if both := transitions.in_order(visit & avoid):
@@ -217,28 +177,29 @@ def parse_visit(
 
 
 def _require_sense(transitions: Transitions, start: State, **named: frozenset[State]) -> None:
-    """Refuse a question whose answer would mislead, for the states that its arguments name."""
+    """Refuse a question if the states that it names would make the answer misleading."""
     require_no_doubt(transitions, exact=False, stop=frozenset().union(*named.values()))
     game = transitions.game
     for name, squares in named.items():
         are_jumps = game and squares and squares <= game.board.jumps.keys()
         if are_jumps and squares.isdisjoint(
-            transitions.graph.reachable([*_as_distribution(start), transitions.start])
+            transitions.graph.reachable([*as_distribution(start), transitions.start])
         ):
             which = short_repr(set(squares) if len(squares) > 1 else min(squares))
             raise Refusal(
                 f"No piece rests on {quoted(sorted(squares))}, as it jumps on in the same turn, so "
-                f"choose another square for {name}. The chance of landing there is "
-                f"Chain(game).landing_probability({which}), and 1 minus that is the chance of "
+                f"choose another square for {name}. The probability of landing there is "
+                f"Chain(game).landing_probability({which}), and 1 minus that is the probability of "
                 "missing it. expected_landings counts the landings."
             )
 
 
 def require_no_doubt(transitions: Transitions, *, exact: bool, stop: Collection[State]) -> None:
-    """Refuse a chance that may be only rounding, if the answer would depend on it.
+    """Refuse a probability that may be only rounding, if the answer would depend on it.
 
-    In fractions any answer would. In floats it must open a way that is not there without it, for a
-    chain that goes no further than the states in `stop`.
+    Every exact answer would depend on it. An answer in floats does so only if that probability lets
+    the chain reach a state that it could not reach otherwise. The chain is not followed beyond the
+    states in `stop`.
     """
     doubtful, links = transitions.doubtful, transitions.graph.links
     certain = {a: set(links[a]).difference(doubtful[a]) for a in doubtful}
@@ -246,9 +207,9 @@ def require_no_doubt(transitions: Transitions, *, exact: bool, stop: Collection[
         without = () if exact else Graph({**links, **certain}).reachable([a], stop)
         if new := [b for b in doubtful[a] if b not in without]:
             raise Refusal(
-                f"The chance from {short_repr(a)} to {short_repr(new[0])} is "
+                f"The probability from {short_repr(a)} to {short_repr(new[0])} is "
                 f"{transitions.part([a], new).flat[0]:.3g}, which may be just rounding, and the "
-                "answer depends on whether it is. Write 0 there or, if it is a real chance, a "
+                "answer depends on whether it is. Write 0 there or, if it is a real probability, a "
                 "Fraction."
             )
 
@@ -263,7 +224,7 @@ def parse_several(transitions: Transitions, value: Any, name: str) -> frozenset[
     members = list(islice(value, MOST_NAMED))
     could_be_one = isinstance(value, tuple) and any(isinstance(state, tuple) for state in states)
     if could_be_one and not all(_is_among(member, states) for member in members):
-        members = [value]  # it is one state, mistyped
+        members = [value]  # The tuple was meant as one state, but has a mistake in it.
     is_binary = all(isinstance(m, int | np.integer | np.bool_) and m in (0, 1) for m in members)
     is_a_mask = is_binary and len(members) == len(states)
     if is_a_mask and (len(members) > 2 or not _is_among(members[0], states)):
@@ -285,7 +246,7 @@ def parse_state(transitions: Transitions, value: Any, name: str) -> State:
 
 
 def _is_among(value: Any, states: Collection[State]) -> bool:
-    """Say whether a value is one of some states. Python takes True for 1, and this does not."""
+    """Say whether a value is one of some states. Unlike Python, do not count True as 1."""
     if isinstance(value, bool | np.bool_):
         return any(state is bool(value) for state in states)
     return is_hashable(value) and value in states
@@ -301,7 +262,7 @@ def is_hashable(value: Any) -> bool:
 
 
 def spelling_hint(mistyped: Any, states: Sequence[State]) -> str:
-    """Help towards the state that was meant."""
+    """Suggest the state that was probably meant, or else list the states."""
     spelt = {str(state).lower(): state for state in states}
     if close := difflib.get_close_matches(str(mistyped).lower(), spelt, 1, 0.7):
         return f"Did you mean {short_repr(spelt[close[0]])}?"

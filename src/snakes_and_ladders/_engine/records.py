@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..display import pluralise, quoted, short_repr
 from ..refusal import Refusal
-from .parse_transitions import parse_states
+from .parse_states import parse_states
 from .questions import is_hashable, spelling_hint
 from .transitions import State
 
@@ -24,7 +24,7 @@ class Record:
     """Some sequences of states, joined into one array of `codes` with a gap after each."""
 
     states: tuple[State, ...]
-    absorbing: list[int]  # by position
+    absorbing: list[int]  # These are positions in `states`.
     codes: Counts
     sequences: int
 
@@ -90,7 +90,9 @@ def _sequences(data: Any, codes: Mapping[Any, int]) -> list[list[Any]]:
         return has_letters if isinstance(item, str) else bool(np.iterable(item))
 
     entries = [item for item in items if _code(item, codes) != GAP]
-    if not any(map(is_a_sequence, entries)):  # Then they are misspelt states, and are refused so.
+    if not any(
+        map(is_a_sequence, entries)
+    ):  # Then they are misspelt states, which are refused later.
         return [items]
     return [_items(item) if is_a_sequence(item) else [item] for item in entries]
 

@@ -1,81 +1,82 @@
-"""The distribution of a length, worked out one round after another.
+"""The table that holds the distribution of a length, which grows as more rounds are asked for.
 
-After n turns a player *arrives* just then, is still *on the way*, or is *trapped*. A `Propagator`
-keeps those three chances for every state that the player might have set out from. Conditioning on
-the first turn takes them from n to n + 1: it is a multiplication by P. Nothing is subtracted, so
-small chances keep their digits.
-
-`Rounds` multiplies the players' chances together into a `Table`, which has a row for each round.
-It works a block of rounds at a time, and only as far as it is asked. The table also has bounds on
-all the rounds still to come, which is how the sums in tails.py know when to stop.
+The formulas are in markov.py, and are handed to `Rounds` as two functions. This file applies them
+to a block of rounds at a time, and keeps the results. It also finds bounds on all the rounds that
+are still to come, which is how the sums in tails.py know when they can stop.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..progress import with_progress
 from ..refusal import Refusal
-from .linear import MOST_EXACT_DIGITS, over_one_denominator
+from .powers import EXACT_BLOCK, FLOAT_BLOCK, Chances, Powers
 from .questions import Question
+from .transitions import State
 
-MOST_TURNS = 100_000
-MOST_PRODUCTS = 2_000_000_000  # turns × the entries of P that are not zero
-MOST_EXACT_PRODUCTS = 10_000_000
-MOST_SQUARED = 150  # states; with more, powers of P cost more than they save
-ONE_THREAD = 250_000  # multiplications; for a larger product, NumPy's BLAS wakes its other threads
-FLOAT_BLOCK, EXACT_BLOCK = 128, 8  # rounds; powers of two
-
-Chances = NDArray[np.float64]  # or an array of fractions, for an exact question
-ARRIVES, ON_THE_WAY, TRAPPED = range(3)
+ARRIVES, ON_THE_WAY, TRAPPED = range(3)  # These are the columns of `FirstPassage.turn_by_turn`.
 
 
 class Table(NamedTuple):
-    """Chances for the rounds 0, 1, 2, …, with a row for each. L is the length."""
+    """Probabilities for the rounds n = 0, 1, 2, …, with a row for each round. L is the length."""
 
-    wins: Chances  # a column for each seat: it is the first to arrive, in this very round
+    wins: Chances  # Each seat has a column, for the probability that it wins in round n.
     pmf: Chances  # Pr(L = n)
     cdf: Chances  # Pr(L ≤ n)
     survival: Chances  # Pr(L > n)
-    wins_bound: Chances  # a column for each seat: at least its chance of winning after round n
-    pmf_bound: Chances  # at least Pr(L = m), for every m after n
-    survival_bound: Chances  # at least Pr(L > n), whatever reachable states the seats began in
+    wins_bound: Chances  # This is at least each seat's probability of winning after round n.
+    pmf_bound: Chances  # This is at least Pr(L = m), for every m after n.
+    survival_bound: Chances  # This is at least Pr(L > n), from any reachable starting states.
 
 
 class Rounds:
-    """Independent players, round by round, until the first of them arrives."""
+    """Independent players, followed round by round until the first of them arrives.
 
-    def __init__(self, seats: Sequence[Question]) -> None:
+    `follow` gives one player's three probabilities after each turn, from each of some starts.
+    `combine` turns those of all the players into the table's wins, pmf and survival.
+    """
+
+    def __init__(
+        self,
+        seats: Sequence[Question],
+        *,
+        follow: Callable[[Any, list[State]], Powers],
+        combine: Callable[[list[Chances]], tuple[Chances, Chances, Chances]],
+    ) -> None:
+        self.seats, self.exact = seats, seats[0].exact
+        self._follow, self._combine = follow, combine
+        # Seats that differ only in their starts share one calculation.
         alike = defaultdict(list)
         for seat in dict.fromkeys(seats):
             alike[seat.transitions, seat.target].append(seat)
-        self.seats, self.exact = seats, seats[0].exact
-        self._propagators = [Propagator(group) for group in alike.values()]
-        self.horizon = min(each.horizon for each in self._propagators)  # the last round to ask for
+        self._groups = list(alike.values())
+        self._powers = [follow(group[0], [seat.start for seat in group]) for group in self._groups]
+        #: The last round that may be asked for.
+        self.horizon = min(each.horizon for each in self._powers)
         self._size = min(EXACT_BLOCK, self.horizon + 1) if self.exact else FLOAT_BLOCK
-        # These change together, in one assignment, so that an interrupt cannot part them.
+        # The next two are always changed in one assignment, so that they agree after an interrupt.
         self._blocks: list[Table] = []
-        self._chances = [each.outset for each in self._propagators]
+        self._chances = [each.x for each in self._powers]
         self._table: Table | None = None
 
     @cached_property
     def exactly(self) -> "Rounds":
         """The same rounds in fractions."""
-        return Rounds([replace(seat, exact=True) for seat in self.seats])
+        seats = [replace(seat, exact=True) for seat in self.seats]
+        return Rounds(seats, follow=self._follow, combine=self._combine)
 
     def up_to(self, n: int) -> Table:
         """Give the table for the rounds from 0 to n."""
         if n > self.horizon:
             raise self.too_long()
         if self._table is None or n >= len(self._table.pmf):
-            with with_progress(None, "Followed {} turns", n + 1) as progress:
+            with with_progress(None, "Following the chain: {} turns done", n + 1) as progress:
                 while (known := len(self._blocks) * self._size) <= n:
                     self._add_a_block()
                     progress.update(min(known + self._size, n + 1) - progress.n)
@@ -83,13 +84,16 @@ class Rounds:
         return Table(*[column[: n + 1] for column in self._table])
 
     def growing(self, *, to_the_end: bool = False) -> Iterator[Table]:
-        """Give ever longer tables, until the caller has seen enough. Past the horizon, refuse.
+        """Give longer and longer tables until the caller stops, or refuse at the horizon.
 
-        A caller that must go `to_the_end` is refused as soon as the end is seen to be too far off.
+        With `to_the_end`, the caller needs almost every game to have ended. It is then refused as
+        soon as it is clear that this will not happen before the horizon.
         """
         must_end = to_the_end and not all(seat.traps for seat in self.seats)
         n = blocks = 0
-        with with_progress(None, "Followed {} turns at most", self.horizon) as progress:
+        with with_progress(
+            None, "Following the chain: {} possible turns done", self.horizon
+        ) as progress:
             while not blocks or n < self.horizon:
                 blocks += 1 + blocks // 8
                 n = min(self.horizon, blocks * self._size - 1)
@@ -101,125 +105,46 @@ class Rounds:
 
     def too_long(self) -> Refusal:
         """Make the refusal for a question that lies beyond the horizon."""
-        kind = "exact fractions (which also settle near ties)" if self.exact else "floats"
+        kind = (
+            "exact fractions (which are also used to decide a near tie)" if self.exact else "floats"
+        )
         return Refusal(
-            f"This needs the chain followed past {self.horizon:,} turns, the limit for one of its "
-            f"size in {kind}. Ask about fewer turns or a quicker game, or for one player's mean, "
-            "which has no such limit (with exact=True for a fraction)."
+            f"To answer this, the chain must be followed past {self.horizon:,} turns, which is the "
+            f"limit for a chain of this size in {kind}. Ask about fewer turns or a quicker game. "
+            "One player's mean has no such limit, even with exact=True."
         )
 
     def _add_a_block(self) -> None:
         first, own, peaks, later = len(self._blocks) * self._size, {}, {}, []
-        for propagator, chances in zip(self._propagators, self._chances, strict=True):
-            by_start, chances_after = propagator.advance(chances, first, self._size)
+        for group, powers, chances in zip(self._groups, self._powers, self._chances, strict=True):
+            by_start, chances_after = powers.advance(chances, first, self._size)
             later.append(chances_after)
-            for i, seat in enumerate(propagator.seats):
-                own[seat], peaks[seat] = by_start[:, i].T, propagator.peaks(chances, first)
-        block = _race([own[seat] for seat in self.seats], [peaks[seat] for seat in self.seats])
-        if self._blocks:
-            block = block._replace(cdf=block.cdf + self._blocks[-1].cdf[-1])
+            for i, seat in enumerate(group):
+                own[seat], peaks[seat] = by_start[:, i].T, powers.peaks(chances, first)
+        players = [own[seat] for seat in self.seats]
+        wins, pmf, survival = self._combine(players)
+        cdf = np.cumsum(pmf) + self._blocks[-1].cdf[-1] if self._blocks else np.cumsum(pmf)
+        bounds = _bounds(players, [peaks[seat] for seat in self.seats])
+        block = Table(wins, pmf, cdf, survival, *bounds)
         self._blocks, self._chances = [*self._blocks, block], later
 
 
-def _race(own: list[Chances], peaks: list[Chances]) -> Table:
-    """Combine each seat's three chances, for one block of rounds, into those of the race."""
-    going_after = [seat[ON_THE_WAY] + seat[TRAPPED] for seat in own]
-    going_before = [after + seat[ARRIVES] for after, seat in zip(going_after, own, strict=True)]
-    wins, wins_bound, pmf_bound, survival_bound = [], [], 0, 1
+def _bounds(own: list[Chances], peaks: list[Chances]) -> tuple[Chances, Chances, Chances]:
+    """Find the last three columns of a table, which bound what can happen in later rounds.
+
+    `own` holds each seat's three probabilities in these rounds. `peaks` holds the greatest values
+    that they have from any state that the seat can reach.
+    """
+    going = [seat[ON_THE_WAY] + seat[TRAPPED] for seat in own]
+    wins_bound, pmf_bound, survival_bound = [], 0, 1
     for i, (seat, peak) in enumerate(zip(own, peaks, strict=True)):
-        # A seat wins if it arrives now, no earlier seat has, and no later one had before.
-        earlier = math.prod(going_after[:i])
-        wins.append(earlier * seat[ARRIVES] * math.prod(going_before[i + 1 :]))
-        # To win later, it must still be on the way, and the others must not have arrived.
-        others = earlier * math.prod(going_after[i + 1 :])
+        # To win later, a seat must still be on the way, and the others must not have arrived.
+        others = math.prod(going[:i]) * math.prod(going[i + 1 :])
         wins_bound.append(seat[ON_THE_WAY] * others)
         pmf_bound += peak[ARRIVES] * others
         survival_bound *= min(1, peak[ON_THE_WAY] + peak[TRAPPED])
-    pmf = np.sum(wins, axis=0)
-    return Table(
-        wins=np.transpose(wins),
-        pmf=pmf,
-        cdf=np.cumsum(pmf),
-        survival=np.prod(going_after, axis=0),
-        wins_bound=np.transpose(wins_bound),
-        pmf_bound=np.asarray(np.minimum(sum(wins_bound), pmf_bound)),
-        survival_bound=np.full(len(pmf), survival_bound),
+    return (
+        np.transpose(wins_bound),
+        np.asarray(np.minimum(sum(wins_bound), pmf_bound)),
+        np.full(len(going[0]), survival_bound),
     )
-
-
-class Propagator:
-    """Multiplication by P, for seats that differ only in their starts.
-
-    `chances[state]` holds the three chances after n turns from that state. An exact question keeps
-    them as whole numbers, which are the fractions times `denominator` ** n.
-    """
-
-    def __init__(self, seats: list[Question]) -> None:
-        seat, transitions = seats[0], seats[0].transitions
-        self.seats, self.exact, self.P = seats, seat.exact, transitions.P
-        starts = [each.start for each in seats]
-        self.starts, self.target = transitions.positions(starts), transitions.positions(seat.target)
-        self.reachable = transitions.positions(transitions.graph.reachable(starts, seat.target))
-        # P without its zeros: `weights[k]` is the entry in `rows[k]` and `columns[k]`.
-        if self.exact:
-            steps = [(a, b, p) for a in transitions.states for b, p in transitions.row(a).items()]
-            sources, ends, chances = zip(*steps, strict=True)
-            rows, columns = np.array([transitions.positions(sources), transitions.positions(ends)])
-            self.weights, self.denominator = over_one_denominator(chances)
-            printable = int(MOST_EXACT_DIGITS / math.log10(max(2, self.denominator)))
-            self.horizon = min(printable, MOST_EXACT_PRODUCTS // len(rows))
-        else:
-            rows, columns = np.nonzero(self.P)
-            self.weights = self.P[rows, columns]
-            self.horizon = min(MOST_TURNS, MOST_PRODUCTS // len(rows))
-        self.columns, self.row_starts = columns, np.searchsorted(rows, range(len(self.P)))
-        kinds = np.full(len(self.P), TRAPPED)
-        kinds[transitions.positions(seat.can_reach_target)] = ON_THE_WAY
-        kinds[self.target] = ARRIVES
-        self.outset = np.identity(3, dtype=self.weights.dtype)[kinds]  # the chances after no turns
-
-    def peaks(self, chances: Chances, n: int) -> Chances:
-        """Find the greatest chances from any reachable state. Later turns only average these."""
-        return self._divided(chances[self.reachable].max(axis=0), n)
-
-    def advance(self, chances: Chances, first: int, size: int) -> tuple[Chances, Chances]:
-        """From the chances at turn `first`, give a block by turn and start, and what follows."""
-        if not self.exact and len(self.P) <= MOST_SQUARED:
-            rows, leap = self._powers
-            return _product(rows, chances).reshape(size, -1, 3), _flushed(leap @ chances)
-        block = []
-        for n in range(first, first + size):
-            block.append(self._divided(chances[self.starts], n))
-            chances = self._P_times(chances)
-            chances[self.target] = 0  # a player who has arrived does not arrive again
-        return np.array(block), chances if self.exact else _flushed(chances)
-
-    @cached_property
-    def _powers(self) -> tuple[Chances, Chances]:
-        """The starts' rows of I, P, P², … for one block, and the power that leaps a whole block."""
-        power = self.P.copy()
-        power[self.target] = 0
-        rows = np.identity(len(power))[self.starts]
-        while len(rows) < FLOAT_BLOCK * len(self.starts):
-            rows, power = np.vstack([rows, _product(rows, power)]), _product(power, power)
-        return rows, power
-
-    def _P_times(self, chances: Chances) -> Chances:
-        if not self.exact and self.P.size < 40 * len(self.weights):  # too few zeros to skip
-            return np.asarray(self.P @ chances)
-        products = chances.T.take(self.columns, axis=1) * self.weights
-        return np.asarray(np.add.reduceat(products, self.row_starts, axis=1).T)
-
-    def _divided(self, chances: Chances, n: int) -> Chances:
-        return chances * np.array(Fraction(1, self.denominator**n)) if self.exact else chances
-
-
-def _product(A: Chances, B: Chances) -> Chances:
-    """Find A @ B a few rows at a time. On a busy machine, waiting for threads takes much longer."""
-    step = ONE_THREAD // B.size
-    return np.concatenate([A[i : i + step] @ B for i in range(0, len(A), step)])
-
-
-def _flushed(chances: Chances) -> Chances:
-    """Set the smallest floats to 0. Down there, rounding would stop a chance from shrinking."""
-    return np.where(chances < 1e-312, 0, chances)

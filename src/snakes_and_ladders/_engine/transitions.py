@@ -12,39 +12,50 @@ from ..game import Game
 from ..graph import Graph
 from ..numbers import Floats, Number, simplest_fraction
 
-State = Any  # any hashable value
+State = Any  # A state can be any hashable value.
 Row = dict[State, Fraction]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transitions:
-    """The one value that a chain holds, however it was given. Two of one game are equal."""
+    """The states and probabilities that a chain holds, in whatever form they were given.
+
+    Two of these are equal if they were made from equal games.
+    """
 
     states: tuple[State, ...]
-    P: Floats  # by position in `states`
-    row: Callable[[State], Row]  # a row of P in fractions, without its zeros, made when asked for
-    graph: Graph  # which state can follow which, even with a chance too small for a float
-    start: State = None  # the chain's own, if it has one: a state, or a dict of chances
-    game: Game | None = None  # the game that it is, if any, so that messages can speak of squares
-    doubtful: Mapping[State, list[State]] = field(default_factory=dict)  # may be just rounding
-    has_given_order: bool = True  # false for a rule, whose states come in the order they are found
+    #: The transition matrix in floats, with its rows and columns in the order of `states`.
+    P: Floats
+    #: A function that gives one state's row of P in fractions, without its zeros.
+    row: Callable[[State], Row]
+    #: Which state can follow which, even where the probability is too small for a float.
+    graph: Graph
+    #: The chain's own start, if it has one. It is a state, or a dict of probabilities.
+    start: State = None
+    #: The game that the chain was made from, if any, so that messages can speak of squares.
+    game: Game | None = None
+    #: For some states, the next states whose tiny probability may be only a rounding error.
+    doubtful: Mapping[State, list[State]] = field(default_factory=dict)
+    #: This is False for a rule, whose states are listed in the order in which they were found.
+    has_given_order: bool = True
 
     @staticmethod
     def of(rows: Mapping[State, Mapping[State, Number]]) -> "Transitions":
-        """Make them from a weight `rows[a][b]` for each possible turn from a to b."""
+        """Make transitions from a weight `rows[a][b]` for each possible turn from a to b."""
         return Transitions.of_weights(tuple(rows), *as_weights(rows))
 
     @staticmethod
     def of_weights(
         states: tuple[State, ...], weights: Floats, fractions: Mapping[State, Row]
     ) -> "Transitions":
-        """Divide each row by its total. `fractions` has the weights that floats only round."""
+        """Divide each row by its total. `fractions` has the exact values of some of the weights."""
         labels, links = np.fromiter(states, object, len(states)), {}
         for state, row in zip(states, weights, strict=True):
             links[state] = labels[row > 0].tolist()
             links[state] += [b for b, p in fractions.get(state, {}).items() if p and not float(p)]
         totals = weights.sum(axis=1, keepdims=True)
-        is_off = abs(totals - 1) > 1e-14  # a row that is right stays, so that 0.1 is still 0.1
+        # A row that already adds up to 1 is not divided, so that an entry of 0.1 stays 0.1.
+        is_off = abs(totals - 1) > 1e-14
         P = weights / np.where(is_off, totals, 1) if is_off.any() else weights
         position = {state: i for i, state in enumerate(states)}
         exact_row = partial(_exact_row, position, weights, fractions, links)

@@ -24,8 +24,10 @@ class Equation:
     terms: Row
 
 
-Substitutions = dict[State, list[tuple[Equation, Equation]]]  # what has what put into it
-Steps = list[tuple[Equation, Equation]]  # an equation after substituting, and after tidying
+#: For each unknown, some pairs: its equation so far, and the result that is substituted into it.
+Substitutions = dict[State, list[tuple[Equation, Equation]]]
+#: Each unknown's equation after all its substitutions, and again after its own terms are collected.
+Steps = list[tuple[Equation, Equation]]
 
 
 @unlisted("equations", "substitutions", "steps", "largest_denominator")
@@ -40,7 +42,7 @@ class Elimination:
 
     @property
     def largest_denominator(self) -> int:
-        """How awkward the worst fraction on the way is."""
+        """The largest denominator of any fraction in the working."""
         lines = [*self.equations, *(line for step in self.steps for line in step)]
         numbers = [n for line in lines for n in (line.constant, *line.terms.values())]
         return max((n.denominator for n in [*numbers, *self.values.values()]), default=1)
@@ -54,7 +56,8 @@ class Working(Elimination):
     Attributes
     ----------
     values : dict
-        Each unknown's value, by state: the expected turns from there, or the chance of a visit.
+        Each unknown's value, by state: the expected turns from there, or the probability of a
+        visit.
 
     Examples
     --------
@@ -65,7 +68,7 @@ class Working(Elimination):
 
     question: Question
     counts_turns: bool
-    known: dict[State, int]  # the states that need no equation, with their values
+    known: dict[State, int]  # These states need no equation, because their values are known.
 
     @property
     def answer(self) -> Fraction:
@@ -98,7 +101,8 @@ class BalanceWorking(Elimination):
     """
 
     transitions: Transitions
-    home: State  # its equation is dropped, and the other unknowns are found as multiples of its own
+    #: This state's equation is dropped, and the other unknowns are found as multiples of its own.
+    home: State
 
     def __repr__(self) -> str:
         return f"<Working for the stationary distribution of {len(self.values)} states>"
@@ -128,7 +132,7 @@ def work_out_balance(transitions: Transitions, closed: Sequence[State]) -> Balan
     """Write the balance equations of one closed class down and solve them, keeping every step."""
     inflows = transposed(_rows(transitions, closed, "stationary"))
     equations = [Equation(state, Fraction(0), dict(row)) for state, row in inflows.items()]
-    home = max(closed, key=lambda state: len(inflows[state]))  # the longest is the one to drop
+    home = max(closed, key=lambda state: len(inflows[state]))  # Drop the longest equation.
     away = [state for state in closed if state != home]
     Q: dict[State, Any] = {home: {}} | {state: inflows[state] for state in away}
     weights = solve_exactly(Q, {state: Fraction(state == home) for state in Q})

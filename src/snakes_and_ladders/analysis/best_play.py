@@ -19,10 +19,10 @@ from ..refusal import Refusal
 from ..solver import Chain
 
 MOST_CARDS = 4
-MOST_CHOICES = 200_000  # squares × hands × cards
+MOST_CHOICES = 200_000  # This limits the number of squares, times hands, times cards in a hand.
 MOST_SWEEPS = 5_000
-MOST_PAIRS = 2_000  # of a square and the cards kept, for policy iteration
-LARGEST_MEAN = 100_000  # past this, floats cannot see a gain that would add up to 1e-9
+MOST_PAIRS = 2_000  # Policy iteration can take this many pairs of a square and the cards kept.
+LARGEST_MEAN = 100_000  # Above this, rounding could hide a better card that changes the answer.
 
 Hand = tuple[int, ...]
 
@@ -34,7 +34,8 @@ class BestPlay:
 
     game: Game
     cards: int
-    _left: dict[Hand, list[float]]  # turns left from each square, with these cards and one to draw
+    #: The expected turns left from each square, when these cards are kept and one is to be drawn.
+    _left: dict[Hand, list[float]]
 
     def expected_turns(self) -> float:
         """Give the mean length of a game, before any card is dealt."""
@@ -66,7 +67,7 @@ class BestPlay:
             From card to turns, if every later card is played as well as it can be.
         """
         turns_left = next(iter(self._left.values()))[self.game.board.square(square)]
-        if not turns_left > 0:  # 0 on the last square, and NaN where no piece rests
+        if not turns_left > 0:  # It is 0 on the last square, and NaN where no piece rests.
             raise Refusal(f"No piece takes a turn from square {square}. Choose another square.")
         cards = sorted(require_int(card, "A card", 1, self.game.faces) for card in hand)
         if len(cards) != self.cards or not all(self.game.chances[card - 1] for card in cards):
@@ -91,7 +92,7 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
     Parameters
     ----------
     game : Game
-        Cards are drawn with replacement, with the chances of its die's faces.
+        Cards are drawn with replacement, with the probabilities of its die's faces.
     cards : int, default 2
         How many are held.
 
@@ -117,7 +118,7 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
         )
     kept = {hand: i for i, hand in enumerate(combinations_with_replacement(values, cards - 1))}
     hands = {hand: i for i, hand in enumerate(combinations_with_replacement(values, cards))}
-    # Look-up tables: the hand after each draw, and the cards and square after each play.
+    # These tables give the hand after each draw, and the cards and the square after each play.
     drawn = np.array([[hands[tuple(sorted((*k, card)))] for card in values] for k in kept])
     rest = np.array([[kept[hand[:i] + hand[i + 1 :]] for i in range(cards)] for hand in hands])
     after = game.moves[squares][:, np.array(list(hands)) - 1]
@@ -125,12 +126,13 @@ def best_play(game: Game, *, cards: int = 2) -> BestPlay:
 
     left = np.full((game.board.last + 1, len(kept)), math.nan)
     left[[*squares, game.board.last]] = 0
-    for _ in with_progress(range(MOST_SWEEPS), "Made {} sweeps at most"):
-        holding = 1 + left[after, rest].min(axis=2)  # choose the best card in each hand
-        before, left[squares] = left[squares], holding[:, drawn] @ chances  # average over the draw
+    for _ in with_progress(range(MOST_SWEEPS), "Finding the best play: {} possible passes done"):
+        holding = 1 + left[after, rest].min(axis=2)  # Choose the best card in each hand.
+        # Then average over the card that is drawn next.
+        before, left[squares] = left[squares], holding[:, drawn] @ chances
         if np.allclose(before, left[squares], rtol=1e-14, atol=0):
             break
-    else:  # some squares are too far from the finish for sweeps to settle
+    else:  # The values have not converged, because some squares are too far from the finish.
         _improve_policies(left, squares, after[:, drawn], rest[drawn], chances)
     return BestPlay(game, cards, dict(zip(kept, left.T.tolist(), strict=True)))
 

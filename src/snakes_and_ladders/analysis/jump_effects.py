@@ -19,15 +19,15 @@ from .rank_one import RankOne
 
 Jump = tuple[int, int]
 
-TIED = 1e-11
-BATCH = 64  # jumps followed together. With many more, getting memory for the arrays is slow.
+TIED = 1e-11  # Effects whose relative difference is less than this count as equal.
+BATCH = 64  # This many jumps are tried together. Much larger arrays are slow to allocate.
 
 
 def ranking(effects: Floats) -> Any:
-    """Their positions, from the least up. Those that differ only by rounding keep their order."""
+    """List the positions of some effects, from the least up. Tied effects keep their order."""
     order = np.argsort(effects)
     tied = np.isclose(effects[order], np.roll(effects[order], 1), rtol=TIED, atol=0)
-    place = np.cumsum(~tied)  # which tied effects share
+    place = np.cumsum(~tied)  # Tied effects get the same place.
     return order[np.lexsort((order, place))]
 
 
@@ -40,25 +40,25 @@ class JumpEffects(Mapping[Jump, float]):
         players = require_int(players, "The number of players", 1, MOST_PLAYERS)
         self.game, self.players = game, players
         self._sources = [s for s in game.board.squares[1:-1] if s not in game.board.jumps]
-        self._prices = Iterative(game, players) if players > 1 or game.again else RankOne(game)
+        self._method = Iterative(game, players) if players > 1 or game.again else RankOne(game)
         self._rows: dict[int, Floats] = {}
         self._singles: dict[Jump, float] = {}
 
     def _row(self, a: int) -> Floats:
         if a not in self._rows:
-            self._rows[a] = self._prices(a)
+            self._rows[a] = self._method(a)
         return self._rows[a]
 
     def of(self, jumps: list[Jump], report: Callable[[float], None] | None = None) -> list[float]:
-        """Price only some legal jumps. If that takes work, `report` is told the share done."""
-        if isinstance(self._prices, RankOne):
+        """Find the effects of some legal jumps. If that is slow, `report` gets the progress."""
+        if isinstance(self._method, RankOne):
             return [self._row(a).item(b) for a, b in jumps]
         new = [jump for jump in jumps if jump not in self._singles]
         for done in range(0, len(new), BATCH):
             if report:
                 report(done / len(new))
             batch = new[done : done + BATCH]
-            self._singles.update(zip(batch, self._prices.together(batch).tolist(), strict=True))
+            self._singles.update(zip(batch, self._method.together(batch).tolist(), strict=True))
         return [self._singles[jump] for jump in jumps]
 
     def best(self, count: int = 5) -> list[tuple[Jump, float]]:
@@ -76,12 +76,11 @@ class JumpEffects(Mapping[Jump, float]):
         return [((sources.item(i), targets.item(i)), effects.item(i)) for i in order]
 
     def arrays(self) -> tuple[Any, Any, Floats]:
-        """Every legal jump's start, end and effect, in order of squares."""
+        """Give every legal jump's start, end and effect, in order of squares."""
         start, size = self.game.board.start, self.game.board.last + 1
         sources, targets = np.meshgrid(self._sources, np.arange(start, size), indexing="ij")
-        rows = [
-            self._row(a) for a in with_progress(self._sources, "Priced the jumps from {} squares")
-        ]
+        progress = with_progress(self._sources, "Trying every jump: {} squares done")
+        rows = [self._row(a) for a in progress]
         effects = np.array(rows).reshape(-1, size)[:, start:]
         legal = sources != targets
         return sources[legal], targets[legal], effects[legal]
@@ -90,7 +89,7 @@ class JumpEffects(Mapping[Jump, float]):
         if not isinstance(jump, tuple) or len(jump) != 2:
             raise Refusal(f"A jump is two squares, as in effects[1, 6], not {short_repr(jump)}.")
         if jump not in self:
-            self.game.board.with_jump(*jump)  # which refuses it, and says why
+            self.game.board.with_jump(*jump)  # This refuses the jump, and says why.
         return float(self._row(jump[0])[jump[1]])
 
     def get(self, jump: Any, default: Any = None) -> Any:
@@ -118,7 +117,7 @@ class JumpEffects(Mapping[Jump, float]):
 
 
 def means_without(game: Game, mean: float) -> dict[int, float]:
-    """For each jump on the board, by its start: what one player's `mean` would be without it."""
+    """Find what one player's `mean` would be without each jump, keyed by the jump's start."""
     formula = None if game.again or game.traps() else RankOne(game)
 
     def without(a: int) -> float:

@@ -1,27 +1,28 @@
-"""Pricing every jump from one solve, for one player whose turn is one roll.
+"""The effect of every possible jump from one inverse, for one player whose turn is one roll.
 
 Let t be the expected turns left, and M[s, a] the expected number of rolls that land on a, in a
 game from s. The jump a→b swaps t[a] for t[b] each time it is taken, and it is taken
 M[start, a] / (1 + M[a, a] - M[b, a]) times. (That is Sherman and Morrison's formula for a change of
-rank one.) The formula subtracts twice, and most of this file guards those two subtractions.
+rank one.) The formula subtracts twice, and a subtraction can lose digits. Most of this file is
+there to keep those two subtractions accurate.
 """
 
 from typing import Any
 
 import numpy as np
 
+from .._engine.extra_rolls import landing_matrix
 from .._engine.linear import MOST_EXACT_STATES, gth_inverse, over_one_denominator, solve
-from .._engine.turns import chance_matrix
 from ..game import Game
 from ..numbers import Floats
 from ..refusal import Refusal
 from ..solver import Chain
 
-DOUBTFUL = 1e-5  # a difference this small, beside its terms, has lost too many digits
+DOUBTFUL = 1e-5  # A difference this much smaller than its terms has lost too many digits.
 
 
 class RankOne:
-    """`prices(a)[b]` is the change in the mean if the jump a→b is added."""
+    """`RankOne(game)(a)[b]` is the change in the mean if the jump a→b is added."""
 
     def __init__(self, game: Game) -> None:
         self.game, board = game, game.board
@@ -30,8 +31,8 @@ class RankOne:
         risky = game.leading_to(dead)
         self._safe = safe = [s for s in board.squares[:-1] if s not in risky]
 
-        P = chance_matrix(game, game.moves, game.rolls)
-        self._lands = chance_matrix(game, game.landings, game.rolls)
+        P = game.transition_rows(range(board.last + 1), game.rolls, exact=False)
+        self._lands = landing_matrix(game, game.rolls)
         N = gth_inverse(P[np.ix_(safe, safe)], P[safe, -1])
         M = np.zeros_like(P)
         M[safe] = N @ self._lands[safe]
@@ -39,10 +40,11 @@ class RankOne:
         self._P, self._M, self._landed, self._returns = P, M, M[board.start], 1 + np.diag(M)
         self._change = turn_differences(game, safe, N)
         self._change[:, list(risky)] = np.inf
-        self._escape = 1 - M.T / self._returns[:, None]  # the chance, from b, of never landing on a
+        # `_escape[a, b]` is the probability that a piece from b never lands on a.
+        self._escape = 1 - M.T / self._returns[:, None]
 
     def __call__(self, a: int) -> Floats:
-        """The effects of all the jumps from `a`."""
+        """Find the effects of all the jumps from `a`."""
         if not self._landed[a]:
             return np.zeros(len(self._P))
         escape = self._escape[a] if self._escape[a].min() > DOUBTFUL else self._escape_again(a)
@@ -51,9 +53,9 @@ class RankOne:
             return np.asarray(np.where(escape > 0, taken * self._change[a], np.inf))
 
     def removing(self, a: int) -> float | None:
-        """The effect of taking away the jump on `a`, or None where the formula loses it.
+        """Find the effect of removing the jump on `a`, or None if the formula is inaccurate there.
 
-        It is the same swap the other way round: t[a] for t[b].
+        Removing a jump makes the opposite swap to adding it: t[b] is replaced by t[a].
         """
         b = self.game.board.jumps[a]
         if not self._landed[a]:
@@ -63,16 +65,18 @@ class RankOne:
         return float(self._landed[a] / divisor * self._change[b, a]) if trusted else None
 
     def _escape_again(self, a: int) -> Floats:
-        """The chances of never landing on `a`, where the formula has lost them."""
+        """Find the probabilities of never landing on `a`, where the formula is inaccurate."""
         game, last, safe = self.game, self.game.board.last, self._safe
-        # Usually the small chances are exact zeros, at squares with no way round `a`. A piece that
-        # is on `a`, or can jump to it, has one: its shortest way home does not come back there.
+        # Usually the small probabilities are exactly 0, at squares where every route to the finish
+        # lands on `a`. A piece that is on `a`, or can jump to it, does have another route, because
+        # the shortest route from `a` to the finish does not come back to `a`.
         otherwise = ((game.moves == a) & (game.landings != a)) @ np.array(game.chances, float)
         ends = {last, *np.flatnonzero(otherwise).tolist()} - {a}
         ways_round = [a, *game.graph.leading_to(ends, stop={a})]
         escape = np.zeros(len(self._P))
         escape[ways_round] = self._escape[a, ways_round]
-        if escape[ways_round].min() <= DOUBTFUL:  # otherwise solve again, ending the game on `a`
+        if escape[ways_round].min() <= DOUBTFUL:
+            # Some are small but not 0. Solve for them directly, in a game that ends on `a`.
             P = self._P[safe]
             P[:, a] = otherwise[safe]
             N = gth_inverse(P[:, safe], P[:, last] + self._lands[safe, a])
@@ -83,11 +87,11 @@ class RankOne:
 # The change in t is a difference of two means, which may be tiny or exactly zero. So the means are
 # found as long whole numbers of some small unit. Each is then out by about `slowest` units, where
 # `slowest` is the greatest mean, because the solve magnifies one unit of remainder that much.
-TRUSTED_BITS = 44  # of a float's 53, in a product with N; the rest allow for its rounding
-WANTED_BITS = 45  # to which the smallest gap between two means should be known
-NOISE_BITS = 22  # a gap of under this many bits more than `slowest` is that error, and is zero
-SPARE_BITS = 64  # which put the smallest possible true gap far above that noise
-MOST_BITS = 1200  # a difference that is smaller still is zero to a float
+TRUSTED_BITS = 44  # Of a float's 53 bits, this many are still right after multiplying by N.
+WANTED_BITS = 45  # The smallest gap between two means should be known to this many bits.
+NOISE_BITS = 22  # A gap of less than `slowest` × 2 ** NOISE_BITS units is only error, so it is 0.
+SPARE_BITS = 64  # These extra bits make the smallest possible true gap far larger than that.
+MOST_BITS = 1200  # A difference that needs more bits than this is too small for a float.
 
 
 def turn_differences(game: Game, squares: list[int], N: Floats) -> Floats:
@@ -103,18 +107,20 @@ def turn_differences(game: Game, squares: list[int], N: Floats) -> Floats:
 
 
 def _precise_turns(game: Game, squares: list[int], N: Floats) -> tuple[Any, int]:
-    """The turns left, in units small enough to tell any two squares apart if they differ.
+    """Find the expected turns left, in units so small that any two different values differ.
 
-    Like long division: guess some digits with floats, find the remainder exactly, and repeat.
+    The method is like long division: guess some digits with floats, find the remainder exactly, and
+    repeat.
     """
     turns = np.zeros(game.board.last + 1, dtype=object)
     slowest = int(N.sum(axis=1).max()) + 1
-    step = TRUSTED_BITS - slowest.bit_length()  # the bits that one guess can be trusted for
+    step = TRUSTED_BITS - slowest.bit_length()  # One guess is right to this many bits.
     if step < 3:
         if len(squares) > MOST_EXACT_STATES:
             raise Refusal(
-                f"Games on this board last about {slowest:.0e} turns, too many to price its jumps "
-                "in floats. Compare one jump at a time, with Chain(game, exact=True)."
+                f"Games on this board last about {slowest:.0e} turns, which is too many to find "
+                "the effects of its jumps in floats. "
+                "Compare one jump at a time, with Chain(game, exact=True)."
             )
         exact = solve(Chain(game).transitions, dict.fromkeys(squares, 1), exact=True)
         turns[squares] = [exact[square] for square in squares]

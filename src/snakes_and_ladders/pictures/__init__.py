@@ -8,7 +8,9 @@ from .graph import draw_graph as graph
 from .tables import matrix, table
 
 if TYPE_CHECKING:
-    from .charts import bars, heat_map, histogram, jump_map, lines, scatter, settling
+    from .length_charts import histogram, settling
+    from .matrix_charts import heat_map, jump_map
+    from .number_charts import bars, lines, scatter
 
 __all__ = [
     "bars",
@@ -23,12 +25,18 @@ __all__ = [
     "settling",
     "table",
 ]
+_CHARTS = {
+    ".length_charts": ("histogram", "settling"),
+    ".matrix_charts": ("heat_map", "jump_map"),
+    ".number_charts": ("bars", "lines", "scatter"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Load the charts on first use, because only they need matplotlib."""
-    if name in __all__:
-        return getattr(import_module(".charts", __name__), name)
+    for module, charts in _CHARTS.items():
+        if name in charts:
+            return getattr(import_module(module, __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

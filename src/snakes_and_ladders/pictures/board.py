@@ -28,12 +28,12 @@ from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point, disc, lin
 SQUARE = 100 + 100j
 MARGIN = 12
 
-# Values that are written as they are. Python would take True for the number 1.
+# These values are painted as words. True and False are included, or they would become 1 and 0.
 Words = str | bool | np.bool_
 
 
 class Layout:
-    """Where the squares go: zigzag rows from the bottom left, after a pad for the start."""
+    """Where the squares go: in zigzag rows from the bottom left, with the start beside them."""
 
     def __init__(self, start: int, last: int) -> None:
         count = last - start + 1
@@ -54,7 +54,7 @@ class Layout:
             self.corners[square] = self.corners[start] + complex(pad + 100 * column, -100 * row)
 
     def middle(self, square: int) -> Point:
-        """A little below the centre, to leave room for the number."""
+        """Find a point a little below a square's centre, which leaves room for its number."""
         return self.corners[square] + 54 + 60j
 
 
@@ -112,7 +112,7 @@ def draw_board(
 
 
 def draw_path(played: Playthrough) -> Picture:
-    """A played game: an arrow for each roll, and the turns that ended on each square."""
+    """Draw a played game, with an arrow for each roll and the turns that ended on each square."""
     turns = groupby(played.numbered(), key=lambda pair: pair[0])
     rolls = ["+".join(str(step.roll) for _, step in turn) for _, turn in turns]
     note = f"Rolls: {comma_list(rolls, 40) or 'none'}. "
@@ -132,7 +132,7 @@ def board_alone(
     overlay: str = "",
     proposed: Mapping[int, int] | None = None,
 ) -> Picture:
-    """The board without captions, for other pictures to build on."""
+    """Draw the board without captions, for other pictures to build on."""
     traps = board.traps() if isinstance(board, Game) else ()
     board = board.board if isinstance(board, Game) else board
     if not isinstance(board, Board):
@@ -187,7 +187,7 @@ def _squares(layout: Layout, fills: Mapping[int, str]) -> str:
 
 
 def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
-    """Deeper for larger values: green, or if the signs matter, blue and orange."""
+    """Shade larger values more deeply. Use green, or blue and orange if the signs matter."""
     numbers = {s: v for s, v in values.items() if not isinstance(v, Words)}
     if not numbers:
         return dict.fromkeys(values, svg.tint(GOLD, 0.35))
@@ -202,7 +202,10 @@ def _shades(values: Mapping[int, Any], form: str) -> dict[int, str]:
 
 
 def signed_shade(share: float) -> str:
-    """A ladder's blue below zero, and a snake's orange above. The root lets small values show."""
+    """Shade a negative value in a ladder's blue, and a positive value in a snake's orange.
+
+    The depth follows the square root of the value, so that small values can still be seen.
+    """
     return svg.tint(ORANGE if share > 0 else BLUE, 0.62 * math.sqrt(min(1, abs(share))))
 
 
@@ -214,7 +217,7 @@ def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
 
 
 def label(value: Any, form: str) -> str:
-    """What is painted for a value: words as they are, and a number with a true minus sign."""
+    """Write a value for a square. Words are unchanged, and a number gets a true minus sign."""
     if isinstance(value, Words):
         return str(value)
     return format_number(value, form, fractions_below=1000, minus="−")
@@ -222,12 +225,13 @@ def label(value: Any, form: str) -> str:
 
 @lru_cache(maxsize=8)
 def _numbers(board: Board, painted: bool) -> str:
-    """Drawn last, each on its own patch, so that nothing ever hides one.
+    """Draw the squares' numbers, each on a white patch. They go on top, so nothing hides them.
 
-    Only a small board's numbers depend on its jumps, so a large one's are drawn for it bare, once.
+    Only on a small board do the numbers move out of the way of the jumps. So a large board is given
+    here without its jumps, and the cached result still serves when a jump changes.
     """
     layout = layout_for(board.start, board.last)
-    size = 21 if layout.small else 25 if painted else 36  # a class reads them from a projector
+    size = 21 if layout.small else 25 if painted else 36  # They must be legible on a projector.
     # On a small board a patch would cut a jump in two, so its number moves to a clear corner.
     on_jumps = [
         layout.middle(a) + (layout.middle(b) - layout.middle(a)) * step / 30
@@ -273,7 +277,7 @@ def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
 
 @lru_cache(maxsize=1024)
 def ladder(foot: Point, top: Point, colour: str) -> str:
-    """Two rails and their rungs."""
+    """Draw a ladder, as two rails and their rungs."""
     side = (top - foot) / abs(top - foot) * 11j
     count = max(3, round(abs(top - foot) / 24))
     middles = (foot + (top - foot) * (i + 0.5) / count for i in range(count))
@@ -285,7 +289,7 @@ def ladder(foot: Point, top: Point, colour: str) -> str:
 
 @lru_cache(maxsize=1024)
 def snake(head: Point, tail: Point, colour: str) -> str:
-    """A body that waves and tapers, with spots, eyes and a tongue."""
+    """Draw a snake, whose body waves and tapers, with spots, eyes and a tongue."""
     length = abs(tail - head)
     across = (tail - head) / length * 1j
     bends = max(2, round(length / 95))
@@ -318,7 +322,7 @@ def snake(head: Point, tail: Point, colour: str) -> str:
 
 
 def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
-    """The arrows, jumps and tags of some turns, to lay over a board."""
+    """Draw the arrows, jumps and tags of some turns, to lay over a board."""
     game = played.game
     layout = layout_for(game.board.start, game.board.last)
     arrows, jumps, ended_on = {}, {}, defaultdict(list)
@@ -333,16 +337,16 @@ def path_overlay(played: Playthrough, first_turn: int = 1) -> str:
             arrows[square, landed] = svg.arrow(tail, [bend], tip, INK, 3 if layout.small else 4.5)
         if landed not in (-1, rests):
             jumps[landed] = _jump(layout, landed, rests)
-    size, word, most = (15, "turn ", 3) if layout.small else (26, "", 1)
+    size, word, most, lower = (15, "turn ", 3, 22j) if layout.small else (26, "", 1, 0j)
     badges = [
-        _badge(word + comma_list(turns, most), layout.middle(square) + 22j * layout.small, size)
+        _badge(word + comma_list(turns, most), layout.middle(square) + lower, size)
         for square, turns in ended_on.items()
     ]
     return "".join([*jumps.values(), *arrows.values(), *badges])
 
 
 def counters(layout: Layout, pieces: Mapping[int, int]) -> str:
-    """Some seats' pieces. Players who share a square share a counter."""
+    """Draw some seats' pieces. Players who share a square share a counter."""
     letters: dict[int, str] = defaultdict(str)
     for seat, square in pieces.items():
         letters[square] += seat_letter(seat)
@@ -360,12 +364,12 @@ def _badge(words: str, at: Point, size: float, fill: str = "#FFD45E", ink: str =
 
 
 def seat_letter(seat: int) -> str:
-    """Players are lettered A, B, …, in seat order."""
+    """Give a player's letter. The letters are A, B, …, in seat order."""
     return chr(ord("A") + seat)
 
 
 def narrated(game: Game, step: RollResult, roll: str = "a roll of") -> str:
-    """What one roll did, as a sentence."""
+    """Say what one roll did, in a sentence."""
     square, landed, rests = step.before.square, step.landed, step.after.square
     what = f"stays on {square}" if landed == WASTED else f"lands on {landed}"
     if step.before.streak == 2 and step.roll in game.again:

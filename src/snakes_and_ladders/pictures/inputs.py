@@ -1,4 +1,4 @@
-"""What readers hand to a picture, made fit to draw.
+"""Checking and preparing what readers give to a picture.
 
 First come their collections of values, and then their words and their names for states, which
 must stay text wherever they are shown. Last is how much of a distribution is worth drawing.
@@ -7,7 +7,6 @@ must stay text wherever they are shown. Last is how much of a distribution is wo
 import math
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from html import escape
 from numbers import Real
@@ -22,7 +21,7 @@ from ..refusal import Refusal
 
 
 def as_dict(values: Any, name: str) -> dict[Any, Any]:
-    """A dict, or a pandas Series or DataFrame. In a list or an array, the keys are 0, 1, 2, …."""
+    """Turn a collection into a dict. The keys of a list or an array are 0, 1, 2, …."""
     if hasattr(values, "items"):
         return dict(values.items())
     if isinstance(values, Sequence | np.ndarray) and not isinstance(values, str):
@@ -31,23 +30,31 @@ def as_dict(values: Any, name: str) -> dict[Any, Any]:
 
 
 def as_list(values: Any, name: str) -> list[Any]:
-    """The items of any collection but a string, whose letters would not be what was meant."""
+    """List the items of a collection. A string is refused, because its letters are not meant."""
     if isinstance(values, str) or not np.iterable(values):
         raise Refusal(f"{name} must be a list, not {short_repr(values)}.")
     return list(values)
 
 
 def as_numbers(values: Any, name: str, dimensions: int = 1) -> Any:
-    """A list of numbers, or with two dimensions a matrix, as an array of floats."""
-    with suppress(TypeError, ValueError, OverflowError):
-        array = np.asarray(values)
-        if array.dtype.kind in "cO":  # an eigenvector is complex, and SymPy has its own numbers
-            array = np.vectorize(plain_number, otypes=[object])(array)
-        array = array.astype(float, copy=False)
-        if array.ndim == dimensions and array.size:
-            return array
+    """Turn a list of numbers, or with two dimensions a matrix, into an array of floats."""
+    array = _converted(values)
+    if array is not None and array.dtype.kind in "cO":
+        # An eigenvector from NumPy is complex, and SymPy has numbers of its own.
+        array = np.vectorize(plain_number, otypes=[object])(array)
+    array = None if array is None else _converted(array, float)
+    if array is not None and array.ndim == dimensions and array.size:
+        return array
     wanted = "one or more numbers" if dimensions == 1 else "rows of numbers, all of one length"
     raise Refusal(f"{name} must be {wanted}, not {short_repr(values)}.")
+
+
+def _converted(values: Any, kind: type | None = None) -> Any:
+    """Make an array, or give None if the rows are uneven or an entry is not of that kind."""
+    try:
+        return np.asarray(values, dtype=kind)
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 def plain_number(value: Any) -> Any:
@@ -60,24 +67,24 @@ def plain_number(value: Any) -> Any:
 
 
 def as_factor(factor: Any) -> float:
-    """The number by which a picture is scaled."""
+    """Check the number by which a picture is scaled."""
     if not (isinstance(factor, Real) and 0 < float(factor) < math.inf):
         raise Refusal(f"A picture's scale must be a number above 0, not {short_repr(factor)}.")
     return float(factor)
 
 
 def printable(words: object) -> str:
-    """Words with a � for each character that no picture can hold, such as a control code."""
+    """Put a � in place of each character that a picture cannot hold, such as a control code."""
     return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "�", str(words))
 
 
 def html_text(words: str) -> str:
-    """Words for a page, kept from the browser and from MathJax, which pairs up dollar signs."""
+    """Escape words for a page, so that neither the browser nor MathJax treats them as markup."""
     return escape(printable(words)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
 def names(states: Iterable[Any]) -> dict[Any, str]:
-    """Each state as plain text, with quotes only if two would otherwise look alike.
+    """Write each state as plain text, with quotes only if two would otherwise look alike.
 
     >>> list(names(["", "HT", (3, "six")]).values()), list(names([1, "1"]).values())
     (['(empty)', 'HT', '(3, six)'], ['1', "'1'"])
@@ -95,7 +102,7 @@ def _name(state: Any) -> str:
 
 
 def worth_drawing(length: GameLength) -> int:
-    """The length by which all but a hundredth of the games that end have ended, up to 600."""
+    """Choose the greatest length for a chart: where about 1% of games have yet to end, or 600."""
     rounds, most = length.rounds, min(600, length.rounds.horizon // 10)
     for table in rounds.growing():
         may_yet_end = table.wins_bound.sum(axis=1)[:most]

@@ -1,7 +1,8 @@
 """Drawing in SVG: the elements, a whole `Picture`, and pictures arranged together.
 
-A drawing is a string of elements. Made by hand like this, one takes a millisecond, as a slider
-needs. `Drawing` holds what a picture shares with a matplotlib chart, which is mainly saving.
+A drawing is a string of elements. Building that string directly takes about a millisecond, which is
+quick enough for a slider. `Drawing` holds what a picture shares with a matplotlib chart, which is
+mainly saving.
 """
 
 import base64
@@ -19,13 +20,13 @@ from ..files.writing import FileName, in_a_folder, offer_if_temporary, write_who
 from ..refusal import Refusal
 from .inputs import as_factor, printable
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
+# These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#007A5A"
 PURPLE, GOLD, SKY = "#A8467F", "#E69F00", "#8EC9EA"
 INK, GREY, PALE = "#1F2430", "#5F6673", "#D9DCE1"
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
-PRINT_ZOOM = 2  # a saved PNG has this many pixels for each one on the screen
-MOST_PIXELS = 30_000_000  # drawing a PNG takes up to 8 bytes for each
+PRINT_ZOOM = 2  # A saved PNG has this many pixels for each one on the screen.
+MOST_PIXELS = 30_000_000  # Drawing a PNG takes up to 8 bytes for each pixel.
 #: How each kind of file begins. An SVG may have a declaration or comments first.
 OPENINGS = {"png": rb"\x89PNG\r\n", "svg": rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b"}
 
@@ -37,7 +38,7 @@ Point = complex
 
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:
-    """One element. An underscore in an attribute's name stands for a hyphen."""
+    """Write one element. An underscore in an attribute's name stands for a hyphen."""
     written = "".join(
         f' {key.replace("_", "-")}="{round(value, 2) if isinstance(value, float) else value}"'
         for key, value in attributes.items()
@@ -46,36 +47,36 @@ def tag(name: str, content: str = "", /, **attributes: object) -> str:
 
 
 def xy(*points: Point) -> str:
-    """Points as a path or a polygon lists them."""
+    """Write points in the form that a path or a polygon needs."""
     return " ".join(f"{p.real:.1f},{p.imag:.1f}" for p in points)
 
 
 def text(words: object, at: Point, size: float, anchor: str = "middle", **style: Any) -> str:
-    """Text, centred vertically on `at`. It is escaped, so it is never read as markup."""
+    """Draw text, centred vertically on `at`. It is escaped, so it is never read as markup."""
     style = {"fill": INK, "font_size": size, "text_anchor": anchor, **style}
     return tag("text", escape(printable(words)), x=at.real, y=at.imag + 0.35 * size, **style)
 
 
 def line(*points: Point, colour: str, width: float, **style: Any) -> str:
-    """Straight lines through some points."""
+    """Draw straight lines through some points."""
     return tag(
         "polyline", points=xy(*points), fill="none", stroke=colour, stroke_width=width, **style
     )
 
 
 def box(corner: Point, size: Point, fill: str, **style: Any) -> str:
-    """A rectangle."""
+    """Draw a rectangle."""
     x, y = corner.real, corner.imag
     return tag("rect", x=x, y=y, width=size.real, height=size.imag, fill=fill, **style)
 
 
 def disc(centre: Point, radius: float, fill: str, **style: Any) -> str:
-    """A filled circle."""
+    """Draw a filled circle."""
     return tag("circle", cx=centre.real, cy=centre.imag, r=radius, fill=fill, **style)
 
 
 def arrow(tail: Point, pulls: list[Point], tip: Point, colour: str, width: float) -> str:
-    """A curved arrow, bent towards one or two control points."""
+    """Draw a curved arrow, bent towards one or two control points."""
     back = (pulls[-1] - tip) / abs(pulls[-1] - tip) * (7 + 2.2 * width)
     curve = f"M{xy(tail)} {'QC'[len(pulls) - 1]}{xy(*pulls, tip + 0.8 * back)}"
     head = xy(tip, tip + back * (1 + 0.42j), tip + back * (1 - 0.42j))
@@ -84,7 +85,7 @@ def arrow(tail: Point, pulls: list[Point], tip: Point, colour: str, width: float
 
 
 def tint(colour: str, strength: float) -> str:
-    """A colour watered down: white at strength 0, the colour itself at 1."""
+    """Mix a colour with white. Strength 0 gives white, and strength 1 gives the colour itself."""
     channels = (255 + (value - 255) * strength for value in bytes.fromhex(colour[1:]))
     return "#" + bytes(map(round, channels)).hex()
 
@@ -125,7 +126,7 @@ class Drawing:
         offer_if_temporary(file)
 
     def _file(self, kind: str) -> bytes:
-        """The contents of a "png" or an "svg" file."""
+        """Give the contents of a "png" or an "svg" file."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -144,7 +145,7 @@ class Picture(Drawing):
 
     @property
     def svg(self) -> str:
-        """The drawing as an SVG document, on white so that a dark theme cannot swallow it."""
+        """The drawing as an SVG document, on white so that it can be read in a dark theme."""
         width, height = math.ceil(self.width), math.ceil(self.height)
         return tag(
             "svg",
@@ -160,7 +161,7 @@ class Picture(Drawing):
         )
 
     def placed(self, corner: Point, scale: float = 1) -> str:
-        """The drawing as part of a larger one."""
+        """Place the drawing inside a larger one."""
         return tag("g", self.body, transform=f"translate({xy(corner)}) scale({scale:.4f})")
 
     def scaled(self, factor: float) -> "Picture":
@@ -193,7 +194,7 @@ class Picture(Drawing):
 
 
 def image_html(data: bytes, kind: str, alt: str, width: float) -> str:
-    """An <img>: the one form that keeps its alt text and shows in a notebook not yet trusted."""
+    """Write an <img>. No other form keeps its alt text and shows in an untrusted notebook."""
     source = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
     alt = escape(printable(alt))
     return f'<img alt="{alt}" width="{width:.0f}" style="max-width:100%" src="{source}">'
@@ -209,8 +210,8 @@ def require_drawable(width: float, height: float) -> None:
 
 
 def png_from(svg: str, zoom: float = 2) -> bytes:
-    """An SVG drawing as a PNG, by default with enough pixels for print."""
-    if not find_spec("resvg_py"):  # it has no build for Python in a browser
+    """Turn an SVG drawing into a PNG, by default with enough pixels for print."""
+    if not find_spec("resvg_py"):  # Python in a browser cannot have this library.
         raise Refusal("Only resvg_py can make this a PNG, and it is not here. Save it as .svg.")
     from resvg_py import svg_to_bytes
 
@@ -224,14 +225,14 @@ def png_from(svg: str, zoom: float = 2) -> bytes:
 
 
 def captioned(picture: Picture, title: str, note: str = "") -> Picture:
-    """A picture with its point above it and its small print below."""
+    """Put a title above a picture, and a note in smaller text below it."""
     width = max(picture.width, 440)
     heading = paragraph(str(title or ""), width, 18, font_weight="bold")
     return stack(heading, picture, paragraph(note, width, 14, fill=GREY))
 
 
 def paragraph(words: str, width: float, size: float, **style: Any) -> Picture:
-    """Centred text, wrapped to fit a width. No words make an empty picture."""
+    """Draw centred text, wrapped to fit a width. If there are no words, the picture is empty."""
     rows = textwrap.wrap(words, int((width - 16) / (0.53 * size)))
     body = "".join(
         text(row, complex(width / 2, (i + 0.9) * 1.3 * size), size, **style)
@@ -241,7 +242,7 @@ def paragraph(words: str, width: float, size: float, **style: Any) -> Picture:
 
 
 def stack(*pictures: Picture) -> Picture:
-    """Pictures one above another, centred."""
+    """Put pictures one above another, centred."""
     width, top, body = max(picture.width for picture in pictures), 0.0, ""
     for picture in pictures:
         body += picture.placed(complex((width - picture.width) / 2, top)) if picture.body else ""
@@ -250,7 +251,7 @@ def stack(*pictures: Picture) -> Picture:
 
 
 def beside(*pictures: Picture) -> Picture:
-    """Pictures side by side, centred."""
+    """Put pictures side by side, centred."""
     height, left, body = max(picture.height for picture in pictures), 0.0, ""
     for picture in pictures:
         body += picture.placed(complex(left, (height - picture.height) / 2))

@@ -16,8 +16,8 @@ from ..refusal import Refusal
 from ..simulator import Run, Share
 from .inputs import as_list, as_numbers, html_text, names, plain_number
 
-MOST_SHOWN = 16  # rows or columns of a matrix
-MOST_FITTED = 30  # states in the table of a fit, which is enough for an alphabet
+MOST_SHOWN = 16  # A matrix with more rows or columns than this is shown only in part.
+MOST_FITTED = 30  # The table of a fit shows this many states, which is enough for an alphabet.
 
 
 @unlisted("rows", "note")
@@ -49,7 +49,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
         The name of each column.
     rows : list of lists, array or DataFrame
         Each row has a value for each heading. A fraction is shown with its decimal, and a
-        simulation's run or share with its standard error.
+        simulation's run or proportion with its standard error.
 
     Returns
     -------
@@ -62,7 +62,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
     overshoot | mean
     stay | 69/8 = 8.625
     """
-    rows = rows.itertuples(index=False) if hasattr(rows, "itertuples") else rows  # a DataFrame
+    # Looping over a DataFrame would give the names of its columns, so ask it for its rows.
+    rows = rows.itertuples(index=False) if hasattr(rows, "itertuples") else rows
     headings = as_list(headings, "The headings")
     rows = [as_list(row, "Each row") for row in as_list(rows, "The rows")]
     cells = [[cell_text(value) for value in row] for row in (headings, *rows)]
@@ -93,7 +94,7 @@ def fit_table(fitted: Fit) -> Table:
 
 
 def cell_text(value: Any) -> str:
-    """A value for a table: an estimate with its standard error, or a fraction in both forms.
+    """Write a value for a table. An estimate gets its standard error, and a fraction its decimal.
 
     >>> cell_text(Fraction(69, 8)), cell_text(0.507802773), cell_text(12345)
     ('69/8 = 8.625', '0.5078', '12,345')
@@ -130,7 +131,7 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
     >>> print(sl.pictures.matrix([[0.5, 0.5], [0, 1]], [7, 9]).at(7, 9))
     0.5
     """
-    as_numbers(entries, "A matrix", dimensions=2)  # only to check them: fractions stay fractions
+    as_numbers(entries, "A matrix", dimensions=2)  # This only checks, so fractions stay exact.
     entries, squares = np.array(entries), as_list(squares, "The squares")
     if entries.dtype.kind in "cO":
         entries = np.array([list(map(plain_number, row)) for row in entries])
@@ -144,7 +145,7 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
 
 
 def matrix_html(matrix: Matrix) -> str:
-    """A matrix with its states as labels. A large one shows only its first and last states."""
+    """Write a matrix as a labelled table. A large one shows only its first and last states."""
     if why := matrix.why_empty:
         return f"<p>{why}</p>"
     labels = names([*matrix.states, *matrix.columns]) | {...: "…"}
