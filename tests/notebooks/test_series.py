@@ -20,9 +20,9 @@ def assigned(cell):
     return {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
 
 
-def display(value):
-    """A notebook's plain text for a value. A picture counts by its description."""
-    print(pretty(value))
+def display(*values):
+    """A notebook's plain text for some values. A picture counts by its description."""
+    print(*map(pretty, values), sep="\n")
 
 
 def output(cell, names):

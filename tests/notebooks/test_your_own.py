@@ -45,7 +45,7 @@ def edited(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def output(number, which=0, *, skip=(), use=None, **settings):
-        names, cells = {"display": lambda shown: print(repr(shown))}, group(number, which)
+        names, cells = {"display": lambda *shown: print(*map(repr, shown))}, group(number, which)
         assert all(any(f"{name} = " in code for code in cells) for name in settings)
         for code in (code for place, code in enumerate(cells) if place not in skip):
             if hasattr(last := run(retyped(code, settings), names), "stage"):
