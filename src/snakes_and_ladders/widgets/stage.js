@@ -352,7 +352,7 @@ async function render({ model: script, el }) {
   };
   for (const entry of Object.entries(listeners)) model.on(...entry);
   for (const entry of pageListeners) addEventListener(...entry, true);
-  layouts.observe(el);
+  layouts.observe(words);
   show();
   // Only now that the board is drawn is the still hidden. It returns if this view is removed.
   const still = `[data-still="${script.get("still")}"]`;
