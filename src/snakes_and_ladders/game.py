@@ -45,9 +45,7 @@ from .rules import (
 __all__ = ["HOUSE_RULES", "OVERSHOOTS", "RULES", "THIRD_ROLLS", "WASTED", "Game", "require_game"]
 
 WASTED = -1  # This stands in for the square where a roll lands, if the roll lands nowhere.
-MOST_RESULTS = (
-    3_000_000  # This is the limit on the number of turn states times the number of rolls.
-)
+MOST_RESULTS = 3_000_000  # This limits the number of turn states times the number of rolls.
 
 
 class TurnState(NamedTuple):
@@ -113,12 +111,12 @@ class Game:
     def one_roll(self, square: int, roll: int) -> tuple[int, int]:
         """Say where a roll lands, and where the piece then rests.
 
-        The two squares differ if a jump begins where the roll lands. A roll that does not move the
-        piece lands nowhere and takes no jump, so its first value is `WASTED`.
+        The two squares differ if a jump begins where the roll lands. A roll that is not allowed to
+        move the piece lands nowhere and takes no jump, so its first value is `WASTED`.
         """
         first, last = self.board.start, self.board.last
         landed = square + roll
-        if not first <= square < last:  # A piece that has finished stays where it is.
+        if not first <= square < last:  # Nobody rolls from the finish, or from before the start.
             return WASTED, square
         if square == first and self.enter and roll not in self.enter:
             return WASTED, square
@@ -189,7 +187,8 @@ class Game:
         >>> print(*homework.transition_rows([7], homework.rolls, exact=True)[0])
         0 0 0 0 1/4 0 0 1/2 0 1/4
         """
-        P = np.zeros((len(squares), self.board.last + 1), dtype=object if exact else float)
+        shape = len(squares), self.board.last + 1
+        P: NDArray[Any] = np.full(shape, Fraction(0)) if exact else np.zeros(shape)
         every_row, moves = np.arange(len(squares)), self.moves.take(squares, axis=0)
         for roll in rolls:
             probability = self.chances[roll - 1] if exact else float(self.chances[roll - 1])

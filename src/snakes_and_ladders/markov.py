@@ -17,8 +17,8 @@ A **first passage** is the wait, from some start, until the chain is first in a 
 states. Its **length** L is the number of turns that this takes. A **stationary distribution** is a
 row of probabilities π that a turn leaves unchanged: π = πP. A state's **period** is the greatest
 common divisor of the numbers of turns in which it can return to itself. A chain with one class is
-**irreducible**, and it is **reversible** if it has **detailed balance**, which is π[a] P[a, b] =
-π[b] P[b, a] for every a and b.
+**irreducible**, and it is **reversible** if it has **detailed balance**, which means that
+π[a] P[a, b] = π[b] P[b, a] for every a and b.
 
 Nearly every answer comes from **first-step analysis**, which means conditioning on the first turn.
 The unknown x at a state is what is gained on that turn, b, plus the expected value of x at the
@@ -794,22 +794,22 @@ class GameLength:
         level = require_level(q)
         # Pr(L ≤ n) rises towards the probability of ending. That is 1 if any player is sure to end.
         sure = [passage for passage in self.passages if not passage.traps]
-        ending = 1 if sure else self._chance_of_ending(exact=self.passages[0].exact)
+        ending = 1 if sure else self._probability_of_ending(exact=self.passages[0].exact)
         if not sure and math.isclose(ending, level, rel_tol=tails.CLOSE):
             # Floats cannot tell which of the two is greater, so use fractions.
-            ending = self._chance_of_ending(exact=True)
+            ending = self._probability_of_ending(exact=True)
         if level > ending:
             return math.inf
         if level == ending:  # Only the longest possible game reaches this level.
             return min(p.longest for p in sure) if sure else max(p.longest for p in self.passages)
         return tails.first_round_reaching(level, self.rounds)
 
-    def _chance_of_ending(self, *, exact: bool) -> Number:
+    def _probability_of_ending(self, *, exact: bool) -> Number:
         """Find Pr(L < ∞), the probability that at least one of the independent players arrives."""
-        chance: Number = 0
+        ending: Number = 0
         for passage in self.passages:
-            chance += (1 - chance) * replace(passage, exact=exact).probability
-        return chance
+            ending += (1 - ending) * replace(passage, exact=exact).probability
+        return ending
 
     @property
     def unit(self) -> str:

@@ -138,16 +138,18 @@ def _invert(Q: Floats, leave: Floats) -> Floats:
     if len(Q) == 1:
         return 1 / leave.reshape(1, 1)
     if len(Q) == 2:  # Using the formula for a 2 × 2 inverse saves most of the recursive calls.
-        p, q, x, y = Q[0, 1], Q[1, 0], leave[0], leave[1]
+        p, q, (x, y) = Q.item(0, 1), Q.item(1, 0), leave.tolist()
         pair: Floats = np.array([[y + q, p], [q, x + p]]) / (x * (y + q) + p * y)
         return pair
     a, b = slice(len(Q) // 2), slice(len(Q) // 2, None)
-    N_a = _invert(Q[a, a], leave[a] + Q[a, b].sum(axis=1))
-    into_b, via_a = N_a @ Q[a, b], Q[b, a] @ N_a
-    N_b = _invert(Q[b, b] + via_a @ Q[a, b], leave[b] + via_a @ leave[a])
+    Q_ab, leave_a = Q[a, b], leave[a]
+    N_a = _invert(Q[a, a], leave_a + np.add.reduce(Q_ab, axis=1))
+    # On small matrices, `dot` is much quicker to call than `@`.
+    via_a = Q[b, a].dot(N_a)
+    N_b = _invert(Q[b, b] + via_a.dot(Q_ab), leave[b] + via_a.dot(leave_a))
+    N_ab = N_a.dot(Q_ab).dot(N_b)
     N = np.empty_like(Q)
-    N[b, b], N[a, b], N[b, a] = N_b, into_b @ N_b, N_b @ via_a
-    N[a, a] = N_a + N[a, b] @ via_a
+    N[a, a], N[a, b], N[b, a], N[b, b] = N_a + N_ab.dot(via_a), N_ab, N_b.dot(via_a), N_b
     return N
 
 

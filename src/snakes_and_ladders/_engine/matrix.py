@@ -189,8 +189,8 @@ def block(
 ) -> Matrix:
     """Take some rows and columns of P."""
     if exact:
-        chances = exact_rows(transitions, rows).values()
-        entries = np.array([[row.get(b, Fraction(0)) for b in columns] for row in chances], object)
+        chances, zero = exact_rows(transitions, rows).values(), Fraction(0)
+        entries = np.array([[row.get(b, zero) for b in columns] for row in chances], object)
     else:
         entries = transitions.part(rows, columns)
     shape = len(rows), len(columns)

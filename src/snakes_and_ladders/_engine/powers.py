@@ -19,9 +19,7 @@ MOST_TURNS = 100_000
 #: The limits on the number of turns times the number of entries of P that are not zero.
 MOST_PRODUCTS, MOST_EXACT_PRODUCTS = 2_000_000_000, 10_000_000
 MOST_SQUARED = 150  # With more states than this, squaring S costs more time than it saves.
-ONE_THREAD = (
-    250_000  # NumPy uses several threads for a product with more multiplications than this.
-)
+ONE_THREAD = 250_000  # NumPy uses several threads for a product with more multiplications.
 FLOAT_BLOCK, EXACT_BLOCK = 128, 8  # These are the turns in a block. Each must be a power of two.
 
 Chances = NDArray[np.float64]  # For an exact question, the array holds fractions instead.
