@@ -2,10 +2,14 @@
 
 The last test reads this file and the page, and fails if the page has a call, an option or an
 attribute that no line here uses. So write each argument as a keyword, and never through `**`.
+
+These are also the calls of every release, so cut a line only with an upgrade step in CHANGELOG.md.
 """
 
 import ast
+import copy
 import math
+import pickle
 import re
 from fractions import Fraction as F
 from pathlib import Path
@@ -25,6 +29,9 @@ REST = [0, 1, 3, 4, 6, 7, 9]
 def test_boards():
     assert (board.last, board.start, board.squares) == (9, 0, range(10))
     assert board.with_jump(source=1, target=6).without_jump(source=2).jumps == {1: 6, 5: 3, 8: 4}
+    assert board.with_jump(1, 6).without_jump(1) == board
+    with pytest.raises(TypeError):
+        board.jumps[1] = 6
     assert board == sl.boards.HOMEWORK and sl.boards.MATHS_MASTERS.start == 1
     assert sl.boards.CLASSIC.jumps[48] == sl.boards.CLASSIC_OLDER.jumps[47]
 
@@ -33,13 +40,16 @@ def test_games():
     assert (game.faces, tuple(game.rolls), game.chances) == (4, (1, 2, 3, 4), (F(1, 4),) * 4)
     assert game.move(square=7, roll=1) == game.moves[7, 0] == 4
     assert game.landings[7].tolist() == [8, 9, -1, -1]
-    assert game.traps(start=6) == () and game.fewest_rolls() == 2
+    assert list(game.fewest_turns()) == REST and game.leading_to([9])[7] == 1
+    assert game.traps() == game.traps(6) == game.traps(start=6) == () and game.fewest_rolls() == 2
     assert game.fewest_turns(start=7)[3] == 2 and game.leading_to(squares=[9])[0] == 2
 
 
 def test_house_rules():
     sixes = sl.Game(sl.Board(20), again=6, three_in_a_row="restart", enter=[1, 6])
     assert sl.Chain(sixes, exact=True).matrix.at(0, 0) == F(4, 6) + F(1, 216)
+    cancel = sl.Game(sl.Board(30), again=[5, 6], three_in_a_row="cancel", enter=6)
+    assert sl.Chain(cancel, exact=True).matrix.at(1, 1) == F(1, 27)
     two_dice = sl.Game(sl.Board(20), dice=2)
     assert two_dice.traps() == (19,) and two_dice.cure
     assert sl.Chain(two_dice).expected_turns() == math.inf
@@ -56,6 +66,36 @@ def test_any_chain():
     assert walk.working(start="c", until={"a", "d"}).values == {"b": 2, "c": 2}
     assert walk.working(start="c", visit="d", avoid="b").answer == F(1, 2)
     assert sl.MarkovChain([[0, 1], [1, 0]]).stationary() == {0: 0.5, 1: 0.5}
+
+
+def test_a_chain_from_a_dict_or_a_rule():
+    rows = {0: {}, 1: {0: "1/2", 2: F(1, 2)}, 2: {1: 0.5, 3: 0.5}, 3: {}}
+    walk = sl.MarkovChain(transitions=rows, start=1, exact=True)
+    assert walk.absorption.at(1, 3) == walk.visit_probability(3) == F(1, 3)
+    assert walk.visit_probability([3], start=2, avoid=1) == F(1, 2)
+    assert walk.game_length(until=[0, 3]).mean == 2
+    assert walk.working(start=1, until={0, 2}).answer == 1
+    assert sl.simulate(walk, games=9, start=2, until={0, 3}, visit=0, avoid=1).visited == 0
+    sky = sl.MarkovChain([[1 / 2, 1 / 2], [1 / 4, 3 / 4]], states=["rain", "sun"])
+    assert sky.stationary() == pytest.approx({"rain": 1 / 3, "sun": 2 / 3})
+    coin = sl.MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
+    assert coin.expected_turns(until="HH") == pytest.approx(6)
+
+
+def test_a_game_as_a_chain():
+    assert sl.Chain(game, exact=True) == chain != sl.Chain(game) and chain.game == game
+    assert chain.matrix.states == tuple(range(10))
+    assert (chain.matrix @ chain.matrix).row(0)[9] == (chain.matrix**2).at(0, 9) == F(1, 16)
+    assert chain.expected_turns(start=1) == F(17, 2) and list(chain.turns_left()) == REST
+    working = chain.working(visit=3, start=6)
+    assert (working.answer, working.values) == (F(1, 4), {4: F(1, 2), 6: F(1, 4), 7: F(1, 4)})
+    assert sl.Chain(game).working().answer == F(69, 8)
+
+
+@pytest.mark.parametrize("thing", [board, game, chain, length, sl.Race(game)], ids=type)
+def test_results_can_be_stored_and_compared(thing):
+    assert pickle.loads(pickle.dumps(thing)) == copy.deepcopy(thing) == thing
+    assert thing in {copy.deepcopy(thing)}
 
 
 def test_the_long_run():
@@ -118,6 +158,8 @@ def test_races_jumps_and_cards():
     race = sl.Race(game=game, players=2)
     assert race.win_probabilities() == sl.Race(game, starts=[0, 0]).win_probabilities()
     assert race.game_length().mean < length.mean
+    assert sl.Race([game, game]).win_probabilities() == pytest.approx(race.win_probabilities())
+    assert sl.simulate([game, game], games=9).wins.sum() == 9
     effects = sl.jump_effects(game=game, players=1)
     assert effects.best(count=1)[0][1] <= effects[1, 6] <= effects.worst(count=1)[0][1]
     best = sl.best_play(game=game, cards=2)
@@ -136,6 +178,8 @@ def test_simulation():
     rolls = moves.game, moves.round, moves.seat, moves.roll, moves.before, moves.landed, moves.after
     assert set(map(len, rolls)) == {2 * moves.lengths.sum()} and len(moves.winners) == 5
     assert sl.Share(hits=2, games=4).standard_error == 0.25
+    assert sl.Share([True, False, False, False]) == 0.25
+    assert sl.simulate(game, games=100, start=6, visit=3, seed=1).visited.standard_error > 0
 
 
 def test_files(tmp_path):
@@ -160,7 +204,11 @@ def test_pictures(tmp_path):
         draw.bars(values={"a": 1}, x="x", y="y", form=".1f", title=title),
         draw.scatter(groups={"a": ([1], [2])}, labels={"b": (1, 2)}, x="x", y="y", title=title),
     ]
-    assert all(picture.scaled(factor=2).alt.startswith(title) for picture in pictures)
+    assert all(f'alt="{title}' in picture.scaled(factor=2)._repr_html_() for picture in pictures)
+    assert "mine (mean 8.62)" in draw.histogram(None, {"mine": length}).alt
+    pictures[0].scaled(2).save(tmp_path / "board.png")
+    assert (tmp_path / "board.png").read_bytes().startswith(b"\x89PNG")
+    assert ">69/8 = 8.625<" in draw.table(["a"], [[F(69, 8)]])._repr_html_()
     for picture, name in (pictures[0], "board.svg"), (pictures[-1], "chart.svg"):
         picture.save(path=tmp_path / name)
         assert title in (tmp_path / name).read_text(encoding="utf-8")
@@ -168,7 +216,8 @@ def test_pictures(tmp_path):
     assert draw.matrix(entries=np.identity(2), squares=[3, 4]).at(4, 4) == 1
 
 
-def test_widgets():
+def test_widgets(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # A playground keeps its game on disk.
     widgets = [
         sl.explore(game=game),
         sl.widgets.spread(game=game),
@@ -179,12 +228,15 @@ def test_widgets():
         sl.widgets.playground(game=game, players=2, show="A game in play"),
     ]
     assert {widget.game for widget in widgets} == {game}
+    assert all(
+        repr(widget).startswith("<Widget: ") for widget in [*widgets, sl.widgets.playground()]
+    )
     assert sl.widgets.one_more_jump(game=game, a=1, b=6, players=2).game.die == game.die
     assert repr(sl.widgets.ruin(chance=0.4, coins=2, target=6, stake=2)).startswith("<Widget")
 
 
 def test_checks():
-    def path(roll_die, start):
+    def path(roll_die, start=6):
         squares = [start]
         while squares[-1] != 9:
             squares.append(game.move(squares[-1], roll_die()))
@@ -196,6 +248,10 @@ def test_checks():
     assert sl.check.turns_left(answer=chain.turns_left(), game=game, until=9)
     assert sl.check.move(function=game.move, game=game)
     assert sl.check.play(function=path, game=game, start=6, path=True, given=(6,))
+    assert sl.check.play(lambda roll_die: path(roll_die), game, start=6)
+    assert sl.check.play(lambda roll_die, play: play(roll_die), game, start=6, given=(path,))
+    assert sl.check.play(lambda roll_die: len(path(roll_die)) - 1, game, start=6)
+    assert sl.check.visit_probability(sl.Share(26, 100), game, visit=3, start=6, games=100)
     assert sl.check.exercise(name="0.1", answer="1/3")
     assert sl.check.answer(given=0.333, right="1/3", mistakes={"you halve it": "1/6"}, hint="Add.")
 

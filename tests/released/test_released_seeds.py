@@ -1,4 +1,7 @@
-"""A seed plays the games that it played in release 3500909, which recorded the JSON file."""
+"""A seed plays the games that it played in each release.
+
+Each JSON file was recorded by the release that it names, and holds the cases that were new in it.
+"""
 
 import json
 import zlib
@@ -9,7 +12,11 @@ import pytest
 
 import snakes_and_ladders as sl
 
-RECORDED = Path(__file__).with_name("seeds_3500909.json")
+RECORDED = {
+    name: found
+    for file in Path(__file__).parent.glob("seeds_*.json")
+    for name, found in json.loads(file.read_bytes()).items()
+}
 
 homework = sl.Game(sl.boards.HOMEWORK, die=4)
 classic = sl.Game(sl.boards.CLASSIC)
@@ -48,6 +55,14 @@ PLAYS = {
     "one game with sixes": (sixes, {}),
     "one game with two dice": (two_dice, {}),
 }
+PATHS = {
+    "a path of a chain": (sky, {}),
+    "a path from a random start": (walk, {"start": {2: "1/4", 4: "3/4"}}),
+    "a path of a game": (classic, {}),
+    "a path with a loaded die": (loaded, {"start": 4}),
+    "a path with sixes": (sixes, {}),
+    "a path with two dice": (two_dice, {}),
+}
 
 
 def checksum(numbers):
@@ -72,7 +87,13 @@ def played(name):
     return {"turns": one.turns, "rolls": checksum(one.rolls), "squares": checksum(one.squares)}
 
 
-@pytest.mark.parametrize("name", RUNS | PLAYS)
+def sampled(name):
+    chain, options = PATHS[name]
+    paths = [sl.sample_path(chain, 200, seed=seed, **options) for seed in range(5)]
+    return {"paths": zlib.crc32(json.dumps(paths).encode())}
+
+
+@pytest.mark.parametrize("name", RUNS | PLAYS | PATHS)
 def test_a_seed_plays_the_same_games(name):
-    found = simulated(name) if name in RUNS else played(name)
-    assert found == json.loads(RECORDED.read_text(encoding="utf-8"))[name]
+    way = simulated if name in RUNS else played if name in PLAYS else sampled
+    assert way(name) == RECORDED[name]
