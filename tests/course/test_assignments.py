@@ -36,9 +36,12 @@ def graded(text):
 
 
 def run(text):
+    """Run a key, in which every check must be right, and return its names."""
     names = {}
     for cell in cells(text):
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and cell.metadata.nbgrader.grade:
+            assert eval(cell.source, names), cell.source
+        elif cell.cell_type == "code":
             exec(cell.source, names)
     return names
 
@@ -95,12 +98,11 @@ def test_a_seed_gives_the_same_boards_in_every_release(hundred):
     assert all(files[name] == text for name, text in fewer.items() if not name.endswith(".csv"))
 
 
-def test_a_key_for_a_board_of_ones_own_passes_its_checks(monkeypatch):
-    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+def test_a_key_for_a_board_of_ones_own_passes_its_checks():
     game = sl.Game(sl.Board(16, jumps={3: 11, 6: 14, 11: 2, 15: 7}, start=1), die=6)
     version = own_version(game, None)
     key = class_set([version])["keys/version_001/assignment.ipynb"]
-    names = run(key)  # in which a failed check now raises
+    names = run(key)
     assert Fraction(names["answer_1a"]) == naive.mean(game, 1)
     friend = float(re.search(r"which here is ([\d,.]+\d)", key)[1].replace(",", ""))
     assert friend == pytest.approx(sum(names["lengths"]) / len(names["lengths"]), rel=0.05)
@@ -128,10 +130,11 @@ def test_a_committed_student_copy_has_its_marks_and_no_answers(name, total):
 
 
 @pytest.mark.parametrize("name", ["practice_1", "practice_2"])
-def test_a_practice_key_passes_every_check(name, monkeypatch, capsys):
-    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
-    run(practice_set()[f"keys/{name}/assignment.ipynb"])  # in which a failed check now raises
-    assert "Right." in capsys.readouterr().out
+def test_a_practice_key_passes_every_check_whatever_becomes_of_game_and_sl(name):
+    key = practice_set()[f"keys/{name}/assignment.ipynb"]
+    names = run(key) | {"GAME": None, "sl": None}
+    checks = [c for c in graded(key).values() if c.metadata.nbgrader.grade and "outputs" in c]
+    assert len(checks) >= 3 and all(eval(check.source, names) for check in checks)
 
 
 @pytest.mark.parametrize("name", ["practice_1", "practice_2"])

@@ -65,8 +65,10 @@ def test_the_key_earns_full_marks_its_friend_is_clearly_wrong_and_no_fault_passe
         for name, source in code.items():
             if name == "friend":  # the last cell of code
                 names |= quicker(names["GAME"], names["rng"])
-            exec(source, names)
-            assert not cells[name].metadata.nbgrader.grade or names["verdict"], (version, name)
+            if cells[name].metadata.nbgrader.grade:
+                assert eval(source, names), (version, name)
+            else:
+                exec(source, names)
 
         printed = float(capsys.readouterr().out.split()[-1])
         assert abs(printed / Fraction(names["answer_1a"]) - 1) > 0.1, version
@@ -76,8 +78,8 @@ def test_the_key_earns_full_marks_its_friend_is_clearly_wrong_and_no_fault_passe
         program = "\n".join(code[name] for name in ("setup", "q2a_code", "q2b_code", "q2c_code"))
         for check, old, new in faults(version.game.board.jumps):
             assert program.count(old) == 1
-            exec(f"{program.replace(old, new)}\n{code[check]}", names := {})
-            assert names["verdict"].status == "wrong", (version, new)
+            exec(program.replace(old, new), names := {})
+            assert eval(code[check], names).status == "wrong", (version, new)
 
 
 def path(roll_die, start, move=GAME.move):

@@ -1,15 +1,16 @@
 """The page "Make it yours", followed with its own cells, tables and commands."""
 
-import csv
+import os
 import re
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from support.cells import run
-from support.manual import Terminal
+from support.classes import table, text_of
+from support.manual import INSTALL, Terminal
 
 PAGE = (Path(__file__).parents[2] / "docs/make_it_yours.md").read_text(encoding="utf-8")
 _, EXERCISE, ASSIGNMENT, _ = PAGE.split("\n## ")
@@ -62,10 +63,13 @@ def hand_in(folder, student, answers):
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     """The page's two students, and three who answer nothing, mistype and delete the tests."""
-    _, make_folder, release, collect, mark = map(str.splitlines, blocks(ASSIGNMENT, "sh"))
+    install, make_folder, release, collect, mark = map(str.splitlines, blocks(ASSIGNMENT, "sh"))
     terminal = Terminal(tmp_path_factory.mktemp("lecturer"))
     terminal.type(make_folder)
     nbformat.write(source(), terminal.folder / "keys/bicycle/bicycle.ipynb")
+    assert install[:1] == INSTALL
+    if os.name != "nt":  # Have nothing on the path, as when the environment is not activated.
+        release = [f"PATH= {Path(sys.executable).parent}/{line}" for line in release]
     terminal.type(release + collect)
     for student, *answers, _ in STUDENTS:
         hand_in(terminal.folder, student, answers)
@@ -75,19 +79,17 @@ def marked(tmp_path_factory):
     del copy.cells[2::2]
     nbformat.write(copy, path)
     (terminal.folder / "grades.csv").write_text("My own marks")
-    terminal.type(mark)
+    assert "AutogradeApp | WARNING" not in terminal.type(mark)
     return terminal.folder
 
 
 def feedback(folder, student):
-    page = (folder / "feedback" / student / "bicycle/bicycle.html").read_bytes()
-    return BeautifulSoup(page, "html.parser").get_text()
+    return text_of(folder / "feedback" / student / "bicycle/bicycle.html")
 
 
 @pytest.mark.slow
 def test_each_copy_gets_its_true_mark_and_her_own_table_is_kept(marked):
-    marks = csv.DictReader((marked / "grades-2.csv").read_text(encoding="utf-8").splitlines())
-    scores = {row["student_id"]: float(row["score"]) for row in marks}
+    scores = {who: float(row["score"]) for who, row in table(marked / "grades-2.csv").items()}
     expected = {student: float(score) for student, *_, score in STUDENTS}
     assert scores == expected | {"blank": 0, "hasty": 0, "tidy": expected["ada"]}
     assert (marked / "grades.csv").read_text() == "My own marks"

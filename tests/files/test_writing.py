@@ -17,7 +17,7 @@ from support.examples import CLASSIC, HOMEWORK
 
 import snakes_and_ladders as sl
 from snakes_and_ladders import cli
-from snakes_and_ladders.course.assignments import marking
+from snakes_and_ladders.course.assignments import grades
 from snakes_and_ladders.files import writing
 from snakes_and_ladders.files.writing import write_new, write_whole
 from tools import save_notebooks
@@ -213,7 +213,7 @@ COMMANDS = {
     "a game": lambda: sl.write_game(CLASSIC, "game.json"),
     "the playground": keep_a_game,
     "save": save_a_notebook,
-    "export": lambda: marking._save(b"ada,20", Path("grades.csv")),
+    "export": lambda: grades.save(b"ada,20", Path("grades.csv")),
     "lab": lambda: cli.main(["lab", "course", "--copy-only"]),
     "assign": lambda: cli.main(["assign", "class"]),
 }
@@ -224,7 +224,7 @@ def test_a_command_writes_every_file_as_a_draft_first(command, monkeypatch):
     Path("board.svg").write_text("<svg>my old picture</svg>")
     Path(".playground").write_text('{"last": 9, "jumps": {"2": 7}}\n')
     nbformat.write(nbformat.v4.new_notebook(), "mine.ipynb")
-    marking._save(b"ada,12", Path("grades.csv"))
+    grades.save(b"ada,12", Path("grades.csv"))
     old, drafts = state(), set()
 
     def note_the_draft(_descriptor):

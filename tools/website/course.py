@@ -12,7 +12,7 @@ from .programs import ROOT, BuildError, build_wheel, copy, run
 from .selection import unlinked
 
 PACKAGE = "src/snakes_and_ladders"
-#: The assignments' sources hold their solutions. A student's copy imports only `__init__.py`.
+#: The assignments' sources hold their solutions. A student's copy imports only the checks.
 ASSIGNMENTS = f"{PACKAGE}/course/assignments"
 
 
@@ -88,6 +88,7 @@ def wheel_without_keys(work: Path) -> Path:
     files = [path for path in (ROOT / PACKAGE).rglob("*") if path.is_file()]
     names = [path.relative_to(ROOT).as_posix() for path in files]
     names = [name for name in names if not name.startswith(ASSIGNMENTS)]
-    names += [f"{ASSIGNMENTS}/__init__.py", "pyproject.toml", "README.md", ".gitignore"]
+    names += [f"{ASSIGNMENTS}/{name}.py" for name in ("__init__", "student_checks")]
+    names += ["pyproject.toml", "README.md", ".gitignore"]
     copy(names, ROOT, project := work / "package")
     return build_wheel(project)

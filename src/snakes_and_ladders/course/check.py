@@ -17,6 +17,7 @@ from ..markov import MarkovChain
 from ..solver import Chain
 from .checks.algebra import check_matrix, check_turns_left
 from .checks.balance import check_stationary
+from .checks.counting import counted
 from .checks.functions import SQUARES, check_game, check_move
 from .checks.own_answer import check_answer
 from .checks.passages import check_mean, check_probability
@@ -36,6 +37,7 @@ __all__ = [
 ]
 
 
+@counted
 def expected_turns(
     answer: Any,
     game: Game | MarkovChain,
@@ -79,6 +81,7 @@ def expected_turns(
     return check_mean(answer, passage, games)
 
 
+@counted
 def visit_probability(
     answer: Any,
     game: Game | MarkovChain,
@@ -124,6 +127,7 @@ def visit_probability(
     return check_probability(answer, passage, games)
 
 
+@counted
 def matrix(answer: Any, game: Game | MarkovChain) -> Verdict:
     """Check a transition matrix P, or its transient part Q, and find the wrong rows.
 
@@ -153,6 +157,7 @@ def matrix(answer: Any, game: Game | MarkovChain) -> Verdict:
     return UNANSWERED if is_blank(answer) else check_matrix(answer, chain)
 
 
+@counted
 def turns_left(answer: Any, game: Game | MarkovChain, *, until: Any = None) -> Verdict:
     """Check the mean turns left from each state, and find the first-step equations that break.
 
@@ -184,6 +189,7 @@ def turns_left(answer: Any, game: Game | MarkovChain, *, until: Any = None) -> V
     return UNANSWERED if is_blank(answer) else check_turns_left(answer, chain, until)
 
 
+@counted
 def stationary(answer: Any, game: Game | MarkovChain) -> Verdict:
     """Check a stationary distribution, and find the balance equations that it breaks.
 
@@ -210,6 +216,7 @@ def stationary(answer: Any, game: Game | MarkovChain) -> Verdict:
     return check_stationary(answer, _chain(game))
 
 
+@counted
 def move(function: Any, game: Game) -> Verdict:
     """Check a function that makes one move, on every square where a piece rests and every roll.
 
@@ -240,6 +247,7 @@ def move(function: Any, game: Game) -> Verdict:
     return UNANSWERED if is_blank(function) else check_move(function, game)
 
 
+@counted
 def play(
     function: Any,
     game: Game,
@@ -286,6 +294,7 @@ def play(
     return UNANSWERED if is_blank(function) else check_game(function, game, start, wanted, given)
 
 
+@counted
 def answer(
     given: Any, right: Any, *, mistakes: Mapping[str, Any] | None = None, hint: str = ""
 ) -> Verdict:
@@ -325,6 +334,7 @@ def answer(
     return check_answer(given, right, {} if mistakes is None else mistakes, hint)
 
 
+@counted
 def exercise(name: str, answer: Any) -> Verdict:
     """Check the answer to one of the course's own exercises.
 

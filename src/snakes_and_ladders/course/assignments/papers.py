@@ -11,6 +11,8 @@ In a source, `{{name}}` is filled in, and a line `%% kind id marks` begins a cel
 
 A cell whose line ends in `@name` is only for the versions whose `fault` has that name.
 
+A check uses `_sl` and `_GAME`, because a student may use `sl` or `GAME` for something else.
+
 The key is a source notebook for nbgrader, and the student's copy has the matching metadata.
 """
 
@@ -39,15 +41,19 @@ from ...refusal import Refusal
 from ...solver import Chain
 from ..checks.mistakes import mean_mistakes, visit_mistakes
 from ..exercises.board_games import SECOND_ASSIGNMENT
+from .cells import cell_name, read
 from .versions import PUBLISHED, Version, questions_b
 
 FIRST, SECOND = "1_another_board", "2_paradox_and_race"
 SETTINGS = ".gitignore", "nbgrader_config.py"
 SEED = "keys/seed.txt"
-#: The SHA-256 of the nbgrader_config.py that had the logic in it, and so could not be mended.
+#: The SHA-256 of the second release's nbgrader_config.py. That file held marking code of its own,
+#: so `assign` must replace it before our later fixes can reach its folder.
 RELEASED_SETTINGS = "ac2971792025d64b4788997b523e45bec79acb194b144fe51348b216b6756219"
-CLEAR_FAULT = 0.15  # the least share of the true mean by which 2(d)'s program must miss it
-LONGEST_MEAN = 200  # the students' 10,000 games are played in plain Python
+#: The faulty program in 2(d) must miss the true mean by at least this proportion of it.
+CLEAR_FAULT = 0.15
+#: With a longer mean, the students' 10,000 games would take too long in plain Python.
+LONGEST_MEAN = 200
 
 SOLUTION = re.compile(r"^ *### BEGIN SOLUTION\n.*?### END SOLUTION\n?", re.DOTALL | re.MULTILINE)
 STUB = re.compile(r"^( *)#> (.*\n)", re.MULTILINE)
@@ -87,8 +93,8 @@ def own_version(game: Game, part_b: Sequence[int] | None) -> Version:
     are_in_play = {loki, visit} <= game.fewest_turns().keys()
     if not are_in_play or not 0 < Chain(game, exact=True).visit_probability(visit, start=loki) < 1:
         raise Refusal(
-            f"Part (b) needs two squares where pieces rest, with a chance between 0 and 1 of "
-            f"a visit. From {loki} to {visit} is not such a question. Choose other squares."
+            f"Part (b) needs two squares where pieces rest, and a visit that is possible but "
+            f"not certain. From {loki} to {visit} is not such a question. Choose other squares."
         )
     return Version(game, loki, visit)
 
@@ -122,12 +128,13 @@ def class_set(versions: Iterable[Version]) -> dict[str, str]:
 def is_same_version(folder: Path, name: str, files: Mapping[str, str]) -> bool:
     """Whether the folder's file `name` sets the same question as ours, perhaps in other words.
 
-    A sheet is judged by its version's notebooks, and a table of answers by the first version's.
+    The question is read from a notebook's code. For a sheet, we look at the notebooks of the same
+    version. For a table of answers, we look at those of the first version.
     """
     version = Path(name).parent.name.replace("keys", "version_001")
     pair = [f"{side}/{version}/assignment.ipynb" for side in ("keys", "students")]
     for each in [name] if name in pair else pair:
-        with suppress(Refusal, AttributeError):  # it is missing, or is no notebook
+        with suppress(Refusal, AttributeError):  # The file is missing, or is not a notebook.
             if _question(read(folder / each)) == _question(nbformat.reads(files[each], 4)):
                 return True
     return False
@@ -161,7 +168,8 @@ def _values(version: Version, title: str) -> dict[str, Any]:
     board, chain = game.board, Chain(game, exact=True)
     a, b = chain.working(), chain.working(visit=visit, start=loki)
     passage_b = chain.first_passage(visit=visit, start=loki)
-    # What 2(d)'s program tends to if it averages every stage of every game. That can be the mean.
+    # One faulty program for 2(d) averages the turn number over all turns played, and converges to
+    # `stages`. On some boards that is close to the true mean, so they get the other program.
     mean = float(a.answer)
     stages = (float(chain.game_length().variance) / mean + mean + 1) / 2
     return {
@@ -206,7 +214,7 @@ def _first_assignment(name: str, game: Game, values: Mapping[str, object]) -> di
     return _copy_and_key(name, FIRST, values) | {f"students/{name}/sheet.html": sheet}
 
 
-# From a source to a notebook, and back from a file
+# From a source to a notebook
 
 
 def _filled(name: str, values: Mapping[str, object]) -> str:
@@ -227,23 +235,9 @@ def _notebook(name: str, values: Mapping[str, object], *, key: bool) -> str:
         if fault in (None, values.get("fault"))
     ]
     for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"  # not random, so that the same seed gives the same file
+        cell.id = f"cell-{number}"  # A random id would make the same seed give different files.
     notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     return f"{nbformat.writes(notebook)}\n"
-
-
-def cell_name(cell: NotebookNode) -> str:
-    """What nbgrader calls a cell, or else its id."""
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", cell.get("id")))
-
-
-def read(path: Path) -> NotebookNode:
-    """The notebook in a file that anybody may have written."""
-    try:
-        found: NotebookNode = nbformat.read(path, as_version=4)
-    except Exception as problem:  # nbformat raises errors of many kinds
-        raise Refusal(f"{path} cannot be read as a notebook. Ask for it again.") from problem
-    return found
 
 
 def _question(notebook: NotebookNode) -> set[str]:
@@ -257,11 +251,10 @@ def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> N
         body = STUB.sub("", body) if key else STUB.sub(r"\1\2", SOLUTION.sub("", body))
     elif kind == "words" and not key:
         body = "*Click here, press Enter, and type your answer.*"
-    elif kind == "check":
-        body = f"verdict = {body}graded(verdict)"
     new_cell: Any = v4.new_markdown_cell if kind in ("text", "words") else v4.new_code_cell
     cell: NotebookNode = new_cell(body.strip("\n"))
-    if not key:  # JupyterLab obeys these, so a stray key press cannot cut or change a question
+    if not key:
+        # JupyterLab obeys these, so a stray key press cannot delete or change a question.
         cell.metadata.update(deletable=False, editable=kind in ("code", "words"))
     if name:
         cell.metadata["nbgrader"] = {

@@ -1,10 +1,12 @@
-"""A notebook that a student has handed in, as submitted/STUDENT/VERSION/NAME.ipynb.
+"""Making a notebook fit to mark. It is handed in as submitted/STUDENT/VERSION/NAME.ipynb.
 
-nbgrader restores a locked cell that was edited. But a duplicated cell stops it for the whole
-class, and its `add_missing_cells` neither restores a setup cell nor copes with a gap after one.
-Nor does it ask whether a notebook is the one that was set.
+nbgrader itself restores a locked cell that was edited, but that is not enough. A duplicated cell
+stops it for the whole class. Its `add_missing_cells` option does not restore a setup cell, and
+fails if the cell after a setup cell is missing. And it never asks whether a notebook is the one
+that was set.
 """
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -13,18 +15,25 @@ from nbformat import NotebookNode
 
 from ...refusal import Refusal
 from ..checks.numbers import MOST_ERRORS
-from .papers import QUESTION, cell_name, read
+from .cells import added_cell, cell_name, is_instructors, read
+from .papers import QUESTION
+from .preparation import preparation
 
 TITLE = r"(?i)^# .*assignment (1: version \d+|1: another board|2: a paradox)"
 DELETED = "# This answer's cell was deleted. Look for the work nearby."
 #: Put into a copy whose 2(c) asks for two numbers, so that today's key marks it as its own key did.
-TWO_NUMBERS = """# Added for marking: in this copy, 2(c) asks for two numbers.
+TWO_NUMBERS = """in this copy, 2(c) asks for two numbers.
 roll_die = estimate_mean = estimate_share = None
-def check_die_and_mean(*functions):
-    return sl.check.expected_turns(mean_length, GAME, games={games})
-def check_visit_share(*functions, visit):
-    return sl.check.visit_probability(share_visiting, GAME, {squares}, games={games})"""
-GAMES = round(4_000 * (MOST_ERRORS / 3) ** 2)  # it allowed 3 standard errors of 4,000 games
+def check_die_and_mean(*functions, check=sl.check, game=GAME):
+    return check.expected_turns(mean_length, game, games={games})
+def check_visit_share(*functions, visit, check=sl.check, game=GAME):
+    return check.visit_probability(share_visiting, game, {squares}, games={games})"""
+#: That key allowed 3 standard errors of 4,000 games. Today's check allows as much for this many.
+GAMES = round(4_000 * (MOST_ERRORS / 3) ** 2)
+#: The id of the cell that prepares the kernel. If a notebook has one already, it is replaced.
+PREPARATION = "prepare-for-marking"
+#: A restored notebook's metadata has this entry, with a hash of the key's other files.
+STAMP = "snakes_and_ladders_key_files"
 
 
 def restored(copy: NotebookNode, path: Path) -> NotebookNode:
@@ -33,44 +42,36 @@ def restored(copy: NotebookNode, path: Path) -> NotebookNode:
     _require_this_assignment(copy, key, path)
     _require_all_the_work(copy, path)
     needs_earlier_checks = _asks_for_two_numbers(copy) and "check_visit_share" in _text(key)
-    nbformat.v4.upgrade(copy)  # some editors save a format whose cells may not have ids
+    nbformat.v4.upgrade(copy)  # Some editors save an older format, whose cells have no ids.
+    copy.cells = [cell for cell in copy.cells if cell.get("id") != PREPARATION]
     _add_missing(copy.cells, key.cells)
-    marked = {cell_name(cell): cell for cell in copy.cells}  # of duplicates, the last
+    marked = {cell_name(cell): cell for cell in copy.cells}  # The last duplicate is the one kept.
     for cell in copy.cells:
         cell.metadata.pop("nbgrader", None)
     for original in key.cells:
         if tag := original.metadata.get("nbgrader"):
             cell = marked[cell_name(original)]
             cell.metadata.nbgrader = tag
-            if (tag.locked or tag.grade) and not tag.solution:
+            if is_instructors(cell):
                 cell.source = original.source
     if needs_earlier_checks:
         squares = re.findall(QUESTION[-1], marked["q1b"].source)[0]
-        checks = nbformat.v4.new_code_cell(TWO_NUMBERS.format(games=GAMES, squares=squares))
+        checks = added_cell(TWO_NUMBERS.format(games=GAMES, squares=squares))
         copy.cells.insert(copy.cells.index(marked["setup"]) + 1, checks)
+    copy.cells.insert(0, preparation(copy, key))
+    copy.cells[0].id = PREPARATION
+    copy.metadata[STAMP] = _hash_of_other_files(_counterpart(path, "keys").parent)
     return copy
 
 
-def why_not_current(folder: Path) -> str:
-    """Why a submission has no marks for what it holds now, or nothing if it has."""
-    root, version = folder.parents[2], folder.name
-    names = [key.name for key in (root / "keys" / version).glob("*.ipynb")]
-    if not names:
-        return f"There is no key for {version}. Rename the folder."
-    for path in (folder / name for name in names):
-        if not path.is_file():
-            return f"There is no {path.name} in {folder}. Give the notebook that name."
-        try:
-            now = restored(read(path), path)
-        except Exception as problem:  # whatever is in one student's file, the class goes on
-            return str(problem)
-        marked = root / "autograded" / Path(*path.parts[-3:])
-        try:
-            if _contents(now) != _contents(read(marked)):
-                return "The work or its key has changed. Run nbgrader autograde."
-        except Refusal:
-            return "Run nbgrader autograde, which says why if it cannot mark this."
-    return ""
+def _hash_of_other_files(folder: Path) -> str:
+    """A hash of the data and modules beside a key. nbgrader gives them to every submission."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith((".", "__py")) for part in path.relative_to(folder).parts)
+        if path.is_file() and path.suffix != ".ipynb" and not is_hidden:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def _counterpart(path: Path, side: str) -> Path:
@@ -80,11 +81,6 @@ def _counterpart(path: Path, side: str) -> Path:
 
 def _text(notebook: NotebookNode) -> str:
     return "\n".join(cell.source for cell in notebook.cells)
-
-
-def _contents(notebook: NotebookNode) -> list[tuple[str, str]]:
-    """All that can change a mark. nbgrader sets the type of each cell that it knows."""
-    return [(c.source, "" if "nbgrader" in c.metadata else c.cell_type) for c in notebook.cells]
 
 
 def _asks_for_two_numbers(notebook: NotebookNode) -> bool:
@@ -111,7 +107,8 @@ def _require_this_assignment(copy: NotebookNode, key: NotebookNode, path: Path) 
 
 
 def _bare(line: str) -> str:
-    return "".join(line.partition("#")[0].split())  # an editor may have tidied the spaces
+    """A line of code without its comment or its spaces, which an editor may have changed."""
+    return "".join(line.partition("#")[0].split())
 
 
 def _require_all_the_work(copy: NotebookNode, path: Path) -> None:
@@ -128,7 +125,7 @@ def _require_all_the_work(copy: NotebookNode, path: Path) -> None:
 
 
 def _add_missing(cells: list[NotebookNode], originals: list[NotebookNode]) -> None:
-    """Put each missing cell after everything that comes before it in the key."""
+    """Put back each of the key's cells that is missing, after all those that come before it."""
     ours, at = {cell_name(original) for original in originals}, 0
     for original in originals:
         name, tag = cell_name(original), original.metadata.get("nbgrader")
@@ -136,7 +133,7 @@ def _add_missing(cells: list[NotebookNode], originals: list[NotebookNode]) -> No
             at = max(at, places[-1] + 1)
         elif tag:
             while tag.grade and at < len(cells) and cell_name(cells[at]) not in ours:
-                at += 1  # the answer may be in a cell that the student added
+                at += 1  # A test goes after the student's added cells, which may hold the answer.
             source = DELETED if tag.solution else original.source
             cells.insert(at, nbformat.from_dict({**original, "id": name, "source": source}))
             at += 1

@@ -29,7 +29,7 @@ class Version:
     visit: int
 
 
-#: The version in notebooks/assignments, whose key anybody can ask for.
+#: The version in notebooks/assignments. Anybody can get its key with `assign --practice`.
 PUBLISHED = Version(Game(Board(9, jumps={4: 8, 5: 1, 7: 2}), die=4), 6, 1)
 
 
@@ -41,7 +41,7 @@ def versions(count: int, seed: int) -> Iterator[Version]:
 
 
 def questions_b(game: Game) -> Iterator[Version]:
-    """Every part (b) whose answer is neither 0 nor 1, with those that need a snake first."""
+    """Every part (b) whose answer is neither 0 nor 1. Visits to a lower square come first."""
     chain = Chain(game, exact=True)
     pairs = list(permutations(chain.transitions.in_play[:-1], 2))
     pairs.sort(key=lambda pair: (pair[0] < pair[1], -pair[0], pair[1]))
@@ -67,7 +67,7 @@ def _qualifying(seed: int) -> Iterator[Version]:
 
 
 def _candidates() -> Iterator[dict[int, int]]:
-    """Three jumps on nine squares, of both kinds, with no jump onto another's start."""
+    """Three jumps on nine squares, with a ladder and a snake, and none ending where one starts."""
     for sources in combinations(range(1, 9), 3):
         for targets in product([s for s in range(1, 10) if s not in sources], repeat=3):
             if len({b > a for a, b in zip(sources, targets, strict=True)}) == 2:
@@ -86,6 +86,8 @@ def _part_b_is_fair(version: Version) -> bool:
     chain = Chain(game, exact=True)
     if visit > loki or len(chain.first_passage(visit=visit, start=loki).unknowns) != UNKNOWNS_B:
         return False
-    if chain.fundamental.at(visit, visit) <= 1:  # with no way back, visits and games are the same
+    if chain.fundamental.at(visit, visit) <= 1:
+        # The piece can never return, so the expected number of visits would equal the probability
+        # of a visit, and 1(c) asks how those differ.
         return False
     return chain.working(visit=visit, start=loki).largest_denominator <= LARGEST_DENOMINATOR

@@ -1,6 +1,7 @@
 """How an answer is judged. The calls that readers make are in course/check.py.
 
 verdict             what a check says
+counting            how verdicts become marks, while nbgrader runs a notebook
 numbers             reading one number, and comparing it with its key
 luck                how far from the exact value a sound simulation can be
 entries             reading the numbers in a list, a dict or a table

@@ -26,7 +26,8 @@ from ...display import short_repr
 from ...refusal import Refusal, is_readers_code
 from .verdict import Verdict
 
-MOST_PYTHON_STEPS = 3_000_000  # in one call; a long game takes a few thousand
+#: The limit for one call of a student's function. Even a long game takes only a few thousand.
+MOST_PYTHON_STEPS = 3_000_000
 
 
 class Stopped(BaseException):
@@ -51,7 +52,7 @@ class _Watch:
         """Count a step, and stop the function if it was one too many."""
         self.steps_left -= 1
         if event == "exception":
-            if isinstance(detail[1], Stopped):  # the die has raised it
+            if isinstance(detail[1], Stopped):  # The check's die has run out of rolls.
                 self.watched(detail[1], frame)
         elif self.steps_left < 0:
             raise self.watched(Stopped(self.why), frame)
@@ -63,7 +64,7 @@ class _Watch:
         return stop
 
     def on_swallowed(self, frame: FrameType) -> None:
-        """Switch the tracer on again, for Python and for the frame, to raise at the next step."""
+        """Switch the tracer on again, so that it stops the function at its next step."""
         self.steps_left = 0
         sys.settrace(self.on_call)
         self.on_call(frame)
@@ -90,9 +91,9 @@ class Outcome:
 
 
 def call(function: Callable[..., Any], *arguments: Any) -> Outcome:
-    """Call the function. A path comes back as a list of its own, and a NumPy number as a number."""
+    """Call a student's function, and report what it returned or raised, and what it printed."""
     debugger, watch = sys.gettrace(), _Watch()
-    with capture_output() as output:  # which also keeps display() from flooding the notebook
+    with capture_output() as output:  # This also holds back whatever the function displays.
         sys.settrace(watch.on_call)
         try:
             value = _plain(function(*arguments))
@@ -101,7 +102,7 @@ def call(function: Callable[..., Any], *arguments: Any) -> Outcome:
         except (Exception, Stopped, SystemExit) as error:
             value = error.with_traceback(None)
         finally:
-            watch.last_stop = None  # which cancels its callback
+            watch.last_stop = None  # Dropping the weak reference cancels its callback.
             sys.settrace(debugger)
     if value is None and _unwritten(function):
         value = ...
@@ -109,6 +110,7 @@ def call(function: Callable[..., Any], *arguments: Any) -> Outcome:
 
 
 def _plain(value: Any) -> Any:
+    """Turn NumPy's values into Python's, and copy a sequence, which a later call may change."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set):
@@ -141,7 +143,7 @@ def misfit(function: Any, count: int, wanted: str) -> str:
     except TypeError:
         names = ", ".join(signature.parameters)
         return f"Your function takes ({names}), but it must take {wanted}."
-    except ValueError:  # a built-in function, which does not say what it takes
+    except ValueError:  # Some built-in functions do not say what arguments they take.
         pass
     return ""
 

@@ -1,12 +1,8 @@
-"""What a check says. It states what it saw, and never picks between causes that fit alike."""
+"""What a check says. If several mistakes would explain an answer, it lists them and picks none."""
 
-import os
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-from IPython.core.getipython import get_ipython
 
 from ...pictures.inputs import html_text
 
@@ -14,7 +10,7 @@ MOST_LISTED = 4
 
 
 class LongShot(str):
-    """The note for one of a great many possible slips, some of which will fit by chance."""
+    """The words for an unlikely mistake: one of so many that some will fit an answer by chance."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,11 +24,11 @@ class Verdict:
     message : str
         What the student reads. A program should read the other fields instead.
     causes : tuple of str
-        The known mistakes that would give just this work, with the long shots last. The message
-        names a lone one, and lists several as rivals.
+        The known mistakes that would give exactly this answer, with the unlikely ones last. The
+        message names them too.
     states : tuple
         The states to look at: those whose rows are wrong, whose equations are broken or whose
-        values are at fault, or the square from which a move goes astray.
+        values are at fault, or the square from which a move goes wrong.
 
     Examples
     --------
@@ -51,14 +47,6 @@ class Verdict:
 
     def __repr__(self) -> str:
         return f"{_LOOKS[self.status][0]} {self.message}".strip()
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """The plain text. For nbgrader, a verdict that ends a cell fails it unless it is right."""
-        printer.text(repr(self))
-        # The kernel's display hook has a message open only while it shows a cell's last value.
-        ends_a_cell = (shell := get_ipython()) and getattr(shell.displayhook, "msg", None)
-        if "NBGRADER_EXECUTION" in os.environ and ends_a_cell and not self:
-            print(repr(self), file=sys.stderr)  # for which nbgrader gives no marks
 
     def _repr_html_(self) -> str:
         heading, colour = _LOOKS[self.status]
@@ -82,7 +70,7 @@ def right(*sentences: str) -> Verdict:
 
 
 def wrong(*sentences: str, causes: Sequence[str] = (), states: Sequence[Any] = ()) -> Verdict:
-    """A verdict for anything else. Its message ends with what can be said of the `causes`.
+    """A verdict for work that is not right. Its message ends by naming the possible `causes`.
 
     >>> wrong("You gave 7.", causes=["the die has six faces"])
     Not yet. You gave 7. That is what you get if the die has six faces.
@@ -93,7 +81,7 @@ def wrong(*sentences: str, causes: Sequence[str] = (), states: Sequence[Any] = (
 
 
 def is_blank(answer: Any) -> bool:
-    """Whether an exercise has been left as it came."""
+    """Whether the student has not yet replaced the three dots with an answer."""
     return answer is None or answer is ...
 
 
