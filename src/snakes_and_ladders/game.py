@@ -19,7 +19,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, product, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -166,7 +166,7 @@ class Game:
     def _every_roll(self) -> NDArray[np.intp]:
         """Call `one_roll` for every square and roll, and stack the tables of its two answers."""
         squares, rolls = range(self.board.last + 1), range(1, len(self.chances) + 1)
-        results = [self.one_roll(square, roll) for square in squares for roll in rolls]
+        results = starmap(self.one_roll, product(squares, rolls))
         table = np.fromiter(chain.from_iterable(results), np.intp).reshape(-1, len(rolls), 2)
         table = table.transpose(2, 0, 1).copy()
         table.flags.writeable = False
@@ -258,8 +258,8 @@ class Game:
     def graph(self) -> Graph:
         """For each square, the squares where one turn from it can end."""
         if not self.again:
-            rows = self.moves[:, np.array(self.rolls) - 1].tolist()
-            return Graph({square: set(rows[square]) for square in self.board.squares})
+            rows = self.moves[self.board.start :, np.array(self.rolls) - 1].tolist()
+            return Graph(dict(zip(self.board.squares, map(set, rows), strict=True)))
         goes_on, ends, links = {}, {}, {}
         for now, results in self.every_result(self.board.squares).items():
             goes_on[now] = [result.after for result in results if not result.ends_turn]

@@ -55,7 +55,9 @@ class Graph:
     def leading_to(self, ends: Iterable[Place], stop: Collection[Place] = ()) -> dict[Place, int]:
         """Find the fewest steps from each place to `ends`, without entering `stop`."""
         steps = self._backwards.reachable(ends, stop)
-        return {place: count for place, count in steps.items() if place not in stop}
+        for place in stop:
+            steps.pop(place, None)
+        return steps
 
     @cached_property
     def _backwards(self) -> "Graph":

@@ -27,17 +27,22 @@ def mean_and_variance(board):
     return length.mean, length.variance
 
 
+def seconds(way, boards):
+    began = time.process_time()
+    for board in boards:
+        way(board)
+    return time.process_time() - began
+
+
 if __name__ == "__main__":
     boards = [sl.boards.scattered(100, 0, seed) for seed in range(100)]
-    times = {plain: [], mean: [], mean_and_variance: []}
-    for _ in range(7):  # The ways take turns, so that a busy machine slows them all alike.
-        for way, seconds in times.items():
-            began = time.process_time()
-            for board in boards:
-                way(board)
-            seconds.append((time.process_time() - began) / len(boards))
-    for way, seconds in times.items():
-        ratio = min(seconds) / min(times[plain])
-        print(f"{way.__name__}: {1000 * min(seconds):.2f} ms a board, {ratio:.1f} times plain")
+    ways = plain, mean, mean_and_variance
+    # The ways take turns on small groups of boards, so that a busy machine slows them all alike.
+    groups = [boards[first : first + 5] for first in range(0, len(boards), 5)]
+    times = [[[seconds(way, group) for way in ways] for group in groups] for _ in range(9)]
+    totals = np.min(times, axis=0).sum(axis=0)
+    for way, total in zip(ways, totals, strict=True):
+        each = 1000 * total / len(boards)
+        print(f"{way.__name__}: {each:.2f} ms a board, {total / totals[0]:.1f} times plain")
     difference = max(abs(mean(board) / plain(board) - 1) for board in boards)
     print(f"Largest relative difference: {difference:.0e}")

@@ -91,7 +91,11 @@ class Transitions:
 
     def part(self, rows: Iterable[State], columns: Iterable[State]) -> Floats:
         """Copy some rows and columns of P."""
-        return self.P[np.ix_(self.positions(rows), self.positions(columns))]
+        down, across = self.positions(rows), self.positions(columns)
+        # Two steps are quicker than one, provided that the first copies as little as it can.
+        if len(down) <= len(across):
+            return self.P[down].take(across, axis=1)
+        return self.P[:, across].take(down, axis=0)
 
     def __eq__(self, other: object) -> bool:
         return self is other or bool(self.game and self.game == getattr(other, "game", None))
