@@ -15,6 +15,7 @@ DECKS = {
     "2_paradox": [("Die faces", "Mean: 7 turns"), ((81, 82), "without 79→82")],
     "3_blog": [((92, 99), "rounds to go"), ("Jump to", "without 47→73")],
     "4_any_chain": [("Stake", "Stakes 2")],
+    "5_the_long_run": [],
 }
 SIZE = "label => getComputedStyle(label).fontSize"
 SCROLLING = """deck => [deck, ...deck.querySelectorAll('*')].filter(box => {
