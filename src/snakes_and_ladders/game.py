@@ -52,7 +52,7 @@ class TurnState(NamedTuple):
     """All that must be remembered between two rolls. Between two turns it is just the square."""
 
     square: int
-    streak: int = 0  # This counts the turn's extra rolls, if there is a rule for three in a row.
+    streak: int = 0  # The extra rolls earned in this turn. Without `three_in_a_row` it stays 0.
     began: int = 0  # This is the square where the turn began, if the turn can be cancelled.
 
 
@@ -164,7 +164,7 @@ class Game:
 
     @cached_property
     def _every_roll(self) -> NDArray[np.intp]:
-        """Call `one_roll` for every square and roll, and stack the tables of its two answers."""
+        """Make two tables by square and roll: where the piece lands, and where it then rests."""
         squares, rolls = range(self.board.last + 1), range(1, len(self.chances) + 1)
         results = starmap(self.one_roll, product(squares, rolls))
         table = np.fromiter(chain.from_iterable(results), np.intp).reshape(-1, len(rolls), 2)
@@ -178,7 +178,7 @@ class Game:
         """Build the rows of the transition matrix P for some squares, in fractions or in floats.
 
         P[a, b] is the total probability of the rolls that take a piece from square a to square b.
-        For P itself, `rolls` is every roll. Only the house rule `again` needs a part of them.
+        For P itself, `rolls` is every roll. Only the house rule `again` passes fewer rolls.
 
         On the homework's square 7, a roll of 1 takes the snake to 4, a roll of 2 finishes on 9,
         and a roll of 3 or 4 overshoots, so the piece stays on 7.

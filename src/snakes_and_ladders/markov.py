@@ -26,7 +26,8 @@ state that comes next:
 
     x = b + Qx,   which is   (I - Q)x = b.
 
-Here Q is the part of P for the states whose x is unknown. Only b differs between questions.
+Here Q is the part of P for the states whose x is unknown. Each question has its own unknowns
+and its own b.
 
     The mean length                t = 1 + Qt    FirstPassage.turns_left
     The probability of a visit     p = b + Qp    FirstPassage.probability
@@ -35,13 +36,14 @@ The distribution of the length comes from multiplying by a matrix once for each 
 `FirstPassage.turn_by_turn`. Read `FirstPassage` first, because `MarkovChain` and `GameLength` are
 built on it.
 
-This file leaves only storage and arithmetic to the engine:
+The folder `_engine` reads arguments, stores P and does the arithmetic:
 
 - `Transitions` holds the `states`, the matrix P, and the `graph` of which state can follow which.
 - `block` takes some rows and columns of P.
 - `Equations` and `solve` solve x = b + Qx, where b and x are dicts by state. In fractions they
-  eliminate one unknown at a time, as you would on paper.
+  eliminate one unknown at a time, as you would on paper. In floats they multiply b by (I - Q)⁻¹.
 - `Powers` multiplies by one matrix again and again, and `Rounds` keeps the results in a table.
+- `tails` stops an infinite sum once its remaining terms add up to less than 10⁻¹³ of the answer.
 """
 
 import math
@@ -116,7 +118,8 @@ class FirstPassage:
         """The reachable states from which the chain can still arrive. Each gets an equation.
 
         For the homework's mean they are 0, 1, 3, 4, 6 and 7, since no piece rests on 2, 5 or 8.
-        The chain can leave these states, so I - Q has an inverse and there is just one solution.
+        Each of them can lead to the target, so Qⁿ tends to 0. Hence I - Q has an inverse, and the
+        equations have just one solution.
         """
         return [state for state in self.reachable if state in self.can_reach_target]
 
@@ -124,8 +127,9 @@ class FirstPassage:
     def traps(self) -> list[State]:
         """The reachable states from which the chain can never arrive.
 
-        If there are none, the chain arrives with probability 1. For the homework's visit to square
-        3, the finish is a trap, because a piece on square 9 never moves again.
+        If there are none, the chain arrives with probability 1. What is a trap depends on the
+        target. For the homework's visit to square 3, even the finish is a trap, because a piece on
+        square 9 never moves again.
         """
         return [state for state in self.reachable if state not in self.can_reach_target]
 
@@ -188,9 +192,10 @@ class FirstPassage:
         2. It has not arrived yet, but it still can.
         3. It has not arrived, and it never can. This and the one before add up to Pr(L > n).
 
-        After 0 turns, each is 1 or 0 according to the kind of state. Conditioning on the first turn
-        gives x(n + 1) = Sx(n), and so x(n) = Sⁿx(0). Here S is P with the target's rows set to
-        zero, so that a chain that has arrived is not counted again.
+        A row of x(0) is (1, 0, 0) in the target, (0, 1, 0) if the target can be reached, and
+        (0, 0, 1) otherwise. Conditioning on the first turn gives x(n + 1) = Sx(n), and so
+        x(n) = Sⁿx(0). Here S is P with the target's rows set to zero, so that a chain that has
+        arrived is not counted again.
         """
         on_the_way = self.can_reach_target.keys() - self.target
         x0 = [
@@ -539,7 +544,8 @@ class MarkovChain:
         """Find the probability of entering each closed class that μ can lead to.
 
         The chain enters the closed classes once, either at the outset or from a transient state.
-        The expected visits to the transient states solve v = μ + vQ, and vP gives the entries.
+        The expected visits to the transient states solve v = μ + vQ. Adding up vP over a closed
+        class gives the probability of stepping into that class.
         """
         ahead = self.transitions.graph.reachable(mu)
         transient = [state for state in self.transient if state in ahead]
@@ -561,7 +567,7 @@ class MarkovChain:
         # weight 1. The other states' equations are then v = P[home] + vQ, where Q leaves home out.
         # This v is the expected number of visits to each state on a trip from home and back. It is
         # a row, on the left of Q, which is why `solve_for_a_row` is used. Any state could be home,
-        # but in floats a trip from a rarely visited state could be too long to count.
+        # but if home is rarely visited, the numbers of visits could be too large for a float.
         home = closed[0] if self.exact else busiest_state(self.transitions, closed)
         away = [state for state in closed if state != home]
         from_home = block(self.transitions, [home], away, exact=self.exact).row(home)
@@ -673,7 +679,7 @@ def first_to_arrive(players: Sequence[Chances]) -> tuple[Chances, Chances, Chanc
 
     Each player has the three probabilities of `FirstPassage.turn_by_turn`, as arrays with an entry
     for each n. The results are each seat's probability of winning in round n, and Pr(L = n) and
-    Pr(L > n) for the whole race. With one player, these are just that player's own.
+    Pr(L > n) for the whole race. One player alone wins in round n if it needs exactly n turns.
     """
     exactly_n = [arrives for arrives, _, _ in players]
     more_than_n = [on_the_way + trapped for _, on_the_way, trapped in players]
@@ -746,7 +752,8 @@ class GameLength:
         passage, *rivals = self.passages
         if not rivals and not passage.traps:
             variance = passage.second_moment - passage.mean**2
-            # A much smaller variance has lost its digits in the subtraction, so sum it directly.
+            # Subtracting two nearly equal floats is inaccurate. So if the variance is much smaller
+            # than the square of the mean, it is found from the distribution instead.
             if passage.exact or variance >= passage.mean**2 / 1000:
                 return variance
         return self._summed[1]
@@ -762,7 +769,7 @@ class GameLength:
             return math.inf, math.inf
         pmf = tails.whole_pmf(self.rounds)
         n = np.arange(len(pmf))
-        # Shifting L does not change its variance. Measured from the mode, few digits cancel.
+        # Shifting L does not change its variance. Subtracting the mode reduces rounding errors.
         shifted = n - pmf.argmax()
         return float(n @ pmf), float(shifted**2 @ pmf - (shifted @ pmf) ** 2)
 

@@ -1,6 +1,6 @@
 """Answers by experiment: roll the die, move the piece, and count.
 
-`play` plays one game, and `played` is its loop. Read that first. `simulate` plays many games by
+Read `played` first: it is the loop that `play` uses for one game. `simulate` plays many games by
 the same rules, all at once: in each round it draws a roll for every unfinished game, looks the
 move up in a table that `Game.step` has filled in, and counts and drops the games that have ended.
 That loop is `play_many`, in the engine. It is tuned for speed, and adds no rule of its own.
@@ -245,8 +245,8 @@ def simulate(
         seats = [watch.sure_to_stop(seats[0])]
     games = require_int(games, "The number of games", 1)
 
-    # table[n, outcome] games lasted n rounds. The outcome is the seat that won or, if a visit is
-    # being watched for, 0 for "missed" and 1 for "visited".
+    # table[n, outcome] counts the games that lasted n rounds and had that outcome. The outcome is
+    # the seat that won. If a visit is being watched for, it is 0 for "missed" and 1 for "visited".
     table, rolls = play_many(seats, watch, games, _seed(seed), keep_moves=keep_moves)
     counts, outcomes = np.trim_zeros(table.sum(axis=1), "b"), table.sum(axis=0)
     moves = Moves(*rolls) if rolls else None

@@ -62,7 +62,8 @@ class Chain(MarkovChain):
 
     def __init__(self, game: Game, *, exact: bool = False) -> None:
         self.game = require_game(game)
-        # `game_transitions` gets P from `game.transition_rows`, and labels it with the squares.
+        # `game_transitions` calls `game.transition_rows` to get P in floats, and labels it with the
+        # squares. It calls that method again for any row that an exact answer needs in fractions.
         super().__init__(game_transitions(game), exact=exact)
 
     @cached_property
@@ -212,7 +213,8 @@ class Race:
         passage, *rivals = self.length.passages
         if not rivals:
             return (float(passage.probability),)
-        # `first_to_arrive`, in markov.py, finds these products. Each round has a row of them.
+        # wins[n, seat] is that product, from `first_to_arrive` in markov.py. The table ends when
+        # all later rounds together could add less than 10⁻¹³ of each seat's total.
         wins = tails.wins_by_round(self.length.rounds)
         return tuple(min(1.0, total) for total in wins.sum(axis=0).tolist())
 

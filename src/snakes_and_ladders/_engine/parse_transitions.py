@@ -25,12 +25,10 @@ from .parse_states import (
     require_a_new_state,
     require_a_sound_state,
 )
-from .parse_table import labelled_entries, lined_up, spelling
+from .parse_table import labelled_entries
 from .questions import label_the_start, parse_start, require_no_doubt, spelling_hint
 from .totals import require_no_totals, require_sums_of_one
 from .transitions import State, Transitions, as_weights
-
-__all__ = ["lined_up", "parse_transitions", "spelling"]
 
 ROWS_AT_ONCE = 8  # A few rows of a large array fit in the processor's cache, which is quicker.
 

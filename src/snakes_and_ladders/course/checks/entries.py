@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.parse_transitions import lined_up, spelling
+from ..._engine.parse_table import lined_up, spelling
 from ...display import comma_list, pluralise, quoted, short_repr
 from ...inputs import as_objects, as_row
 from ...refusal import Refusal
