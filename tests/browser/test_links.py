@@ -13,7 +13,9 @@ LINK = re.compile(r"\]\(([^):#]*\.ipynb)?#([^)\s]+)\)")
 def links_to_headings(path):
     """Each link's cell, the notebook that it leads to, and the heading there."""
     for number, cell in enumerate(nbformat.read(path, as_version=4).cells):
-        for file, heading in LINK.findall(cell.source) * (cell.cell_type == "markdown"):
+        if cell.cell_type != "markdown":
+            continue
+        for file, heading in LINK.findall(cell.source):
             yield number, (path.parent / file).resolve() if file else path, unquote(heading)
 
 
