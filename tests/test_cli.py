@@ -73,6 +73,9 @@ def test_help_and_version(option, capsys):
         ("assign out --practice --versions 2", "one version"),
         ("assign out --practice --seed 2", "not allowed"),
         ("assign out --practice --board board.txt", "Leave out --board"),
+        ("assign out --assignment 2", "invalid choice"),
+        ("assign out --assignment 3 --versions 0", "from 1 to 100, not 0"),
+        ("assign out --assignment 3 --board board.txt", "has a matrix"),
         ("lab one two", "unknown arguments: two"),
         ("lab one two --port 8888", "unknown arguments: two"),
         ("lab --copy-only --port 8888", "unknown arguments: --port"),
@@ -94,6 +97,28 @@ def test_more_versions_leave_the_earlier_ones_alone():
     with pytest.raises(SystemExit):
         main(["assign", "out", "--versions", "4", "--seed", "2"])
     assert contents("out") == after
+
+
+@pytest.mark.parametrize(("first", "second"), ["13", "31"])
+def test_a_folder_holds_the_versions_of_one_assignment(first, second, capsys):
+    main(["assign", "out", "--assignment", first, "--versions", "2"])
+    for path in Path("out").glob("*/version_001/*"):
+        path.unlink()  # The other assignment's first version now has no file in its way.
+    before = contents("out")
+    line = refusal(capsys, "assign", "out", "--assignment", second)
+    assert f"holds versions of assignment {first}" in line and contents("out") == before
+
+
+def test_a_folder_of_the_third_assignment_takes_more_versions_of_its_own_seed(capsys):
+    command = ["assign", "out", "--assignment", "3"]
+    main([*command, "--seed", "1"])
+    key = Path("out/keys/version_001/assignment.ipynb")
+    key.write_bytes(key.read_bytes().replace(b"Rubric", b"Scheme"))
+    before = contents("out")
+    main([*command, "--versions", "2"])
+    assert before.items() < contents("out").items()
+    Path("out/keys/seed.txt").unlink()
+    assert "version_001" in refusal(capsys, *command, "--seed", "2")
 
 
 def boards(folder):
@@ -143,7 +168,7 @@ def has_answers(contents):
 @functools.cache
 def secrets():
     found = {b"BEGIN SOLUTION", b"Key to assignment"}
-    for name in "practice_1", "practice_2":
+    for name in "practice_1", "practice_2", "practice_3":
         for cell in json.loads(papers.practice_set()[f"keys/{name}/assignment.ipynb"])["cells"]:
             if cell["cell_type"] == "markdown" and "nbgrader" in cell["metadata"]:
                 lines = [
@@ -164,11 +189,12 @@ def test_no_route_gives_a_student_a_key():
     main(["lab", "course", "--copy-only"])
     main(["assign", "out", "--versions", "3"])
     main(["assign", "out", "--practice"])
+    main(["assign", "third", "--assignment", "3"])
     given = [p for p in clone if p.suffix == ".ipynb" or p.is_relative_to(ROOT / "notebooks")]
-    given += [*contents("course"), *contents("out/students")]
+    given += [*contents("course"), *contents("out/students"), *contents("third/students")]
     assert len(given) > 50 and [path for path in given if has_answers(path.read_bytes())] == []
     keys = [path.read_bytes() for path in Path("out/keys").glob("*/*.ipynb")]
-    assert len(keys) == 5 and all(has_answers(key.replace(b"SOLUTION", b"")[999:]) for key in keys)
+    assert len(keys) == 6 and all(has_answers(key.replace(b"SOLUTION", b"")[999:]) for key in keys)
 
 
 def test_a_folder_from_the_first_release_takes_more_versions_of_its_own_seed(capsys):

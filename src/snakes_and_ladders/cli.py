@@ -6,11 +6,20 @@ import os
 import secrets
 import sys
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from .course.assignments import papers, versions
+from .course.assignments import board_questions, chain_versions, papers, versions
+from .course.assignments.folder import (
+    SEED,
+    SETTINGS,
+    is_outdated,
+    is_same_version,
+    require_no_other_assignment,
+    settings,
+)
 from .course.lab import FIRST_NOTEBOOK, open_lab
 from .files import cannot_read, read_file
 from .files.parsed import prefixed
@@ -22,7 +31,7 @@ from .refusal import Refusal
 FOLDER = Path("markov-course")
 COURSE = (
     "[0-9][0-9]_*.ipynb",
-    "11[bc]_*.ipynb",
+    "11[abc]_*.ipynb",
     "slides/[0-9]_*",
     "slides/lesson_plans.md",
     "assignments/[0-9]_*",
@@ -49,14 +58,16 @@ def _parser() -> _Parser:
     lab.add_argument("folder", nargs="?", type=_path, default=FOLDER, help="(%(default)s)")
     lab.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
 
-    about = "write versions of the first assignment, with their sheets and keys"
+    about = "write versions of an assignment, with their sheets and keys"
     assign = commands.add_parser("assign", help=about, description=about)
     assign.add_argument("folder", type=_path, help="where to write; your files are kept")
+    which = "1 is a board game, and 3 is a general chain (1)"
+    assign.add_argument("--assignment", type=int, choices=(1, 3), default=1, help=which)
     assign.add_argument("--versions", type=int, default=1, help="how many, up to 100 (1)")
     kind = assign.add_mutually_exclusive_group()
     kind.add_argument("--seed", type=int, help="to repeat a set (drawn, and kept with the keys)")
-    kind.add_argument("--practice", action="store_true", help="the course's own two, with keys")
-    own = assign.add_argument_group("one version, on a board of your own")
+    kind.add_argument("--practice", action="store_true", help="the course's own three, with keys")
+    own = assign.add_argument_group("one version of assignment 1, on a board of your own")
     own.add_argument("--board", type=_path, metavar="FILE", help="its jumps, or a saved game")
     own.add_argument("--last", type=int, help="its last square, unless the file gives it")
     own.add_argument("--start", type=int, help="its start square (0)")
@@ -105,19 +116,19 @@ def _lab(folder: Path, copy_only: bool, jupyter_options: list[str]) -> None:
 
 
 def _assign(options: argparse.Namespace) -> None:
-    folder, texts = options.folder, papers.settings() | _papers(options)
+    folder, texts = options.folder, settings() | _papers(options)
     files = {name: text.encode() for name, text in texts.items()}
     changed = differing(folder, files)
     # A sheet from one seed beside a key from another would be worse than no files at all.
     for name in changed:
-        if name not in papers.SETTINGS and not papers.is_same_version(folder, name, texts):
+        if name not in SETTINGS and not is_same_version(folder, name, texts):
             raise Refusal(
                 f"{folder / name} exists, with other contents. "
                 "Nothing was written. Use another folder, or the seed that made this one."
             )
     print(f"Wrote {write_new(folder, files)} files to {folder}.")
-    for name in sorted(set(changed).intersection(papers.SETTINGS)):
-        if papers.is_outdated(folder / name):
+    for name in sorted(set(changed).intersection(SETTINGS)):
+        if is_outdated(folder / name):
             write_whole(folder / name, files[name])
             print(f"Brought {name} up to date.")
         else:
@@ -131,27 +142,35 @@ def _papers(options: argparse.Namespace) -> dict[str, str]:
             raise Refusal("--last, --start, --faces and --loki only go with --board FILE.")
     elif options.practice:
         raise Refusal("The practice assignments have their own boards. Leave out --board.")
+    elif options.assignment == 3:
+        raise Refusal("Assignment 3 has a matrix, and no board. Leave out --board.")
     if options.versions != 1 and (options.practice or options.board):
         raise Refusal("--board and --practice give one version. Leave out --versions.")
     if options.practice:
         return papers.practice_set()
+    require_no_other_assignment(options.folder, options.assignment)
     if options.board:
-        return papers.class_set([papers.own_version(_own_game(options), options.loki)])
-    seed = _seed(options.folder) if options.seed is None else options.seed
-    chosen = versions.versions(options.versions, seed)
-    counted = with_progress(chosen, "Made {} versions", options.versions)
+        return papers.class_set([board_questions.own_version(_own_game(options), options.loki)])
+    seed = _seed(options.folder, options.assignment) if options.seed is None else options.seed
+    counted = partial(with_progress, words="Made {} versions", total=options.versions)
+    if options.assignment == 1:
+        files = papers.class_set(counted(versions.versions(options.versions, seed)))
+    else:
+        files = papers.chain_class_set(
+            counted(chain_versions.chain_versions(options.versions, seed))
+        )
     # The seed is written first, so that a run which is cut short can be finished.
-    return {papers.SEED: f"{seed}\n"} | papers.class_set(counted)
+    return {SEED: f"{seed}\n"} | files
 
 
-def _seed(folder: Path) -> int:
+def _seed(folder: Path, assignment: int) -> int:
     """The folder's own seed, or for a new folder one that nobody can guess."""
-    if (file := folder / papers.SEED).exists():
+    if (file := folder / SEED).exists():
         if not (text := file.read_bytes().strip()).isdigit():
             raise Refusal(f"{file} should hold one whole number. Mend it, or use --seed.")
         return int(text)
-    # Earlier releases kept no seed, and used 1 unless they were given another.
-    return 1 if any(folder.glob("keys/version_*")) else secrets.randbits(64)
+    # Earlier releases kept no seed, and used 1 unless given another. They had no assignment 3.
+    return 1 if assignment == 1 and any(folder.glob("keys/version_*")) else secrets.randbits(64)
 
 
 def _own_game(options: argparse.Namespace) -> Game:

@@ -10,12 +10,8 @@ import pytest
 from support import naive
 
 import snakes_and_ladders as sl
-from snakes_and_ladders.course.assignments.papers import (
-    class_set,
-    own_version,
-    practice_set,
-    published,
-)
+from snakes_and_ladders.course.assignments.board_questions import own_version
+from snakes_and_ladders.course.assignments.papers import class_set, practice_set, published
 from snakes_and_ladders.course.assignments.versions import Version, versions
 
 COMMITTED = Path(__file__).parents[2] / "notebooks" / "assignments"
@@ -116,7 +112,10 @@ def test_the_committed_assignments_come_from_their_sources(name):
     assert committed == fresh
 
 
-@pytest.mark.parametrize(("name", "total"), [("1_another_board", 40), ("2_paradox_and_race", 20)])
+@pytest.mark.parametrize(
+    ("name", "total"),
+    [("1_another_board", 40), ("2_paradox_and_race", 20), ("3_a_general_chain", 40)],
+)
 def test_a_committed_student_copy_has_its_marks_and_no_answers(name, total):
     parts = graded((COMMITTED / f"{name}.ipynb").read_text(encoding="utf-8")).values()
     assert sum(cell.metadata.nbgrader.get("points", 0) for cell in parts) == total
@@ -129,22 +128,22 @@ def test_a_committed_student_copy_has_its_marks_and_no_answers(name, total):
             assert cell.outputs[0].data["text/plain"].startswith("Not answered yet")
 
 
-@pytest.mark.parametrize("name", ["practice_1", "practice_2"])
+@pytest.mark.parametrize("name", ["practice_1", "practice_2", "practice_3"])
 def test_a_practice_key_passes_every_check_whatever_becomes_of_game_and_sl(name):
     key = practice_set()[f"keys/{name}/assignment.ipynb"]
-    names = run(key) | {"GAME": None, "sl": None}
+    names = run(key) | dict.fromkeys(["GAME", "MATRIX", "sl"])
     checks = [c for c in graded(key).values() if c.metadata.nbgrader.grade and "outputs" in c]
     assert len(checks) >= 3 and all(eval(check.source, names) for check in checks)
 
 
-@pytest.mark.parametrize("name", ["practice_1", "practice_2"])
+@pytest.mark.parametrize("name", ["practice_1", "practice_2", "practice_3"])
 def test_only_a_key_says_that_it_is_one(name):
     files = [practice_set()[f"{side}/{name}/assignment.ipynb"] for side in ("students", "keys")]
     copy, key = (cells(text)[0].source for text in files)
     assert copy.startswith("# Assignment") and key.startswith("# Key to assignment")
 
 
-@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race"])
+@pytest.mark.parametrize("name", ["1_another_board", "2_paradox_and_race", "3_a_general_chain"])
 def test_a_student_can_delete_no_cell_and_edit_only_the_answers(name):
     for cell in cells(published()[f"{name}.ipynb"]):
         is_answer = cell.metadata.get("nbgrader", {}).get("solution", False)

@@ -88,7 +88,7 @@ def wheel_without_keys(work: Path) -> Path:
     files = [path for path in (ROOT / PACKAGE).rglob("*") if path.is_file()]
     names = [path.relative_to(ROOT).as_posix() for path in files]
     names = [name for name in names if not name.startswith(ASSIGNMENTS)]
-    names += [f"{ASSIGNMENTS}/{name}.py" for name in ("__init__", "student_checks")]
+    names += [f"{ASSIGNMENTS}/{name}.py" for name in ("__init__", "student_checks", "chain_checks")]
     names += ["pyproject.toml", "README.md", ".gitignore"]
     copy(names, ROOT, project := work / "package")
     return build_wheel(project)

@@ -16,10 +16,10 @@ from nbformat import NotebookNode
 from ...refusal import Refusal
 from ..checks.numbers import MOST_ERRORS
 from .cells import added_cell, cell_name, is_instructors, read
-from .papers import QUESTION
+from .folder import QUESTION
 from .preparation import preparation
 
-TITLE = r"(?i)^# .*assignment (1: version \d+|1: another board|2: a paradox)"
+TITLE = r"(?i)^# .*assignment ([13]: version \d+|1: another board|2: a paradox|3: a general chain)"
 DELETED = "# This answer's cell was deleted. Look for the work nearby."
 #: Put into a copy whose 2(c) asks for two numbers, so that today's key marks it as its own key did.
 TWO_NUMBERS = """in this copy, 2(c) asks for two numbers.
@@ -95,9 +95,10 @@ def _require_this_assignment(copy: NotebookNode, key: NotebookNode, path: Path) 
     for pattern in TITLE, *QUESTION:
         theirs, ours = (re.findall(pattern, _text(n), re.MULTILINE) for n in (copy, key))
         if theirs and ours and _bare(ours[0]) not in map(_bare, theirs):
+            found, wanted = (" ".join(each[0].split()) for each in (theirs, ours))
             raise Refusal(
-                f'{student} handed in a notebook with "{theirs[0]}", but {version} has '
-                f'"{ours[0]}". Move it to the folder of the assignment that it answers.'
+                f'{student} handed in a notebook with "{found}", but {version} has '
+                f'"{wanted}". Move it to the folder of the assignment that it answers.'
             )
     if _asks_for_two_numbers(key) and "check_visit_share" in _text(copy):
         raise Refusal(
