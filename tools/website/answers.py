@@ -13,15 +13,15 @@ from .programs import BuildError
 
 SIGNS_OF_A_KEY = "### BEGIN SOLUTION", "# Key to assignment"
 BLANK = re.compile(r"^[^#\n]*\.\.\.", re.MULTILINE)  # three dots, and not in a comment
-OWN_CHECK = re.compile(r".*check\.answer\(.*")  # an instructor's exercise, which has no tag
+OWN_CHECK = re.compile(r".*check\.answer\(.*")  # An instructor's own exercise has no tag.
 
 
 def without_answers(name: str, root: Path, *, uncommitted: bool) -> NotebookNode:
     """A notebook as it may be published. Refuses one that may hold somebody's answers.
 
     An exercise shows whether it has been answered. Other code, such as next week's homework typed
-    into a "your own" cell, looks just like a correction, so it must have been committed, unless
-    `uncommitted` vouches for it.
+    into a "your own" cell, looks just like a correction. So changed code must have been committed,
+    unless `uncommitted` is true.
     """
     try:
         notebook: NotebookNode = nbformat.read(root / name, as_version=4)
@@ -65,7 +65,7 @@ def _answered(notebook: NotebookNode) -> list[str]:
     found, exercise = [], None
     for cell in notebook.cells:
         if cell.cell_type != "code":
-            exercise = None  # an exercise and its check run on to the next text
+            exercise = None  # An exercise and its check end at the next Markdown cell.
         elif "exercise" in cell.metadata.get("tags", []):
             exercise = cell
         if exercise and not (
@@ -78,12 +78,15 @@ def _answered(notebook: NotebookNode) -> list[str]:
 
 
 def _layout(notebook: NotebookNode) -> list[str | None]:
-    """Each cell's code. Of a text, only its place counts, so it can be reworded freely."""
+    """Each cell's code, with None for a Markdown cell, so that rewording one changes nothing."""
     return [c.source if c.cell_type == "code" else None for c in notebook.cells if c.source]
 
 
 def _take_outputs(notebook: NotebookNode, committed: NotebookNode) -> None:
-    """Use the committed outputs if the code is the same. A try that was undone leaves its own."""
+    """If the code is as it was committed, use the committed outputs too.
+
+    An instructor may have run an answer and then undone the typing, which leaves its output behind.
+    """
     if _layout(notebook) != _layout(committed):
         return
     notebook.cells = [cell for cell in notebook.cells if cell.source]
@@ -96,7 +99,7 @@ def _take_outputs(notebook: NotebookNode, committed: NotebookNode) -> None:
 
 
 def _last_committed(name: str, root: Path) -> NotebookNode | None:
-    """None if git does not know the file, as in a downloaded zip."""
+    """The notebook in the last commit. None if git does not know it, as in a downloaded zip."""
     if not (git := shutil.which("git")):
         return None
     done = subprocess.run([git, "show", f"HEAD:./{name}"], cwd=root, capture_output=True)

@@ -1,4 +1,4 @@
-"""What gets published. Each file is named, since readers keep homework and marks beside them."""
+"""What gets published: only the listed files, since homework and marks may lie beside them."""
 
 import re
 import sys
@@ -24,7 +24,7 @@ def notebooks_and_sheets(root: Path = ROOT) -> list[str]:
 
 
 def gather(target: Path, root: Path = ROOT, *, uncommitted: bool = False) -> list[str]:
-    """Write the notebooks and sheets into a new folder as students get them, and name them.
+    """Write the notebooks and sheets into a new folder as students get them. Return their names.
 
     The assignments come from their sources, so nothing typed into a copy can be published.
     """
@@ -54,7 +54,7 @@ def gather(target: Path, root: Path = ROOT, *, uncommitted: bool = False) -> lis
 
 
 def _unlink(name: str, target: Path, names: list[str]) -> None:
-    """Take out of one gathered file its links to whatever is not published."""
+    """In one gathered file, remove each link to a file that is not published."""
     if name.endswith(".md"):
         text = unlinked((target / name).read_text(encoding="utf-8"), name, names)
         (target / name).write_text(text, encoding="utf-8")
@@ -84,7 +84,7 @@ def manual(root: Path = ROOT) -> list[str]:
 
 
 def wheel_without_keys(work: Path) -> Path:
-    """The package for the browser. The ordinary wheel also has the assignments' sources."""
+    """Build the package for the browser, without the assignments' sources, which hold keys."""
     files = [path for path in (ROOT / PACKAGE).rglob("*") if path.is_file()]
     names = [path.relative_to(ROOT).as_posix() for path in files]
     names = [name for name in names if not name.startswith(ASSIGNMENTS)]

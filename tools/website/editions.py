@@ -30,8 +30,8 @@ def stamp(live: Path) -> None:
         published = {"path": path, "cells": fingerprint(notebook), "edition": edition}
         notebook.metadata.published = published
         editions[path] = published | {"unstamped": unstamped.get(path)}
-        # Not nbformat.write, which splits each text into lines. A server would join them again.
-        # JupyterLite does not, and loses its contents list.
+        # nbformat.write would split each cell's text into a list of lines. A Jupyter server joins
+        # them again, but JupyterLite does not, and then fails to show the table of contents.
         file.write_text(json.dumps(notebook), encoding="utf-8")
     (live / "editions.json").write_text(json.dumps(editions), encoding="utf-8")
 

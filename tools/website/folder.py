@@ -8,12 +8,14 @@ from pathlib import Path
 
 from .programs import BuildError, copy
 
-RECORD = ".built.json"  # the hashes of the files that we wrote
-STAGE = ".building"  # inside the folder, because a rename cannot cross to another disk
+#: The file that lists what the last build wrote, with the hash of each file.
+RECORD = ".built.json"
+#: Where new files wait. It is inside the site's folder, because a rename cannot cross disks.
+STAGE = ".building"
 
 
 def last_build(target: Path) -> dict[str, list[str]]:
-    """Our files in the folder. Refuses a folder that is somebody else's, or that was edited."""
+    """The last build's files and hashes. Refuses somebody else's folder, or an edited file."""
     if not target.exists() or (target.is_dir() and set(os.listdir(target)) <= {STAGE}):
         return {}
     try:
@@ -39,12 +41,13 @@ def replace(target: Path, built: Path) -> list[str]:
     gone = sorted(old.keys() - new)
     changed = [name for name in new if name not in old or [_digest(target / name)] != new[name]]
     stage = target / STAGE
-    shutil.rmtree(stage, ignore_errors=True)  # which a run that was killed leaves behind
+    shutil.rmtree(stage, ignore_errors=True)  # A build that was killed leaves this behind.
     try:
         stage.mkdir(parents=True)
         copy(changed, built, stage / "new")
         copy([name for name in gone + changed if name in old], target, stage / "old")
-        # Until the end either build's files count as ours, so a killed run can be run again.
+        # While files are being moved, the record accepts both the old and the new version of each.
+        # So if this build is killed, the next one does not mistake either for the user's own file.
         either = {name: old.get(name, []) + new.get(name, []) for name in old | new}
         (stage / "either").write_text(json.dumps(either), encoding="utf-8")
         (stage / "final").write_text(json.dumps(new), encoding="utf-8")

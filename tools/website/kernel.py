@@ -19,7 +19,8 @@ from packaging.utils import canonicalize_name
 from .course import wheel_without_keys
 from .programs import BuildError, browser_wheels, build_wheel, copy, npm_package
 
-#: What the package needs besides NumPy and matplotlib. The widgets must match their front ends.
+#: What the package needs besides NumPy and matplotlib. Each is taken at the version installed
+#: here, so that a widget's Python code matches its JavaScript.
 NEEDED = "anywidget", "beautifulsoup4", "comm", "ipywidgets", "psygnal", "soupsieve", "tqdm"
 IMPORTED_AS = {"beautifulsoup4": "bs4"}
 #: Files for JupyterLab, which some packages ask for but never import.
@@ -27,7 +28,7 @@ FRONT_ENDS = {"jupyterlab-widgets", "widgetsnbextension"}
 RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
 #: The local Pyodide has these, and all that they depend on.
 LOCAL = "ipython", "jedi", "micropip", "numpy", "typing-extensions"
-LOCAL_NUMPY = "2.6.0rc1"  # the first with a wheel for the browser on PyPI
+LOCAL_NUMPY = "2.6.0rc1"  # This is the first release with a wheel for the browser on PyPI.
 NO_MATPLOTLIB = Path(__file__).with_name("no_matplotlib")
 
 Entries = dict[str, dict[str, Any]]
@@ -43,7 +44,7 @@ class Pyodide:
     packages: Entries
 
     def fetch(self, pins: list[str], folder: Path) -> list[Path]:
-        """Wheels from PyPI that suit this distribution."""
+        """Download wheels from PyPI that this distribution can load."""
         return browser_wheels(pins, self.info["python"], self.info["abi_version"], folder)
 
 
@@ -61,7 +62,7 @@ def standard(release: str, address: str, work: Path) -> Pyodide:
 def local(whole: Pyodide, live: Path, work: Path) -> Pyodide:
     """As much of Pyodide as npm and PyPI can supply, put into the site. matplotlib is a stub."""
     names = list(LOCAL)
-    for name in names:  # which grows as it goes
+    for name in names:  # The list grows during the loop, until it has every dependency.
         names += {canonicalize_name(n) for n in whole.packages[name]["depends"]} - set(names)
     versions = {name: whole.packages[name]["version"] for name in names} | {"numpy": LOCAL_NUMPY}
     wheels = whole.fetch([f"{n}=={v}" for n, v in versions.items()], live / "pyodide")
@@ -89,12 +90,12 @@ def add_the_course(pyodide: Pyodide, live: Path, work: Path) -> dict[str, Any]:
     return {
         "pyodideUrl": pyodide.url,
         "loadPyodideOptions": {"lockFileURL": "./packages/pyodide-lock.json"},
-        "disablePyPIFallback": True,  # on PyPI, our package's name is a stranger's
+        "disablePyPIFallback": True,  # On PyPI, our package's name belongs to somebody else.
     }
 
 
 def locked(pyodide: Pyodide, wheels: list[Path]) -> dict[str, Any]:
-    """Pyodide's lock file with some wheels added. All that they require must be there."""
+    """Pyodide's lock file with some wheels added. Refuses if one lacks a dependency."""
     versions = {name: entry["version"] for name, entry in pyodide.packages.items()}
     versions |= dict(map(_named, wheels))
     packages = dict(pyodide.packages)
@@ -108,7 +109,7 @@ def locked(pyodide: Pyodide, wheels: list[Path]) -> dict[str, Any]:
         packages[name] = {
             "name": name,
             "version": release,
-            # A changed wheel gets a new address, since a cached copy would fail the hash.
+            # The address holds the hash, so a browser never uses its cached copy of an older wheel.
             "file_name": f"{digest[:12]}/{wheel.name}",
             "sha256": digest,
             "imports": [IMPORTED_AS.get(name, name.replace("-", "_"))],

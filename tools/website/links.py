@@ -1,11 +1,27 @@
 """Checking the built pages. Sphinx does not see the links in raw HTML or in the theme."""
 
-from collections.abc import Iterator
 from functools import cache
+from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from bs4 import BeautifulSoup
+
+class Page(HTMLParser):
+    """The ids in one page, and its addresses, each with the name of the tag that holds it."""
+
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        self.ids: set[str] = set()
+        self.addresses: list[tuple[str, str]] = []
+        self.feed(file.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        """Note the id and the addresses of one element."""
+        for name, value in attrs:
+            if value and name == "id":
+                self.ids.add(value)
+            elif value and name in ("href", "src", "action"):
+                self.addresses.append((tag, value))
 
 
 def pages(site: Path) -> list[Path]:
@@ -15,12 +31,8 @@ def pages(site: Path) -> list[Path]:
 
 
 def broken(site: Path) -> list[str]:
-    """Each link that leads nowhere or would break on a sub-path, and each outside request."""
-    site = site.resolve()
-
-    @cache
-    def parsed(page: Path) -> BeautifulSoup:
-        return BeautifulSoup(page.read_bytes(), "html.parser")
+    """The links that lead nowhere, break when the site is in a subfolder, or load from outside."""
+    site, parsed = site.resolve(), cache(Page)
 
     def works(page: Path, tag: str, address: str) -> bool:
         url = urlsplit(address)
@@ -30,17 +42,11 @@ def broken(site: Path) -> list[str]:
         opened = [site / "live/files" / name for name in parse_qs(url.query).get("path", [])]
         if not all(path.is_relative_to(site) and path.is_file() for path in [file, *opened]):
             return False
-        return not url.fragment or parsed(file).find(id=unquote(url.fragment)) is not None
+        return not url.fragment or unquote(url.fragment) in parsed(file).ids
 
     return [
         f"{page.relative_to(site).as_posix()}: {address}"
         for page in pages(site)
-        for tag, address in _addresses(parsed(page))
+        for tag, address in parsed(page).addresses
         if not works(page, tag, address)
     ]
-
-
-def _addresses(page: BeautifulSoup) -> Iterator[tuple[str, str]]:
-    for attribute in "href", "src", "action":
-        for element in page.select(f"[{attribute}]"):
-            yield element.name, str(element[attribute])

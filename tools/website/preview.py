@@ -31,6 +31,7 @@ class Server(ThreadingHTTPServer):
     """Serves a folder on the loopback address, which no other computer can reach."""
 
     request_queue_size = 128  # JupyterLite asks for a great many files at once.
+    allow_reuse_address = os.name != "nt"  # On Windows, it would let two servers share one port.
 
     def __init__(self, site: Path, port: int, files: type[Files] = Files) -> None:
         super().__init__(("127.0.0.1", port), partial(files, directory=site))

@@ -22,7 +22,7 @@ COLUMNS = re.compile(r"\S   +\S|\[\[")
 
 
 def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Path) -> None:
-    """Write the pages into `site`. The sources keep the repository's layout, and so its links."""
+    """Write the pages into `site`. They keep the repository's layout, so its links work."""
     if not (notebooks := [name for name in files if name.endswith(".ipynb")]):
         raise BuildError("pyproject.toml lists no notebook under only-include.")
     source, manual = work / "pages", course.manual()
@@ -43,7 +43,7 @@ def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Pat
     sphinx = sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", f"--conf-dir={HERE}"
     first = f"--html-define=first_notebook={notebooks[0].removesuffix('.ipynb')}"
     places = f"--doctree-dir={work / 'trees'}", source, site
-    imports = os.pathsep.join([str(ROOT), str(ROOT / "src")])  # reference.py, and the package
+    imports = os.pathsep.join([str(ROOT), str(ROOT / "src")])  # for reference.py and the package
     run("build the pages", *sphinx, first, *places, folder=work, PYTHONPATH=imports)
     fonts = [f.relative_to(mathjax).as_posix() for f in mathjax.glob("es5/output/chtml/*/*/*.woff")]
     copy(["LICENSE", "es5/tex-chtml-full.js", *fonts], mathjax, site / "_static/mathjax")
@@ -70,7 +70,7 @@ def navigation(names: list[str]) -> str:
 
 
 def for_reading(notebook: dict[str, Any]) -> dict[str, Any]:
-    """The notebook without what only makes sense beside a kernel."""
+    """Prepare a notebook to be a page: drop what needs a kernel, and tag cells for the theme."""
     notebook["metadata"].pop("widgets", None)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
@@ -83,19 +83,19 @@ def for_reading(notebook: dict[str, Any]) -> dict[str, Any]:
                 if OWN_CHECK.search("".join(cell["source"])):
                     cell["metadata"]["mystnb"] = {"code_prompt_show": SHOW_THE_CHECK}
             if any(COLUMNS.search(plain_text(output)) for output in cell["outputs"]):
-                tags.append("columns")  # which course.css does not wrap
+                tags.append("columns")  # course.css lets such output scroll, and does not wrap it.
     return notebook
 
 
 def worth_showing(output: dict[str, Any]) -> bool:
-    """Not the verdict on a blank exercise, nor the empty place of a live widget."""
+    """False for the verdict on a blank exercise, and for the empty output of a live widget."""
     if "data" not in output:
         return True
     return any(map(any, output["data"].values())) and not is_unanswered(output)
 
 
 def relinked(markdown: str) -> str:
-    """Jupyter's names for headings become Sphinx's."""
+    """Rewrite each link to a heading, because Jupyter and Sphinx name headings differently."""
 
     def link(found: re.Match[str]) -> str:
         words, file, heading = found.groups()

@@ -73,7 +73,7 @@ def _class(path: str, kind: type) -> str:
 
 
 def listed_members(kind: Any) -> list[str]:
-    """The documented methods and properties that Tab offers. A public parent lists its own."""
+    """The documented methods and properties that Tab offers. Leaves out a public parent's."""
     public = import_module(PACKAGE).__all__
     parents = [
         parent
@@ -87,6 +87,7 @@ def listed_members(kind: Any) -> list[str]:
         if inspect.isfunction(value) or isinstance(value, property | cached_property)
         if value.__doc__ and not name.startswith("_")
     ]
-    # `unlisted` filters an instance's names, so ask the class about a stand-in that has them all.
+    # `unlisted` hides names in `__dir__`, which needs an instance. So call it on a stand-in object
+    # that has every member, and see which names are left.
     offered = kind.__dir__(SimpleNamespace(**dict.fromkeys(members)))
     return [name for name in dict.fromkeys(members) if name in offered]

@@ -19,7 +19,10 @@ UNSEARCHED = "details, .cell_output, .headerlink, .toctree-wrapper, script, styl
 
 
 def build(site: Path, order: list[str], work: Path) -> None:
-    """Write the sections of the pages, in that order. The decks would show their votes' answers."""
+    """Write the search's list of sections, with the pages in the given order.
+
+    The decks are left out, because a result could show the answer to a vote in class.
+    """
     order = [name for name in order if not re.match(r"notebooks/slides/.*\.ipynb", name)]
     pages = [(site / name).with_suffix(".html") for name in order]
     pages = [page for page in pages if page.is_file()]
@@ -45,7 +48,7 @@ def sections(address: str, markup: bytes) -> Iterator[dict[str, Any]]:
         part.extract()
     page, found = _text(article.select("h1")[0]), []
     for section in reversed(article.select("section[id], dl.py")):
-        section.extract()  # so that the section round it does not have its words too
+        section.extract()  # Remove it, so that its words are not counted in its parent too.
         heading = section.select("h1, h2, h3, h4, h5, h6, dt")[0]
         is_entry = heading.name == "dt"
         name = str(heading["id"] if is_entry else section["id"])
@@ -64,6 +67,6 @@ def sections(address: str, markup: bytes) -> Iterator[dict[str, Any]]:
 
 
 def _text(element: Tag) -> str:
-    """Its words on one line. Mathematics stays between `\\(` and `\\)`, for MathJax."""
+    """An element's text on one line. Mathematics stays between `\\(` and `\\)`, for MathJax."""
     cells = element.select("td") or [element]
     return " · ".join(" ".join(cell.text.split()) for cell in cells)

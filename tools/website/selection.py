@@ -16,7 +16,7 @@ ENTRY = re.compile(rf"^(?:\| )?{LINK.pattern}(?: \|.*)?\n", re.MULTILINE)
 EMPTY_GROUP = re.compile(r"^\| \*[^|]*\* [| ]+\n(?!\| \[)", re.MULTILINE)
 #: The address of a link that is written only as its name, such as [07].
 DEFINITION = re.compile(r"^\[([^\]]*)\]: (\S*?)(?:#\S*)?$\n?", re.MULTILINE)
-#: A notebook's closing pointer, up to its first link.
+#: The line that ends a notebook with **Next:** and a link.
 NEXT = re.compile(rf"^\*\*Next:\*\*[^\[\n]*{LINK.pattern}.*\n?", re.MULTILINE)
 #: The README's table of the series, and the paragraph under it, which describes them by number.
 SERIES = re.compile(r"((?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+)(\n(?:.+\n)*)", re.MULTILINE)
@@ -25,7 +25,7 @@ SERIES = re.compile(r"((?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+)(\n(?:.+\n
 def unlinked(markdown: str, name: str, files: list[str]) -> str:
     """The text of the file `name`, with no link to a notebook or sheet that is not in `files`.
 
-    An entry or a closing pointer for one is dropped, and any other link becomes plain words.
+    A table's row or a Next line that leads to such a file is dropped. Other links become words.
     """
 
     def is_left_out(link: re.Match[str]) -> bool:

@@ -1,5 +1,6 @@
-// A copy in the browser hides the site's notebook of that name, so a correction has to be brought
-// to it. editions.py describes the stamp that each published notebook carries.
+// Once a student's browser has saved a notebook, JupyterLite opens that copy and ignores the site's
+// file. This script notices when the site's file has been corrected since, by comparing the stamps
+// that editions.py describes.
 
 import { notify } from "./notices.js";
 
@@ -26,13 +27,13 @@ export async function bringUpToDate(app, path) {
   }
 }
 
-/** Which published notebook a copy began as. Nothing, if it is the student's own. */
+/** The stamp of the published notebook that a copy came from. A student's own file has none. */
 function stampOf(copy, path, editions) {
   if (copy.metadata?.published) return copy.metadata.published;
   return editions[path] && { path, cells: editions[path].unstamped };
 }
 
-/** The name of a copy of the latest edition, which is made if need be. No file is replaced. */
+/** Find or make a copy of the latest edition, and return its name. No file is replaced. */
 async function placeBeside(contents, path, latest, editions) {
   for (let number = 0;; number++) {
     const suffix = ["", " (new)"][number] ?? ` (new ${number})`;
@@ -43,14 +44,14 @@ async function placeBeside(contents, path, latest, editions) {
       await store(contents, name, latest);
       return name;
     }
-    // An older one with no work in it will do, since it gives way when it is opened.
+    // An older edition with no work in it will do, because opening it brings it up to date.
     const stamp = stampOf(other, name, editions);
     const suitable = [latest.cells, await fingerprint(other)].includes(stamp?.cells);
     if (stamp?.path === latest.path && suitable) return name;
   }
 }
 
-/** The notebook of this name. Only one that is known to be absent gives null. */
+/** The stored notebook, or null if there is none. Any other failure to read it is thrown. */
 async function stored(contents, path) {
   try {
     return (await contents.get(path, { content: true, format: "json" })).content;
@@ -66,7 +67,8 @@ async function store(contents, path, latest) {
 }
 
 async function fromSite(name) {
-  const reply = await fetch(new URL(name, LIVE), { cache: "no-cache" }); // or it may be days old
+  // Always ask the server, because the browser's cached copy may be days old.
+  const reply = await fetch(new URL(name, LIVE), { cache: "no-cache" });
   if (!reply.ok) throw new Error(`${name}: ${reply.status}`);
   return reply.json();
 }

@@ -30,6 +30,9 @@
             await tabs.claim(app, context, views.get(context));
             // Whatever goes wrong with a correction, the student's own copy must still open.
             await corrections.bringUpToDate(app, context.path).catch(console.warn);
+            // Until a notebook has a kernel, Run All erases its outputs and runs nothing. So make
+            // the kernel before the cells are shown. This does not wait for Python to load.
+            await context.sessionContext.initialize();
             return read(isNew);
           };
         }

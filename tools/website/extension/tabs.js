@@ -1,8 +1,8 @@
-// All of a browser's tabs share the student's files. This keeps each file open in one of them.
+// All of a browser's tabs share the student's files. This keeps a file open in only one tab.
 
 import { dismiss, notify } from "./notices.js";
 
-const SITE = new URL("../..", import.meta.url).pathname; // a host may serve several classes
+const SITE = new URL("../..", import.meta.url).pathname; // One host may serve several sites.
 const ASK_EVERY = 1000; // milliseconds
 const ASKS_BEFORE_NOTICE = 3;
 
@@ -23,7 +23,7 @@ export function keepLayoutPerTab(workspaces) {
   };
 }
 
-/** Wait until no other tab has this file open. Then hold it until it is closed, or asked for. */
+/** Wait until no other tab has this file. Keep it until it is closed, or another tab wants it. */
 export async function claim(app, context, widgets) {
   const channel = new BroadcastChannel(SITE);
   let lock = new AbortController();
@@ -43,7 +43,8 @@ export async function claim(app, context, widgets) {
   let leaving = false;
   channel.onmessage = async ({ data: path }) => {
     if (path !== context.path || leaving) return;
-    leaving = true; // and it stays so if the save fails, which keeps the file and the work here
+    // If the save below fails, this stays true, so the file and its unsaved work stay in this tab.
+    leaving = true;
     await context.ready;
     while (context.model.dirty && !context.isDisposed) await context.save();
     for (const widget of widgets) widget.dispose();
@@ -53,7 +54,10 @@ export async function claim(app, context, widgets) {
   };
 }
 
-/** Take a file's lock, asking its holder to let go. It is ours until `signal` or the tab's end. */
+/**
+ * Take a file's lock, and keep asking the tab that holds it to let go. The lock is then held until
+ * `signal` is aborted or this tab is closed.
+ */
 async function acquire(app, path, channel, signal) {
   let [asks, notice] = [0, undefined];
   function ask() {

@@ -13,9 +13,12 @@ from comm.base_comm import BaseComm
 
 import snakes_and_ladders as sl
 
-DRIVE = Path("/drive")  # where the package takes a browser's files to last
+DRIVE = Path("/drive")  # In a browser, the package assumes that only this folder's files last.
+#: Files from the browser's storage, by name. Each has its `text`, and the `time` of its writing.
+Files = dict[str, dict[str, Any]]
 
-# The widgets import IPython, and use it only if they find a shell. worker.js does not fetch it.
+# worker.js does not fetch IPython, which is slow to load. The widgets import it, but use it only
+# when they are run in a shell, so a stand-in is enough.
 for part in "", ".core", ".core.interactiveshell", ".core.getipython", ".display":
     sys.modules[f"IPython{part}"] = MagicMock(get_ipython=lambda: None)
 
@@ -23,10 +26,10 @@ for part in "", ".core", ".core.interactiveshell", ".core.getipython", ".display
 class Bridge:
     """Does a kernel's job for one widget. `post` sends a dict to page.js."""
 
-    def __init__(
-        self, post: Callable[[Any], None], keeps_files: bool, files: dict[str, str]
-    ) -> None:
-        self.parent = ""  # the message being dealt with, by which a widget knows its own echo
+    def __init__(self, post: Callable[[Any], None], keeps_files: bool, files: Files) -> None:
+        # The id of the message being handled. Replies carry it, so that a widget in the page can
+        # tell the echo of its own change from a change that Python made.
+        self.parent = ""
         self.post = post
         self.stored: dict[str, str] = {}
         bridge = self
@@ -69,9 +72,11 @@ class Bridge:
         self.stored = files
         self.post({"action": "done", "parent": self.parent, "files": written})
 
-    def restore(self, files: dict[str, str]) -> None:
+    def restore(self, files: Files) -> None:
         """Write files that were kept on an earlier visit, or by another tab."""
-        for name, text in files.items():
+        for name, file in files.items():
             (DRIVE / name).parent.mkdir(parents=True, exist_ok=True)
-            (DRIVE / name).write_text(text, encoding="utf-8")
-        self.stored |= files
+            (DRIVE / name).write_text(file["text"], encoding="utf-8")
+            # The playground lists its saved games by their files' times, newest first.
+            os.utime(DRIVE / name, (file["time"], file["time"]))
+            self.stored[name] = file["text"]

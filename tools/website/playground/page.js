@@ -1,4 +1,4 @@
-// Starts Python in a worker, so that the page stays alive while it loads and while it thinks.
+// Starts Python in a worker, so that the page still responds while Python loads and calculates.
 
 import { changedElsewhere, keep, keepsFiles } from "./storage.js";
 import { Widgets } from "./widgets.js";
@@ -38,7 +38,8 @@ const actions = {
   },
   fail: ({ cause }) => fail(cause),
 };
-// One at a time, or a widget could be shown before the messages that fill it in had been applied.
+// Handle the worker's messages one at a time, in order. Otherwise a widget could be shown before
+// the messages that fill it in had been applied.
 let queue = Promise.resolve();
 worker.onmessage = ({ data }) => {
   queue = queue.then(() => actions[data.action](data)).catch((error) =>

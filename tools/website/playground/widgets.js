@@ -14,7 +14,7 @@ async function loadManager() {
 
 export class Widgets {
   #manager = loadManager();
-  #listeners = new Map(); // by comm
+  #listeners = new Map(); // for each comm's id, the function that takes its messages
   #unanswered = new Map(); // each message's callbacks, until Python has dealt with it
   #sent = 0;
   #post;
@@ -24,7 +24,7 @@ export class Widgets {
     this.#post = post;
   }
 
-  /** Take a message from Python. Wait for this, before giving it the next. */
+  /** Apply a message from Python. The caller must wait for this before it passes on the next. */
   async receive({ kind, json, buffers }) {
     const manager = await this.#manager, message = { ...JSON.parse(json), buffers };
     const id = message.content.comm_id;
@@ -32,7 +32,7 @@ export class Widgets {
     if (kind === "comm_msg") await this.#listeners.get(id)(message);
   }
 
-  /** A widget holds back its next value until it hears that Python has dealt with the last. */
+  /** Tell a widget that Python has handled its message. Until then it sends no further value. */
   finished(id) {
     this.#unanswered.get(id)?.iopub?.status?.({ content: { execution_state: "idle" } });
     this.#unanswered.delete(id);

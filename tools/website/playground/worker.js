@@ -25,7 +25,7 @@ function countDownloads() {
   self.fetch = async (...request) => {
     open++;
     const response = await plain(...request);
-    count(response.clone()).catch(console.warn); // the real reader reports a failure
+    count(response.clone()).catch(console.warn); // Pyodide itself reports a failed download.
     return response;
   };
 }

@@ -13,7 +13,7 @@ const stems = (text) => words(prose(text)).map(singular);
 const holds = (text, phrase) =>
   ` ${stems(text).join(" ")} `.includes(` ${stems(phrase).join(" ")} `);
 
-/** The best sections first. One that defines the very words comes before all that only use them. */
+/** The matching sections, best first. The section that defines the term comes before the rest. */
 function search(sections, query) {
   const index = new MiniSearch({
     fields: ["title", "terms", "passages", "code"],
@@ -31,7 +31,7 @@ function search(sections, query) {
     boostDocument: (id) => inSeries(id) ? 2 : 1,
   };
   let results = index.search(query, options);
-  if (!results.length) results = index.search(query, { ...options, fuzzy: 0.2 }); // a misspelling
+  if (!results.length) results = index.search(query, { ...options, fuzzy: 0.2 }); // allow a typo
 
   // A term is taught where the series first has it in bold, or else in a heading.
   const inOrder = results.map(({ id }) => id).filter(inSeries).sort((a, b) => a - b);
@@ -67,7 +67,7 @@ function entry(result, query) {
   return element("li", link, element("small", title === page ? "" : page), excerpt);
 }
 
-/** Asks the browser to show some of a passage's own words. One that cannot shows the heading. */
+/** An address's ending that scrolls to a passage's words. Other browsers show the heading. */
 function textFragment(passage) {
   const [longest] = passage.split(/\\\(.*?\\\)| · /).sort((a, b) => b.length - a.length);
   return `:~:text=${encodeURIComponent(longest.trim()).replaceAll("-", "%2D")}`;
@@ -75,7 +75,7 @@ function textFragment(passage) {
 
 function element(tag, ...children) {
   const made = document.createElement(tag);
-  made.append(...children); // as text, since the words come from the address
+  made.append(...children); // Strings are added as text, so markup in a query stays harmless.
   return made;
 }
 
