@@ -57,3 +57,11 @@ def page(browser, server):
     page = server.visitor(browser)
     yield page
     page.context.close()
+
+
+@pytest.fixture
+def page_without_python(browser, server):
+    """A much cheaper visit, for a test that runs no code. Its kernels are for ever starting."""
+    page = server.visitor(browser, python=False)
+    yield page
+    page.context.close()

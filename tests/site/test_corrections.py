@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from support.website import Lite, serving
+from support.website import NO_PYTHON, Lite, serving
 
 from tools.website import editions
 from tools.website.programs import copy
@@ -55,7 +55,6 @@ def visit(page, server, path):
 
 def switch(lite, path):
     """Close whatever is open, and open a notebook from the browser's files."""
-    # Close All would stop to ask, if a kernel started just after the save and noted its version.
     lite.wait_for(
         """Promise.all([...jupyterapp.shell.widgets('main')].map(async widget => {
             await widget.context?.save();
@@ -89,12 +88,15 @@ def test_a_copy_that_was_only_run_gives_way_to_the_correction(page, server, live
     before = names(lite)
 
     correct(live, "Corrected on Monday.", READ)
+    page.add_init_script(NO_PYTHON)
     expect(heading(visit(page, server, READ))).to_contain_text("Corrected on Monday.")
     assert names(lite) == before
 
 
-def test_a_copy_with_work_is_kept_and_each_correction_is_offered_beside_it(page, server, live):
-    lite = visit(page, server, WORKED)
+def test_a_copy_with_work_is_kept_and_each_correction_is_offered_beside_it(
+    page_without_python, server, live
+):
+    lite = visit(page := page_without_python, server, WORKED)
     lite.type_in("answer_1a =", ANSWER)
     before = names(lite, "assignments")
     assert names(switch(lite, WORKED), "assignments") == before
@@ -122,7 +124,7 @@ def test_work_kept_by_the_site_of_3500909_is_still_there_whole(browser, server, 
     kept = {record["key"]: record["value"]["content"] for record in files["records"]}
     assert ANSWER.replace('"', r"\"") in json.dumps(kept[WORKED])
     origin = {"origin": server.origin, "localStorage": [], "indexedDB": databases}
-    page = server.visitor(browser, storage_state={"cookies": [], "origins": [origin]})
+    page = server.visitor(browser, python=False, storage_state={"cookies": [], "origins": [origin]})
 
     correct(live, "Corrected on Monday.", READ, WORKED)
     lite = visit(page, server, READ)

@@ -14,7 +14,7 @@ def playground(lite):
     return Widget(lite.run_cell("sl.widgets.playground()"))
 
 
-def test_a_game_and_its_saves_outlast_a_reload(page, server):
+def test_a_game_and_its_saves_outlast_a_reload_and_a_download_can_be_uploaded(page, server):
     widget = playground(lite := Lite(page, server).open("10_playground"))
     widget.click("Save and open")
     widget.press("Save")
@@ -28,6 +28,8 @@ def test_a_game_and_its_saves_outlast_a_reload(page, server):
     widget.says("my_game (2).json")
     assert lite.execute("import glob; print(glob.glob('.*'))") == "['.playground']\n"
     expect(widget.root.get_by_text("use Download")).to_be_hidden()
+    with page.expect_download() as download:
+        widget.root.get_by_role("link", name="Download").click()
 
     page.reload()
     widget = playground(lite.started())
@@ -38,6 +40,10 @@ def test_a_game_and_its_saves_outlast_a_reload(page, server):
     widget.choose("Saved games", "my_game.json")
     widget.press("Open")
     widget.shows("Mean: 39.598 turns")
+    with page.expect_file_chooser() as chooser:
+        widget.click("Upload")
+    chooser.value.set_files(download.value.path())
+    widget.shows(MEAN)
 
 
 def test_with_no_service_worker_every_save_is_a_download(browser, server):

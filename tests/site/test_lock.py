@@ -1,12 +1,15 @@
 """The published kernel cannot be run offline, so hold it to the one that can."""
 
+import ast
 import json
 from dataclasses import replace
 
+import nbformat
 import pytest
+from IPython.core.inputtransformer2 import TransformerManager
 
-from tools.website import kernel
-from tools.website.programs import BuildError
+from tools.website import course, kernel
+from tools.website.programs import ROOT, BuildError
 
 OURS, ADDRESS = "snakes-and-ladders", "https://example.org/pyodide"
 
@@ -37,6 +40,26 @@ def test_the_package_asks_for_no_jupyterlab_and_nothing_from_pypi(site, standard
     page = json.loads((site / "live/jupyter-lite.json").read_bytes())["jupyter-config-data"]
     [settings] = page["litePluginSettings"].values()
     assert settings["disablePyPIFallback"] is True
+
+
+def imported(notebook):
+    """What Pyodide fetches for a notebook: every module in an import statement, run or not."""
+    cells = nbformat.read(notebook, as_version=4).cells
+    code = [TransformerManager().transform_cell(c.source) for c in cells if c.cell_type == "code"]
+    nodes = [node for cell in code for node in ast.walk(ast.parse(cell))]
+    names = [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
+    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {name.partition(".")[0] for name in names}
+
+
+def test_running_a_notebook_fetches_no_further_package_such_as_pandas(site, standard):
+    local = json.loads((site / "live/packages/pyodide-lock.json").read_bytes())["packages"]
+    further = [entry for name, entry in standard.packages.items() if name not in local]
+    modules = {module for entry in further for module in entry["imports"]}
+    assert "pandas" in modules
+    for name in course.notebooks_and_sheets():
+        if name.endswith(".ipynb"):
+            assert imported(ROOT / name) & modules == set(), name
 
 
 def test_a_pyodide_that_cannot_run_the_package_is_refused(standard, wheels):

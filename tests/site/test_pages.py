@@ -5,8 +5,9 @@ import re
 from urllib.parse import quote
 
 import pytest
+from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
-from support.website import PHONE
+from support.website import EQUATION_SCROLLS, PHONE
 
 from tools.website import links
 
@@ -20,10 +21,24 @@ FAULTS = """() => {
         ...[...document.images].map(image => !image.naturalWidth && `no picture: ${image.alt}`),
     ].filter(Boolean) }"""
 TYPESET = """() => !document.querySelector('.math:not(:has(mjx-container))')"""
+#: The first line of each cell or solution that is too narrow for its code, or for 100 characters.
+TOO_NARROW = """() => {
+    for (const fold of document.querySelectorAll('details')) fold.open = true;
+    const blocks = [...document.querySelectorAll('.cell_input pre, details pre')];
+    for (const block of blocks) {
+        block.append('\\n' + 'x'.repeat(100));
+        block.style.whiteSpace = 'pre';
+    }
+    return blocks.filter(block => block.scrollWidth > block.clientWidth)
+        .map(block => `too narrow: ${block.textContent.split('\\n')[0]}`) }"""
+LAPTOP = {"width": 1280 - 17, "height": 800}  # Windows' scroll bar takes 17 pixels
 
 
-def test_every_page_is_typeset_and_fits_a_phone_in_the_dark(browser, server, site):
+def test_every_page_is_typeset_fits_a_dark_phone_and_wraps_no_code_on_a_laptop(
+    browser, server, site
+):
     page, faults = server.visitor(browser, width=390, color_scheme="dark"), {}
+    phone = page.viewport_size
     for path in links.pages(site):
         if not {"_downloads", "playground"} & set(path.relative_to(site).parts):
             page.goto(f"{server.address}/{path.relative_to(site).as_posix()}")
@@ -31,11 +46,16 @@ def test_every_page_is_typeset_and_fits_a_phone_in_the_dark(browser, server, sit
             expect(page.locator("html")).to_have_attribute("data-theme", "dark")
             expect(page.locator("a.run:visible")).to_be_in_viewport(ratio=1)
             faults[path.name] = page.evaluate(FAULTS)
+            if page.locator(".cell_input").count():
+                page.set_viewport_size(LAPTOP)
+                faults[path.name] += page.evaluate(TOO_NARROW)
+                page.evaluate("document.body.remove()")  # so that it is not laid out a third time
+                page.set_viewport_size(phone)
     page.context.close()
     assert {name: found for name, found in faults.items() if found} == {}
 
 
-def test_a_phone_can_open_the_menu_and_unfold_a_solution(browser, server):
+def test_a_phone_can_open_the_menu_unfold_a_solution_and_scroll_an_equation(browser, server):
     page = server.visitor(browser, width=390)
     page.goto(f"{server.address}/")
     page.locator(".primary-toggle:visible").click()
@@ -45,63 +65,73 @@ def test_a_phone_can_open_the_menu_and_unfold_a_solution(browser, server):
     expect(fold.locator("pre")).to_be_hidden()
     fold.locator("summary").click()
     expect(fold.locator("pre")).to_be_visible()
-    page.context.close()
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        "notebooks/02_homework_by_hand.html",
-        "live/notebooks/index.html?path=02_homework_by_hand.ipynb",
-    ],
-)
-def test_on_a_phone_a_long_equation_scrolls_and_has_a_shadow(browser, server, address):
-    page = server.visitor(browser, width=390)
-    page.goto(f"{server.address}/{address}")
-    page.wait_for_function("""() => [...document.querySelectorAll('mjx-container')].some(equation =>
-        (equation.scrollLeft = 20, equation.scrollLeft > 0)
-        && getComputedStyle(equation).backgroundImage.includes('gradient'))""")
+    page.wait_for_function(EQUATION_SCROLLS)
     page.context.close()
 
 
 # Search
 
+#: For each query, how the name of the notebook that teaches it begins, and the words in bold there.
 TAUGHT = {
-    "fundamental matrix": ("02_homework_by_hand", "Where do the turns go?"),
-    "stationary": ("11b_the_long_run", "The balance equations"),
-    "Markov property": ("01_the_game_as_a_markov_chain", "Only the square matters"),
-    "absorbing states": ("01_the_game_as_a_markov_chain", "Only the square matters"),
-    "standard error": ("03_homework_by_simulation", "How close is close enough?"),
-    "first step equation": ("02_homework_by_hand", "Condition on the first roll"),
-    "periods": ("11b_the_long_run", "Periods"),
-    "irreducible": ("11_any_chain", "What the textbooks call things"),
-    "steady state": ("11b_the_long_run", "The balance equations"),
-    "stationery": ("11b_the_long_run", "The balance equations"),
+    "fundamental matrix": ("02", "fundamental matrix"),
+    "stationary": ("11b", "stationary distribution"),
+    "Markov property": ("01", "Markov property"),
+    "absorbing states": ("01", "absorbing"),
+    "standard error": ("03", "standard error"),
+    "first step equation": ("02", "first-step equation"),
+    "periods": ("11", "period"),
+    "irreducible": ("11", "irreducible"),
+    "steady state": ("11b", "steady state"),
+    "stationery": ("11b", "stationary distribution"),
 }
+ON_SCREEN = """([section, word]) => [...section.querySelectorAll('h2, h3, p, li')].some(part => {
+    const { top } = part.getBoundingClientRect();
+    return top > 0 && top < innerHeight - 100 && part.textContent.toLowerCase().includes(word) })"""
 
 
-@pytest.mark.parametrize("term", TAUGHT)
-def test_a_search_lands_on_the_section_that_teaches_the_term(browser, server, term):
-    page, (notebook, heading) = server.visitor(browser, **PHONE), TAUGHT[term]
-    page.goto(f"{server.address}/search.html")
-    page.locator(".bd-search-container input").fill(term)
-    page.keyboard.press("Enter")
-    first = (results := page.locator("#search-results")).locator("li").first
-    expect(first.locator("mark").first).to_be_visible()
-    expect(results).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))  # once it is typeset
-    word = first.locator("mark").first.inner_text()
-    first.get_by_role("link", name=heading).tap()
-    expect(page).to_have_url(re.compile(f"notebooks/{notebook}.html#"))
-    page.wait_for_function(TYPESET)
-    section = page.locator("article").get_by_role("heading", name=heading).locator("..")
-    on_screen = """section => [...section.querySelectorAll('h2, h3, p, li')].filter(part => {
-        const box = part.getBoundingClientRect();
-        return box.top > 0 && box.top < innerHeight - 100 }).map(part => part.textContent).join()"""
-    page.wait_for_function(
-        f"([section, word]) => ({on_screen})(section).toLowerCase().includes(word)",
-        arg=[section.element_handle(), word.lower()],
-    )
+@pytest.fixture(scope="module")
+def phone(browser, server):
+    page = server.visitor(browser, **PHONE)
+    yield page
     page.context.close()
+
+
+def best_result(page, server, query):
+    page.goto(f"{server.address}/search.html?q={quote(query)}")
+    first = page.locator("#search-results li").first
+    expect(first.locator("mark").first).to_be_visible()
+    return first
+
+
+@pytest.mark.parametrize("query", TAUGHT)
+def test_a_search_finds_the_section_that_teaches_the_term(phone, server, site, query):
+    notebook, term = TAUGHT[query]
+    link = best_result(phone, server, query).get_by_role("link").get_attribute("href")
+    expect(phone.locator("#search-results")).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))
+    file, name = link.partition(":~:")[0].split("#")
+    assert file.startswith(f"notebooks/{notebook}")
+    only_section = SoupStrainer("section", id=name)
+    section = BeautifulSoup((site / file).read_bytes(), "html.parser", parse_only=only_section)
+    for subsection in section.select("section section"):
+        subsection.extract()
+    assert any(term.lower() in bold.text.lower() for bold in section.select("strong"))
+
+
+@pytest.mark.parametrize(
+    "query, is_far_down", [("Where do the turns go", False), ("first step equation", True)]
+)
+def test_a_result_scrolls_to_its_words(phone, server, query, is_far_down):
+    phone.goto(f"{server.address}/search.html")
+    phone.locator(".bd-search-container input").fill(query)
+    phone.keyboard.press("Enter")
+    link = phone.locator("#search-results li").first.get_by_role("link")
+    address = link.get_attribute("href")
+    assert (":~:text=" in address) == is_far_down
+    link.tap()
+    section = phone.locator(f"article section#{address.partition(':~:')[0].split('#')[1]}")
+    section.wait_for()
+    phone.wait_for_function(TYPESET)
+    phone.wait_for_function(ON_SCREEN, arg=[section.element_handle(), query.split()[-1]])
 
 
 def test_every_result_leads_to_a_section_and_none_gives_away_a_solution(site):
@@ -115,9 +145,9 @@ def test_every_result_leads_to_a_section_and_none_gives_away_a_solution(site):
     assert "answer_1a = ..." in found and "answer_4_3 = 7" not in found
 
 
-def test_a_search_for_markup_is_only_a_search(page, server):
+def test_a_search_for_markup_is_only_a_search(phone, server):
     words = "<img src=x onerror=document.title='ran'> zzzz"
-    page.goto(f"{server.address}/search.html?q={quote(words)}")
-    expect(page.locator("#search-status")).to_have_text("No section has all of those words.")
-    expect(page.locator(".bd-search-container input")).to_have_value(words)
-    assert page.title() != "ran"
+    phone.goto(f"{server.address}/search.html?q={quote(words)}")
+    expect(phone.locator("#search-status")).to_have_text("No section has all of those words.")
+    expect(phone.locator(".bd-search-container input")).to_have_value(words)
+    assert phone.title() != "ran"

@@ -97,10 +97,3 @@ def test_a_game_is_saved_and_read_back(kernel):
     code = "import snakes_and_ladders as sl; game = sl.Game(sl.boards.HOMEWORK, die=['1/3', 1])\n"
     code += "sl.write_game(game, 'game.json'); print(sl.read_game('game.json') == game)"
     assert text(kernel.outputs(code)) == "True\n"
-
-
-def test_page_down_steps_a_deck(page, server):
-    shown = [
-        slide.first.inner_text() for slide in Lite(page, server).open("slides/1_homework").slides()
-    ]
-    assert len(set(shown)) > 3

@@ -4,22 +4,12 @@ import re
 
 import nbformat
 from playwright.sync_api import expect
-from support.lab import Widget, bring_into_view
-from support.website import Lite
+from support.lab import Widget
+from support.website import EQUATION_SCROLLS, Lite
 
-import snakes_and_ladders as sl
 from snakes_and_ladders.course.assignments import papers, versions
 
 ANSWER = 'answer_1a = "138/16"'  # unlike the folded solution, so that it can only be the student's
-
-
-def drag(view, *squares):
-    bring_into_view(view)
-    mouse = view.page.mouse
-    for square, then in zip(squares, [mouse.down, mouse.up], strict=True):
-        box = view.locator(f'[data-square="{square}"]').first.bounding_box()
-        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=5)
-        then()
 
 
 def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, server):
@@ -38,7 +28,7 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
     view = cell.locator(".sl-view")
     expect(view).to_contain_text("Mean: 8.625")
     expect(cell.locator("img:visible")).to_have_count(0)  # so its still does not double it
-    drag(view, 1, 6)
+    Widget(cell).drag(1, 6)
     expect(view.locator("svg[role=img]").first).to_have_attribute("aria-label", re.compile("1→6"))
     expect(view).to_contain_text(re.compile(r"Mean: 8(\.0+)? turns"))
 
@@ -56,37 +46,16 @@ def test_from_the_front_page_to_homework_that_is_still_there_tomorrow(page, serv
     assert ANSWER in [cell.source for cell in kept.cells]
 
 
-def test_the_playground_keeps_a_game_in_the_browser_and_on_the_computer(page, server):
-    page.goto(f"{server.address}/live/lab/index.html?path=10_playground.ipynb")
-    widget = Widget(Lite(page, server).started().run_cell("sl.widgets.playground()"))
-    five_faces = f"Mean: {sl.Chain(sl.Game(sl.boards.CLASSIC, die=5)).expected_turns():.3f} turns"
-    widget.slide("Die faces", -1)
-    widget.shows(five_faces)
-    widget.click("Save and open")
-    widget.press("Save")
-    widget.says("Saved as 'my_game.json'")
-    with page.expect_download() as download:
-        widget.root.get_by_role("link", name="Download").click()
-
-    def upload():
-        with page.expect_file_chooser() as chooser:
-            widget.click("Upload")
-        chooser.value.set_files(download.value.path())
-
-    for bring_back in lambda: widget.press("Open"), upload:
-        widget.press("Reset")
-        widget.shows("Mean: 39.598 turns")
-        bring_back()
-        widget.shows(five_faces)
-
-
-def test_on_a_phone_the_live_notebook_has_the_whole_screen(browser, server):
+def test_on_a_phone_the_live_notebook_has_the_whole_screen_and_its_equations_scroll(
+    browser, server
+):
     page = server.visitor(browser, width=390)
     page.goto(f"{server.address}/notebooks/02_homework_by_hand.html")
     page.get_by_role("link", name="Run this notebook").click()
     cell = Lite(page, server).started().run_cell("answer_1a = ...", typing="6 * 7")
     expect(cell).to_contain_text("42")
     assert cell.bounding_box()["width"] > 330
+    page.wait_for_function(EQUATION_SCROLLS)
     page.context.close()
 
 

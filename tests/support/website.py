@@ -13,8 +13,19 @@ from support.lab import KERNEL, NOTEBOOK, Lab
 from tools.website import preview
 
 PATIENCE = 400  # seconds; Python is several times slower in a browser
+POLLING = 100  # milliseconds; by default, a wait makes the browser draw sixty frames a second
 SUB_PATH = "/some/class"
 PHONE = {"width": 390, "has_touch": True, "is_mobile": True}
+
+EQUATION_SCROLLS = """() => [...document.querySelectorAll('mjx-container')].some(equation =>
+    (equation.scrollLeft = 20, equation.scrollLeft > 0)
+    && getComputedStyle(equation).backgroundImage.includes('gradient'))"""
+#: Stop each spinner after one turn. With no graphics card, drawing one keeps a processor busy.
+NO_SPINNING = """const sheet = new CSSStyleSheet();
+sheet.replaceSync("*, ::before, ::after { animation-iteration-count: 1 !important }");
+document.adoptedStyleSheets.push(sheet);"""
+#: Python runs in a worker, and starting it is most of a visit's cost. This worker never starts.
+NO_PYTHON = "window.Worker = class extends EventTarget { postMessage() {} terminate() {} }"
 
 PAGES = sorted((Path(__file__).parents[2] / "src").rglob("*.md"))
 SOURCES = [page for page in PAGES if b"### BEGIN SOLUTION" in page.read_bytes()]
@@ -90,7 +101,7 @@ class Server(preview.Server):
         self.sent, self.missing, self.outside = [], [], []
         self.address = self.origin + SUB_PATH
 
-    def visitor(self, browser, width=1280, **options):
+    def visitor(self, browser, width=1280, *, python=True, **options):
         """A new reader's first tab. It can reach only this server, and we note if it tries more."""
         # A proxy blocks workers and service workers too, which a page's routes may not.
         proxy, size = (
@@ -98,6 +109,9 @@ class Server(preview.Server):
             {"width": width, "height": 800},
         )
         context = browser.new_context(proxy=proxy, viewport=size, **options)
+        context.add_init_script(NO_SPINNING)
+        if not python:
+            context.add_init_script(NO_PYTHON)
         context.on("request", self._note)
         context.set_default_timeout(PATIENCE * 1000)
         return context.new_page()
@@ -119,14 +133,21 @@ def serving(site):
 
 @contextmanager
 def finger(page, *squares):
-    """Touch the first of some squares, slide to the last, and lift when the block ends."""
+    """Tap the first square, then drag from it to the last, and lift when the block ends."""
     screen = page.context.new_cdp_session(page)
-    for kind, square in zip(["touchStart", *["touchMove"] * len(squares)], squares, strict=False):
-        box = page.locator(f'[data-square="{square}"]').bounding_box()
-        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+
+    def touch(kind, *squares):
+        boxes = [page.locator(f'[data-square="{square}"]').bounding_box() for square in squares]
+        points = [{"x": b["x"] + b["width"] / 2, "y": b["y"] + b["height"] / 2} for b in boxes]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", squares[0])
+    touch("touchEnd")
+    touch("touchStart", squares[0])
+    for square in squares[1:]:
+        touch("touchMove", square)
     yield
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    touch("touchEnd")
 
 
 class Lite(Lab):
@@ -140,15 +161,18 @@ class Lite(Lab):
         late = f"new Promise((_, fail) => setTimeout(fail, {PATIENCE * 1000}, 'No answer came'))"
         return self.page.evaluate(f"argument => Promise.race([{promise}, {late}])", argument)
 
-    def open(self, name):
+    def visit(self, name):
         self.page.goto(f"{self.address}/live/lab/index.html?path={name}.ipynb")
+
+    def open(self, name):
+        self.visit(name)
         return self.started()
 
     def showing(self, path):
         """Wait until a notebook has been read and is in front. Its kernel may not have started."""
         context = f"{NOTEBOOK}?.context"
         self.page.wait_for_function(
-            f"path => {context}?.isReady && {context}.path === path", arg=path
+            f"path => {context}?.isReady && {context}.path === path", arg=path, polling=POLLING
         )
         return self
 
@@ -170,7 +194,9 @@ class Lite(Lab):
         self.cell(code).locator(".cm-content").fill(typing)
 
     def started(self):
-        self.page.wait_for_function(f"() => {KERNEL}?.connectionStatus === 'connected'")
+        self.page.wait_for_function(
+            f"() => {KERNEL}?.connectionStatus === 'connected'", polling=POLLING
+        )
         self.wait_for(f"{KERNEL}.info")
         self.wait_until_idle()
         return self
