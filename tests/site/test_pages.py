@@ -108,7 +108,7 @@ def test_a_search_finds_the_section_that_teaches_the_term(phone, server, site, q
     notebook, term = TAUGHT[query]
     link = best_result(phone, server, query).get_by_role("link").get_attribute("href")
     expect(phone.locator("#search-results")).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))
-    file, name = link.partition(":~:")[0].split("#")
+    file, name = link.removeprefix(f"{server.address}/").partition(":~:")[0].split("#")
     assert file.startswith(f"notebooks/{notebook}")
     only_section = SoupStrainer("section", id=name)
     section = BeautifulSoup((site / file).read_bytes(), "html.parser", parse_only=only_section)

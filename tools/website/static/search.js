@@ -33,11 +33,13 @@ function search(sections, query) {
   let results = index.search(query, options);
   if (!results.length) results = index.search(query, { ...options, fuzzy: 0.2 }); // allow a typo
 
-  // A term is taught where the series first has it in bold, or else in a heading.
+  // A term is taught where the series first has it in bold: as the whole of a bold phrase, as part
+  // of one, or as separate words. Failing that, it is taught under the first heading that has it.
   const inOrder = results.map(({ id }) => id).filter(inSeries).sort((a, b) => a - b);
   const first = [
     ({ terms }) => terms.some((term) => holds(term, query) && holds(query, term)),
     ({ terms }) => terms.some((term) => holds(term, query)),
+    ({ terms }) => stems(query).every((stem) => terms.flatMap(stems).includes(stem)),
     ({ title }) => holds(title, query),
   ].flatMap((teaches) => inOrder.filter((id) => teaches(sections[id])))[0];
   results.sort((a, b) => (b.id === first) - (a.id === first));
