@@ -467,7 +467,7 @@ class MarkovChain:
         >>> sl.Chain(sl.Game(sl.boards.HOMEWORK, die=4), exact=True).visit_probability(3, start=6)
         Fraction(1, 4)
         """
-        # This argument cannot be left out, so None must be meant as the name of a state.
+        # `visit` is required, so None is taken to be the name of a state.
         visit = [None] if visit is None else visit
         passage = self.first_passage(start=start, visit=visit, avoid=avoid, may_be_random=True)
         return passage.probability

@@ -48,7 +48,9 @@ def parse_record(data: Any, states: Any, absorbing: Any, missing: Any) -> Record
     for state in ends:
         if not is_hashable(state) or state not in labels:
             hint = spelling_hint(state, labels)
-            raise Refusal(f"absorbing names {short_repr(state)}, which is not a state. {hint}")
+            raise Refusal(
+                f"{short_repr(state)} is named as absorbing, so it must be in states too. {hint}"
+            )
     codes = {gap: GAP for gap in [None, "", *_one_or_several(missing, labels)] if is_hashable(gap)}
     codes |= {state: position for position, state in enumerate(labels)}
     sequences = _sequences(data, codes)
@@ -142,6 +144,8 @@ def _coded(sequences: list[list[Any]], codes: Mapping[Any, int]) -> Counts:
     times = Counter(map(repr, unknown))  # An entry may be unhashable, but its repr never is.
     first, *others = {repr(entry): entry for entry in unknown}.values()
     advice = spelling_hint(first, [state for state in codes if codes[state] != GAP])
+    if not np.any(record >= 0):
+        advice += " No entry at all is a state, so check that these are the right data."
     if isinstance(first, str) and first.isspace():
         advice += " If spaces only separate the states, give data.split()."
     if others:

@@ -135,9 +135,11 @@ class _BalancePage(_Page):
         others = {state: text for state, text in multiples.items() if state != working.home}
         if back := [line for _, line in reversed(working.steps) if others.keys() & line.terms]:
             yield "**Substitute the multiples as they become known.**"
+            # A sum may already be its own result, and then it is written only once.
+            sides = [dict.fromkeys([self._sum(line, others), others[line.state]]) for line in back]
             yield _aligned(
-                f"{self._unknown(line.state)} &= {self._sum(line, others)} = {others[line.state]}"
-                for line in back
+                f"{self._unknown(line.state)} &= {' = '.join(side)}"
+                for line, side in zip(back, sides, strict=True)
             )
         yield "**Use the fact that the proportions add up to 1.**"
         total = rf"1 &= \Big({_broken(list(map(latex, ratios.values())))}\Big)\,{home}"

@@ -1,6 +1,5 @@
 """Tables in HTML: results side by side, and a matrix with its states as labels."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +11,7 @@ from .._engine.matrix import Matrix
 from ..completion import unlisted
 from ..display import format_number, with_error
 from ..fitting import Fit
+from ..numbers import LARGEST_DENOMINATOR
 from ..refusal import Refusal
 from ..simulator import Run, Share
 from .inputs import as_list, as_numbers, html_text, names, plain_number
@@ -168,7 +168,7 @@ def _matrix_cell(matrix: Matrix, row: Any, column: Any) -> str:
     if not value:
         return '<td style="color:#8A8F98">0</td>'
     form = "," if isinstance(value, int) else ".4g"  # A count keeps all its digits.
-    return f"<td><b>{format_number(value, form, fractions_below=math.inf)}</b></td>"
+    return f"<td><b>{format_number(value, form, fractions_below=LARGEST_DENOMINATOR)}</b></td>"
 
 
 def _table_html(head: str, rows: list[str]) -> str:

@@ -16,10 +16,6 @@ from .verdict import Verdict, right, wrong
 
 Distribution = dict[State, float]
 
-BALANCE = (
-    "its entry of π is not the sum, over the arrows into it, of the entry where the arrow begins "
-    "times the arrow's probability."
-)
 BY_ROWS = "the equations use the rows of P, not its columns"
 
 
@@ -119,7 +115,12 @@ def _diagnosis(
         if about_total:
             return wrong(seen, about_total, "They do satisfy the balance equations.")
         return wrong(seen, SLIP_IN_DIGITS.format(quoted(astray or list(pi))), states=astray)
-    fault = f"These break the balance equation for {short_repr(broken[0])}: {BALANCE}"
+    first = list(pi).index(broken[0])
+    fault = (
+        f"These break the balance equation for {short_repr(broken[0])}. Its left side is your "
+        f"value for that state, {values[first]:.4g}. Its right side multiplies your values by that "
+        f"state's column of P, and comes to {(values @ P)[first]:.4g}."
+    )
     later = f"Other equations to look at: {quoted(broken[1:])}." if broken[1:] else ""
     causes = [BY_ROWS] if np.allclose(P @ values, values) else []
     return wrong(seen, fault, later, about_total, mend, causes=causes, states=broken)

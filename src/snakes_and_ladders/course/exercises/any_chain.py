@@ -78,7 +78,10 @@ def judge_11_7(answer: Any) -> Verdict:
     chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
     given = _states(answer)
     if odd := [s for s in chain.states if (s in given) != (s in chain.transient)]:
-        question = f"Look again at {odd[0]}. Can it lead anywhere that cannot lead back to it?"
+        question = (
+            f"Look again at {odd[0]}. It is transient exactly when it can lead to some state that "
+            "cannot lead back to it."
+        )
         return wrong(question, states=odd)
     return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
 
@@ -133,7 +136,7 @@ def key_11a_4() -> Key:
     circle = MarkovChain(lambda s: {(s + 1) % 12: 0.5, (s + 5) % 12: 0.5}, start=0)
     mistakes = {
         "you take the gcd of the sizes of the steps, not of the return times": math.gcd(1, 5),
-        "you give the mean return time": circle.return_time(0),
+        "you give the number of squares, which is also the mean return time": circle.return_time(0),
         "you notice only that each step changes an even square to an odd one": 2,
     }
     return Key(circle.period(0), mistakes)
@@ -221,6 +224,18 @@ def key_11b_9() -> Key:
         "you give the probability of entering the class": SEVEN.visit_probability(6, start=4),
     }
     return Key(SEVEN.stationary(start=4)[6], mistakes, probability=True)
+
+
+def key_11b_10() -> Key:
+    """A limit along the odd steps."""
+    two_steps = MarkovChain(SEVEN.matrix**2)
+    even, odd = (two_steps.stationary(start=SEVEN.distribution(n, start=4)) for n in (0, 1))
+    mistakes = {
+        "you take the even numbers": even[7],
+        "you give the long-run proportion, which averages odd and even": (even[7] + odd[7]) / 2,
+        "you forget the step from 5 to 7": even[5],
+    }
+    return Key(odd[7], mistakes, probability=True)
 
 
 def key_11c_1() -> Key:
