@@ -23,7 +23,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from PIL import Image
 
-from snakes_and_ladders.course.assignments.papers import KERNEL, published
+from snakes_and_ladders.course.assignments.papers import published
+from snakes_and_ladders.course.assignments.sources import KERNEL
 from snakes_and_ladders.files.writing import write_whole
 from snakes_and_ladders.pictures.svg import png_from
 from snakes_and_ladders.widgets.panel import VIEW

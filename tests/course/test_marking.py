@@ -38,7 +38,7 @@ from support.classes import (
 
 import snakes_and_ladders as sl
 from snakes_and_ladders.course import assignments
-from snakes_and_ladders.course.assignments.papers import KERNEL
+from snakes_and_ladders.course.assignments.sources import KERNEL
 from snakes_and_ladders.course.checks.counting import counted
 
 slow = pytest.mark.slow

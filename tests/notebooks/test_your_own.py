@@ -86,7 +86,7 @@ def test_a_board_that_is_already_quick_gets_its_best_ladder(edited, use, rules):
     allowed = [other for other in others if sl.Game(other, **rules).fewest_rolls() == route]
     best = min(sl.Race(sl.Game(other, **rules)).game_length().mean for other in allowed)
     said = edited("07", **FAMILY, use=use)
-    assert route < 4 and f"takes {route} rolls. That is under the limit already" in said
+    assert route < 4 and f"takes {route} rolls. That is already under your limit" in said
     assert float(re.search(r"fall from \S+ to (\S+) rounds", said)[1]) == round(best, 3)
 
 
@@ -229,11 +229,11 @@ def test_a_log_is_split_by_id_and_keeps_its_text(from_file):
     [
         (LOG, {"separator": ","}, r"first line has \['time;customer;place'\]"),
         (LOG, {"state_column": "Place"}, r"first line has \['time', 'customer', 'place'\]"),
-        ("My shop\n" + LOG, {}, r"\['My shop'\].*no title"),
+        ("My shop\n" + LOG, {}, r"\['My shop'\]"),
         (LOG + "7;;out\n", {}, "Line 9 has no customer"),
         (LOG + "7;8;NA;out\n", {}, "line 9"),
         (LOG + "7;8;Out\n", {}, "'Out' is not one of the states"),
-        (LOG.encode("utf-16"), {}, "must be in UTF-8"),
+        (LOG.encode("utf-16"), {}, "Use UTF-8"),
         (LOG, {"path": "nowhere.csv"}, "nowhere.csv was not read"),
     ],
 )

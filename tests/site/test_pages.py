@@ -55,6 +55,18 @@ def test_every_page_is_typeset_fits_a_dark_phone_and_wraps_no_code_on_a_laptop(
     assert {name: found for name, found in faults.items() if found} == {}
 
 
+def test_the_summary_prints_on_four_pages_at_most(browser, server):
+    page = server.visitor(browser)
+    page.goto(f"{server.address}/notebooks/16_summary.html")
+    page.wait_for_function(TYPESET)
+    for paper in "A4", "Letter":
+        printed = page.pdf(
+            format=paper, margin=dict.fromkeys(["top", "bottom", "left", "right"], "1cm")
+        )
+        assert 2 <= len(re.findall(rb"/Type /Page\b", printed)) <= 4
+    page.context.close()
+
+
 def test_a_phone_can_open_the_menu_unfold_a_solution_and_scroll_an_equation(browser, server):
     page = server.visitor(browser, width=390)
     page.goto(f"{server.address}/")

@@ -63,7 +63,10 @@ def test_a_site_of_five_notebooks_with_one_of_her_own(site_tools, tmp_path):
     assert [link.text for link in front.select("article table a")] == titles
     assert [link.text for link in front.select("nav.bd-links a")][:5] == titles
     assert [link.text for link in front.select(".ways-in a")] == ["Drag a ladder"]
-    assert "Notebooks 02 to 09" not in front.text
+    assert "Parts 1 to 3" not in front.text
+    parts = ["Part 1: the homework", "Part 4: the theory of any chain", "Optional: further topics"]
+    assert [part.text for part in front.select("article table em")] == parts
+    assert [part.text for part in front.select("nav.bd-links .caption-text")][:3] == parts
     assert "gives the answer away" in (site / "notebooks/my queues.html").read_text("utf-8")
     live = sorted(path.name for path in (site / "live/files").iterdir())
     assert live == sorted(name.removeprefix("notebooks/") for name in KEPT)

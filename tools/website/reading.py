@@ -13,7 +13,7 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 from . import course
 from .answers import OWN_CHECK, is_unanswered, plain_text
 from .programs import ROOT, BuildError, copy, run
-from .selection import LINK, unlinked, with_series
+from .selection import LINK, parts, unlinked, with_series
 
 HERE = Path(__file__).parent
 MATHJAX_VERSION = "3.2.2"
@@ -38,7 +38,7 @@ def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Pat
             page = with_series(page, files, gathered) if name == "README.md" else page
             (source / name).write_text(relinked(unlinked(page, name, files)), encoding="utf-8")
     with (source / "index.md").open("a", encoding="utf-8") as front:
-        front.write(navigation(files + manual))
+        front.write(navigation(files, manual))
 
     sphinx = sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", f"--conf-dir={HERE}"
     first = f"--html-define=first_notebook={notebooks[0].removesuffix('.ipynb')}"
@@ -49,24 +49,30 @@ def build(site: Path, files: list[str], gathered: Path, mathjax: Path, work: Pat
     copy(["LICENSE", "es5/tex-chtml-full.js", *fonts], mathjax, site / "_static/mathjax")
 
 
-def navigation(names: list[str]) -> str:
-    """The lists in the side bar."""
-    sections: dict[str, list[str]] = {"The series": [], "Assignments": [], "Slides": []}
-    sections["Manual"] = ["your_work"]
+def navigation(files: list[str], manual: list[str]) -> str:
+    """The lists in the side bar, with the series in the same parts as the README's table."""
+    sections = parts((ROOT / "README.md").read_text(encoding="utf-8"), files)
+    for folder in "assignments", "slides":
+        notebooks = [name for name in files if Path(name).match(f"notebooks/{folder}/*.ipynb")]
+        sections.append((folder.capitalize(), notebooks))
+    pages = ["your_work"]
+    for name in (name for name in files + manual if name.endswith(".md")):
+        pages += [name, "reference"] if name == "docs/api.md" else [name]
+    sections.append(("Manual", pages))
+
     labels = {"README.md": "About the course", "notebooks/00_start_here.ipynb": "00 Start here"}
-    for name in names:
-        entry = f"{labels[name]} <{name}>" if name in labels else name
-        if name.endswith(".ipynb"):
-            sections.get(Path(name).parent.name.capitalize(), sections["The series"]).append(entry)
-        elif name.endswith(".md"):
-            sections["Manual"].append(entry)
-        if name == "docs/api.md":
-            sections["Manual"].append("reference")
-    return "".join(
-        "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *entries, "```\n"])
-        for caption, entries in sections.items()
-        if entries
-    )
+    lines = []
+    for caption, names in sections:
+        entries = [f"{labels[name]} <{name}>" if name in labels else name for name in names]
+        if entries:
+            lines += [
+                "\n```{toctree}",
+                ":hidden:",
+                f":caption: {json.dumps(caption)}",
+                *entries,
+                "```",
+            ]
+    return "\n".join([*lines, ""])
 
 
 def for_reading(notebook: dict[str, Any]) -> dict[str, Any]:

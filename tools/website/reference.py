@@ -13,6 +13,7 @@ RESULTS = {
     "markov": ["GameLength"],
     "_engine.matrix": ["Matrix"],
     "_engine.working": ["Working"],
+    "fitting": ["Fit", "MarkovTest"],
     "simulator": ["Playthrough", "Run", "Moves"],
     "analysis.jump_effects": ["JumpEffects"],
     "analysis.best_play": ["BestPlay"],

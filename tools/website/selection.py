@@ -19,7 +19,12 @@ DEFINITION = re.compile(r"^\[([^\]]*)\]: (\S*?)(?:#\S*)?$\n?", re.MULTILINE)
 #: The line that ends a notebook with **Next:** and a link.
 NEXT = re.compile(rf"^\*\*Next:\*\*[^\[\n]*{LINK.pattern}.*\n?", re.MULTILINE)
 #: The README's table of the series, and the paragraph under it, which describes them by number.
-SERIES = re.compile(r"((?:^\| \[[^\]]*\]\(notebooks/[^/)]*\) \|.*\n)+)(\n(?:.+\n)*)", re.MULTILINE)
+SERIES = re.compile(
+    r"((?:^\| (?:\[[^\]]*\]\(notebooks/[^/)]*\)|\*[^|]*\*) \|.*\n)+)(\n(?:.+\n)*)", re.MULTILINE
+)
+#: A row of that table that gives the heading of a part.
+PART = re.compile(r"\| \*([^|]*)\* \|")
+NO_PART = "The series"
 
 
 def unlinked(markdown: str, name: str, files: list[str]) -> str:
@@ -45,15 +50,35 @@ def with_series(readme: str, files: list[str], root: Path) -> str:
     def table(found: re.Match[str]) -> str:
         rows = {unquote(row[2]): row[0] for row in ENTRY.finditer(found[1])}
         still_true = found[2] if rows.keys() <= set(files) else ""
-        return (
-            "".join(
-                rows.get(name) or f"| [{title(root / name)}]({quote(name)}) | |\n"
-                for name in series(files)
-            )
-            + still_true
-        )
+        lines = []
+        for heading, names in parts(readme, files):
+            if heading != NO_PART:
+                lines.append(f"| *{heading}* | |\n")
+            for name in names:
+                lines.append(rows.get(name) or f"| [{title(root / name)}]({quote(name)}) | |\n")
+        return "".join(lines) + still_true
 
     return SERIES.sub(table, readme, count=1)
+
+
+def parts(readme: str, files: list[str]) -> list[tuple[str, list[str]]]:
+    """Group the listed notebooks under the headings of the README's table, keeping their order.
+
+    A notebook that has no row in that table joins the part of the notebook before it.
+    """
+    heading, headings = NO_PART, {}
+    for row in table[1].splitlines(keepends=True) if (table := SERIES.search(readme)) else ():
+        if part := PART.match(row):
+            heading = part[1]
+        elif entry := ENTRY.match(row):
+            headings[unquote(entry[2])] = heading
+    groups: list[tuple[str, list[str]]] = []
+    for name in series(files):
+        heading = headings.get(name, groups[-1][0] if groups else NO_PART)
+        if not groups or groups[-1][0] != heading:
+            groups.append((heading, []))
+        groups[-1][1].append(name)
+    return groups
 
 
 def series(files: list[str]) -> list[str]:

@@ -11,15 +11,13 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ...display import comma_list, short_repr
 from ...inputs import as_row
 from ...markov import MarkovChain
 from ..checks.balance import BY_ROWS, check_stationary
 from ..checks.counting import counted
-from ..checks.entries import axes_of, read_answer
-from ..checks.numbers import Key, judge, read, whole_number
+from ..checks.entries import axes_of, is_several, read_answer, read_states
+from ..checks.numbers import Key, judge, read
 from ..checks.run_student_code import call, misfit
 from ..checks.verdict import UNANSWERED, Verdict, is_blank, right, wrong
 
@@ -39,11 +37,11 @@ def check_classes(answer: Any, chain: MarkovChain) -> Verdict:
     """Check a list that has a set of states for each communicating class."""
     if is_blank(answer):
         return UNANSWERED
-    if not _is_several(answer) or not any(map(_is_several, answer)):
+    if not is_several(answer) or not any(map(is_several, answer)):
         return wrong(
             "Give a list with one set for each class, such as [{1, 2}, {3}, {4, 5, 6, 7}]."
         )
-    groups = [_states(group) for group in answer]
+    groups = [read_states(group) for group in answer]
     named = [state for group in groups for state in group]
     if not set(named) <= set(chain.states):
         return _not_states(chain)
@@ -75,7 +73,7 @@ def check_transient(answer: Any, chain: MarkovChain) -> Verdict:
     """Check the set of the transient states."""
     if is_blank(answer):
         return UNANSWERED
-    given, transient = _states(answer), set(chain.transient)
+    given, transient = read_states(answer), set(chain.transient)
     if not given <= set(chain.states):
         return _not_states(chain)
     if given == transient:
@@ -89,16 +87,6 @@ def check_transient(answer: Any, chain: MarkovChain) -> Verdict:
         "A state is transient if its class is not closed. Which classes can the chain leave?",
         causes=[note for note, states in mistakes.items() if states == given],
     )
-
-
-def _is_several(answer: Any) -> bool:
-    return np.iterable(answer) and not isinstance(answer, str)
-
-
-def _states(answer: Any) -> set[int | None]:
-    """Read the states in a set, a list or an array, or one state alone. None is not a number."""
-    answer = as_row(answer)
-    return {whole_number(state) for state in (answer if _is_several(answer) else [answer])}
 
 
 def _not_states(chain: MarkovChain) -> Verdict:

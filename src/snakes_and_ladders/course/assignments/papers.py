@@ -10,9 +10,7 @@ from ..exercises.board_games import SECOND_ASSIGNMENT
 from . import chain_versions, versions
 from .board_questions import board_values
 from .chain_questions import chain_values
-from .sources import KERNEL, filled, notebook_text
-
-__all__ = ["KERNEL", "chain_class_set", "class_set", "practice_set", "published"]
+from .sources import filled, notebook_text
 
 FIRST, SECOND, THIRD = "1_another_board", "2_paradox_and_race", "3_a_general_chain"
 

@@ -7,12 +7,12 @@ import random
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, pairwise
-from numbers import Real
 from typing import Any
 
 from ...game import Game
 from ...simulator import Playthrough, played
 from ..checks.counting import counted
+from ..checks.numbers import read
 from ..checks.run_student_code import call, misfit
 from ..checks.verdict import UNANSWERED, Verdict, right, wrong
 
@@ -159,7 +159,7 @@ def _check_simulation(
         outcome = call(function, theirs, *arguments)
         if outcome.value is ...:
             return UNANSWERED
-        if not (isinstance(outcome.value, Real) and abs(float(outcome.value) - average) < ROUNDING):
+        if not ((number := read(outcome.value)) and abs(number.value - average) < ROUNDING):
             asked = ", ".join(f"{n}={a}" for n, a in zip(names[1:], arguments, strict=True))
             return wrong(
                 f"With {asked} and the check's own die, the result should be {average:g}.",

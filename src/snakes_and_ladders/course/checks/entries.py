@@ -14,7 +14,7 @@ from ..._engine.parse_table import lined_up, spelling
 from ...display import comma_list, pluralise, quoted, short_repr
 from ...inputs import as_objects, as_row
 from ...refusal import Refusal
-from .numbers import Answer, read
+from .numbers import Answer, read, whole_number
 from .verdict import UNANSWERED, Verdict, is_blank, wrong
 
 Axes = Sequence[Sequence[Any]]
@@ -38,6 +38,17 @@ def axes_of(value: Any) -> Axes:
     else:
         sides = [list(range(size)) for size in as_objects(value).shape]
     return [range(len(side)) if side == list(range(len(side))) else side for side in sides]
+
+
+def is_several(answer: Any) -> bool:
+    """Say whether an answer is a collection, such as a set, a list or an array."""
+    return np.iterable(answer) and not isinstance(answer, str)
+
+
+def read_states(answer: Any) -> set[int | None]:
+    """Read some numbered states, or one state alone. None stands for what is no whole number."""
+    answer = as_row(answer)
+    return {whole_number(state) for state in (answer if is_several(answer) else [answer])}
 
 
 def you_gave(written: Mapping[Any, str]) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...display import short_repr
-from ...inputs import as_row
 from ...markov import MarkovChain
 from ...simulator import Share
 from ...solver import Chain
 from ..checks.balance import check_stationary
+from ..checks.entries import is_several, read_states
 from ..checks.mistakes import HOMEWORK
-from ..checks.numbers import Key, whole_number
+from ..checks.numbers import Key
 from ..checks.verdict import Verdict, right, wrong
 
 #: These exercises' verdicts already say how the answer was read.
@@ -65,18 +65,11 @@ def _ehrenfest(size: int) -> MarkovChain:
     return MarkovChain(lambda s: {s - 1: s / size, s + 1: (size - s) / size}, start=0)
 
 
-def _states(answer: Any) -> list[int | None]:
-    """Read some numbered states, from a set, a list or an array, or one state alone."""
-    answer = as_row(answer)
-    is_several = np.iterable(answer) and not isinstance(answer, str)
-    return [whole_number(state) for state in (answer if is_several else [answer])]
-
-
 def judge_11_7(answer: Any) -> Verdict:
     """The transient states."""
     arrows = {1: [3], 2: [1, 5], 3: [1, 3], 4: [2], 5: [4, 5]}
     chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
-    given = _states(answer)
+    given = read_states(answer)
     if odd := [s for s in chain.states if (s in given) != (s in chain.transient)]:
         question = (
             f"Look again at {odd[0]}. It is transient exactly when it can lead to some state that "
@@ -106,9 +99,9 @@ def judge_11a_2(answer: Any) -> Verdict:
     """The closed classes."""
     arrows = {1: [4], 2: [1, 3, 5], 3: [3], 4: [6], 5: [2, 5], 6: [1]}
     chain = MarkovChain({a: dict.fromkeys(ahead, 1) for a, ahead in arrows.items()}, normalize=True)
-    if not isinstance(answer, list | tuple | set) or not any(map(np.iterable, answer)):
+    if not is_several(answer) or not any(map(is_several, answer)):
         return wrong("Give a list with one set for each closed class, such as [{1, 2}, {5}].")
-    given = [set(_states(group)) for group in answer]
+    given = [read_states(group) for group in answer]
     closed = [set(group) for group in chain.closed_classes]
     for group in given:
         if group not in map(set, chain.classes):
