@@ -34,6 +34,18 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="do less, unless tests are named")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """xdist sends each worker a path in UTF-8, which Windows would read in its own code page."""
+    os.environ["PYTHONIOENCODING"] = "utf-8"
+
+
+def pytest_configure(config):
+    """Once a worker has started, the programs that it runs get the system's own encoding again."""
+    if hasattr(config, "workerinput"):
+        os.environ.pop("PYTHONIOENCODING", None)
+
+
 def quick(config):
     """Tests that are asked for by their path are always run in full."""
     return config.getoption("quick") and config.args_source != pytest.Config.ArgsSource.ARGS
