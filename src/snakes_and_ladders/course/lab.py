@@ -40,7 +40,10 @@ ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {"*": {"class", "id", "open", "style", "ti
 # At 10 pixels, 110 columns fit across A4 or Letter. A longer line wraps.
 FOR_PAPER = """{% extends "index.html.j2" %}{% block html_head_css %}<style>
 pre { white-space: pre-wrap !important; overflow-wrap: anywhere }
-@media print { :root { --jp-code-font-size: 10px } .jp-Notebook { padding: 0 !important } }
+@media print {
+  :root { --jp-code-font-size: 10px; --jp-content-font-size1: 12px; --jp-content-line-height: 1.4 }
+  .jp-Notebook { padding: 0 !important }
+}
 </style>{% endblock %}"""
 
 
