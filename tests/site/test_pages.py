@@ -17,6 +17,7 @@ FAULTS = """() => {
     return [
         document.documentElement.scrollWidth > innerWidth && 'wider than the screen',
         document.querySelector('mjx-merror')?.title,
+        document.querySelector('mjx-mtext[style*="color: red"]') && 'an unknown TeX command',
         article.textContent.match(/.{0,20}(\\$\\$|\\\\[a-zA-Z(\\[]).{0,20}/)?.[0],  // raw TeX
         ...[...document.images].map(image => !image.naturalWidth && `no picture: ${image.alt}`),
     ].filter(Boolean) }"""

@@ -21,7 +21,7 @@ TERMS_A_LINE = 7  # A sum with more terms is broken over several lines, to fit t
 ELIMINATE = (
     "**Eliminate the unknowns, starting from the last equation.** In each equation, substitute "
     "{}the results found so far, one at a time. If the equation's own unknown is then on both "
-    r"sides, collect its terms and divide ($\Rightarrow$)."
+    r"sides, collect its terms and divide. The sign $\Rightarrow$ marks those steps."
 )
 
 

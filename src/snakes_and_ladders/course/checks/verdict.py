@@ -76,7 +76,10 @@ def wrong(*sentences: str, causes: Sequence[str] = (), states: Sequence[Any] = (
     Not yet. You gave 7. That is what you get if the die has six faces.
     """
     causes = sorted(dict.fromkeys(causes), key=lambda note: isinstance(note, LongShot))
-    message = " ".join(filter(None, [*sentences, _about_the_causes(causes)]))
+    said = list(filter(None, sentences))
+    # After several sentences, "That" would seem to mean the last of them.
+    subject = "That" if len(said) <= 1 else "Your result"
+    message = " ".join(filter(None, [*said, _about_the_causes(causes, subject)]))
     return Verdict("wrong", message, tuple(causes), tuple(states))
 
 
@@ -85,11 +88,11 @@ def is_blank(answer: Any) -> bool:
     return answer is None or answer is ...
 
 
-def _about_the_causes(notes: Sequence[str]) -> str:
+def _about_the_causes(notes: Sequence[str], subject: str) -> str:
     if len(notes) <= 1:
-        return f"That is what you get if {notes[0]}." if notes else ""
-    words = "Several mistakes give just the same, so this cannot tell which, if any, is yours."
+        return f"{subject} is what you get if {notes[0]}." if notes else ""
+    words = "Several mistakes give this result. The check cannot tell which one you made, if any."
     lines = [f"if {note}" for note in notes]
     if len(lines) > MOST_LISTED:
         lines[MOST_LISTED - 1 :] = [f"in {len(lines) - MOST_LISTED + 1} other ways"]
-    return f"{words} You get it" + "".join(f"\n  • {line}" for line in lines)
+    return f"{words} You get this result" + "".join(f"\n  • {line}" for line in lines)
