@@ -509,8 +509,11 @@ def test_the_second_releases_folder_marks_with_its_own_settings_and_then_with_to
 
 def test_the_manual_installs_an_nbgrader_like_the_one_that_these_tests_use():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
-    [extra] = re.findall(r'"\.\[(\w+)\]"', *manual.INSTALL)
-    [nbgrader] = map(Requirement, project["project"]["optional-dependencies"][extra])
+    # The manual names nbgrader itself. To install the course again would undo the relative path
+    # that start.py writes, which Windows needs in a folder with an accent.
+    [extra] = project["project"]["optional-dependencies"]["marking"]
+    assert [f'python -m pip install "{extra}"'] == manual.INSTALL
+    nbgrader = Requirement(extra)
     assert version_of(nbgrader.name) in nbgrader.specifier and "1.0" not in nbgrader.specifier
 
 
