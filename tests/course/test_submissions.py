@@ -117,7 +117,8 @@ def test_work_that_is_gone_keeps_its_score_only_while_the_points_stay(marked):
 
 
 def test_a_capital_letter_is_named_on_a_disk_that_ignores_case(marked, monkeypatch):
-    (FOLDER / "b.ipynb").rename(FOLDER / "B.ipynb")
+    # This takes two steps, because Wine ignores a new name that differs only in case.
+    (FOLDER / "b.ipynb").rename(FOLDER / "moved").rename(FOLDER / "B.ipynb")
     for question in "exists", "is_file":  # Such a disk says yes for either spelling.
         monkeypatch.setattr(Path, question, lambda _: True)
     assert "There is no b.ipynb" in standing(FOLDER).note and not standing(FOLDER).has_score
