@@ -68,7 +68,7 @@ def test_a_widget_whose_script_is_late_keeps_its_still_and_then_works(lab, cours
     write_notebook(course / "mine.ipynb", EXPLORE)
     lab.page.add_init_script(HOLD_THE_SCRIPT)
     widget, still = lab.open("mine").run().widget(), lab.page.get_by_alt_text("A still picture")
-    expect(widget.handle("Die faces")).to_be_visible()
+    expect(widget.root.get_by_role("slider")).to_be_visible()  # The script has not named it yet.
     expect(still).to_be_visible()
     lab.page.evaluate("release()")
     widget.shows("Mean: 39.598 turns")
