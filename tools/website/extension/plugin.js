@@ -19,6 +19,8 @@
       saveInTurn(app);
       if (!isSecureContext) return; // The rest uses locks and hashes, which need HTTPS.
 
+      let isRestored = false;
+      app.restored.then(() => (isRestored = true));
       const views = new WeakMap(); // each open file's widgets
       function createNew(widget, context) {
         if (!views.has(context)) {
@@ -26,13 +28,15 @@
           // JupyterLab makes the widget first, and then calls `initialize` to read the file.
           // Before that read, take the file from any other tab and apply any correction.
           const read = context.initialize.bind(context);
+          const isReopened = !isRestored; // by a reload, while JupyterLab is still starting
           context.initialize = async (isNew) => {
             await tabs.claim(app, context, views.get(context));
             // Whatever goes wrong with a correction, the student's own copy must still open.
             await corrections.bringUpToDate(app, context.path).catch(console.warn);
             // Until a notebook has a kernel, Run All erases its outputs and runs nothing. So make
             // the kernel before the cells are shown. This does not wait for Python to load.
-            await context.sessionContext.initialize();
+            // During a reload it may be too soon for a kernel, so JupyterLab keeps its own order.
+            if (!isReopened) await context.sessionContext.initialize();
             return read(isNew);
           };
         }
