@@ -19,8 +19,9 @@
       saveInTurn(app);
       if (!isSecureContext) return; // The rest uses locks and hashes, which need HTTPS.
 
-      let isRestored = false;
-      app.restored.then(() => (isRestored = true));
+      // A first visit also opens its notebook during start-up, so ask how the page was reached.
+      let isReloading = performance.getEntriesByType("navigation")[0]?.type === "reload";
+      app.restored.then(() => (isReloading = false));
       const views = new WeakMap(); // each open file's widgets
       function createNew(widget, context) {
         if (!views.has(context)) {
@@ -28,7 +29,7 @@
           // JupyterLab makes the widget first, and then calls `initialize` to read the file.
           // Before that read, take the file from any other tab and apply any correction.
           const read = context.initialize.bind(context);
-          const isReopened = !isRestored; // by a reload, while JupyterLab is still starting
+          const isReopened = isReloading;
           context.initialize = async (isNew) => {
             await tabs.claim(app, context, views.get(context));
             // Whatever goes wrong with a correction, the student's own copy must still open.
