@@ -15,9 +15,9 @@ from .programs import ROOT, copy, run
 APPS = "lab", "notebooks", "tree", "edit"  # The last three are Jupyter Notebook, for phones.
 EXTENSION = Path(__file__).with_name("extension")
 HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBrowserTab": True}
-#: What the course adds to JupyterLab on a computer. The site shares two of these files.
+#: What the course adds to JupyterLab on a computer. The site shares three of these files.
 JUPYTER = ROOT / PACKAGE / "course/jupyter"
-SAVES_SCRIPT = JUPYTER / "labextensions/snakes-and-ladders/saves.js"
+SHARED_SCRIPTS = ["runs.js", "saves.js"]
 COURSE_SETTINGS = JUPYTER / "labconfig/default_setting_overrides.json"
 #: The settings that only the site needs.
 SETTINGS = {
@@ -58,7 +58,8 @@ def build(live: Path, files: list[str], gathered: Path, kernel: dict[str, Any], 
     (source / "overrides.json").write_text(json.dumps(settings), encoding="utf-8")
     lite = sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={built}"
     apps = [f"--apps={app}" for app in APPS]
-    shutil.copy(SAVES_SCRIPT, shutil.copytree(EXTENSION, work / "extension"))
+    shutil.copytree(EXTENSION, work / "extension")
+    copy(SHARED_SCRIPTS, JUPYTER / "labextensions/snakes-and-ladders", work / "extension")
     extension = f"--LiteBuildConfig.federated_extensions={work / 'extension'}"
     run("build JupyterLite", *lite, *apps, extension, "--no-sourcemaps", folder=source)
     copy(["editions.json"], source, built)

@@ -2,8 +2,6 @@
 // step: JupyterLab hands its own modules to `init`, and then asks `get` for the plugins.
 (globalThis._JUPYTERLAB ??= {})["snakes-and-ladders"] = (() => {
   const DECK = "@deathbeds/jupyterlab-deck:plugin";
-  // For each notebook whose kernel is starting, one promise. Its cells all wait on it, in order.
-  const starting = new WeakMap();
   let shared;
 
   async function load(name) {
@@ -16,29 +14,6 @@
     const { raw } = await settings.fetch(DECK);
     const left = raw.replace(/("active"\s*:\s*)true/, "$1false");
     if (left !== raw) await settings.save(DECK, left);
-  }
-
-  async function startKernel({ notebook, sessionContext: session, sessionDialogs }) {
-    // JupyterLab names the kernel a moment after it shows the cells, and a run may come first.
-    const name = notebook.defaultKernelName || session.kernelPreference.name;
-    session.kernelPreference = { ...session.kernelPreference, name };
-    await session.initialize();
-    if (session.hasNoKernel && await session.startKernel()) {
-      await sessionDialogs?.selectKernel(session);
-    }
-    while (!session.hasNoKernel && !session.session?.kernel && !session.isDisposed) {
-      await new Promise((resume) => setTimeout(resume, 100));
-    }
-  }
-
-  // Until a kernel has started, JupyterLab's own `runCell` erases a cell's outputs and runs nothing.
-  async function hasKernel(options) {
-    const session = options.sessionContext;
-    if (!session.session?.kernel && !starting.has(session)) {
-      starting.set(session, startKernel(options).finally(() => starting.delete(session)));
-    }
-    await starting.get(session);
-    return !!session.session?.kernel;
   }
 
   // JupyterLab's own scroll misses a heading whose cell is not yet laid out, or finds its namesake
@@ -79,22 +54,16 @@
     },
 
     async get() {
-      const { INotebookCellExecutor, INotebookTracker, runCell } = await load(
-        "@jupyterlab/notebook",
-      );
-      const { saveInTurn } = await import("./saves.js");
+      const notebook = await load("@jupyterlab/notebook");
+      const { INotebookTracker } = notebook;
+      const [{ waitingExecutor }, { saveInTurn }] = await Promise.all([
+        import("./runs.js"),
+        import("./saves.js"),
+      ]);
       // This must be done here, before any plugin has read its settings.
       await leaveDeckMode().catch(console.warn);
-      // JupyterLab uses the executor that is registered last, which is this one. Its own is left
-      // enabled, so that cells still run if this file fails to load.
-      const executor = {
-        async runCell(options) {
-          const needsKernel = options.cell.model.type === "code" && options.sessionContext;
-          return (!needsKernel || await hasKernel(options)) && runCell(options);
-        },
-      };
       const plugins = [
-        { id: "snakes-and-ladders:run", provides: INotebookCellExecutor, activate: () => executor },
+        waitingExecutor(notebook),
         { id: "snakes-and-ladders:links", requires: [INotebookTracker], activate: followLinks },
         { id: "snakes-and-ladders:stills", requires: [INotebookTracker], activate: updateStills },
         { id: "snakes-and-ladders:saves", activate: saveInTurn },
