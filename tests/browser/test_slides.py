@@ -14,7 +14,7 @@ DECKS = {
     "1_homework": [("Turns played", "After 2 turns"), ("Die faces", "than the starting game")],
     "2_paradox": [("Die faces", "Mean: 7 turns"), ((81, 82), "without 79→82")],
     "3_blog": [((92, 99), "rounds to go"), ("Jump to", "without 47→73")],
-    "4_any_chain": [("Stake", "Stakes 2")],
+    "4_any_chain": [("Stake", "The stake is 2")],
     "5_the_long_run": [],
 }
 SIZE = "label => getComputedStyle(label).fontSize"

@@ -90,7 +90,7 @@ def test_a_widget_that_hears_nothing_is_drawn_and_says_what_to_do(lab, course):
 
     wire.is_faulty = False
     ruin.slide("Stake", +1)
-    ruin.shows("Stakes 3")
+    ruin.shows("The stake is 3")
     expect(ruin.root.get_by_role("status")).to_be_hidden()
 
     lab.lose_kernel()

@@ -53,7 +53,7 @@ def test_spread(show):
 
 def test_every_ladder(show):
     widget = show("sl.widgets.every_ladder(sl.Game(sl.boards.MATHS_MASTERS))")
-    widget.shows("6 would lower the mean, 21 would leave it and 1 would raise it")
+    widget.shows("6 would lower the mean, 21 would not change it, and 1 would raise it")
     widget.slide("Die faces", +1)
     widget.shows("Mean: 7 turns")
     widget.choose("Overshoot", "win")

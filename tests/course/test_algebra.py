@@ -105,7 +105,7 @@ def test_right_values():
 
 WRONG_VALUES = [  # each with the states to look at, and a pattern for its message
     (LEFT | {0: 8.5}, (0,), "equation for 0: .* other equations hold"),
-    (LEFT | {0: 8.6}, (), "6 for 7. That is too rounded"),
+    (LEFT | {0: 8.6}, (), "7: 6}. That is too rounded"),
     (LEFT | {1: 8, 0: 8.5}, (1,), "equation for 1: "),
     (dict.fromkeys(LEFT, 0), (0, 1, 3, 4, 6, 7), "equations for 0, 1, 3, 4, 6, 7: "),
     (LEFT | {7: 5}, (0, 1, 3, 4, 6, 7), "value for 7 alone would mend them all"),

@@ -35,11 +35,17 @@ def test_a_lone_mistake_is_named(given):
     assert (verdict.status, verdict.causes) == ("wrong", (SLIP,)) and HINT not in verdict.message
 
 
-@pytest.mark.parametrize("given", [4, 5.7, 6.7, 6.66, 7, -1, "inf", 0, "17/3", 5.67])
+@pytest.mark.parametrize("given", [4, 5.7, 6.66, 7, -1, "inf", 0, "17/3", 5.67])
 def test_otherwise_there_is_the_hint_and_never_the_answer(given):
     verdict = number(given, twin="17/3")
     assert (verdict.status, verdict.causes) == ("wrong", ()) and verdict.message.endswith(HINT)
     assert not any(words in verdict.message for words in ("20/3", "6.67", "6.666", SLIP, "twin"))
+
+
+def test_a_right_answer_with_too_few_digits_gets_no_hint_about_the_method():
+    verdict = number(6.7)
+    assert verdict.status == "wrong" and "too rounded" in verdict.message
+    assert HINT not in verdict.message and "6.67" not in verdict.message
 
 
 def test_rivals_that_a_rounded_answer_also_fits_leave_no_half_sentence():
@@ -87,7 +93,7 @@ def test_keys_are_told_apart_exactly_before_they_are_matched_by_spelling():
 @pytest.mark.parametrize(
     ("given", "words"),
     [
-        ({"rain": "3/11"}, "3/11 for 'rain', nothing for 'sun'"),
+        ({"rain": "3/11"}, "'rain': 3/11, 'sun': nothing"),
         ({"rain": "3/11", "sun": 1}, "gave for 'sun'. Start"),
         ({"rain": 0.27, "sun": 0.73}, "too rounded"),
         ({"rain": "3/11", "sunny": "8/11"}, "and not 'sunny'"),

@@ -123,7 +123,7 @@ def test_a_committed_student_copy_has_its_marks_and_no_answers(name, total):
         if cell.metadata.nbgrader.grade_id == "friend":
             assert "mend" not in cell.source
         elif cell.metadata.nbgrader.solution:
-            assert cell.source.endswith(("...", "type your answer.*")) and not cell.get("outputs")
+            assert cell.source.endswith(("...", "with your answer.*")) and not cell.get("outputs")
         elif cell.metadata.nbgrader.grade:
             assert cell.outputs[0].data["text/plain"].startswith("Not answered yet")
 

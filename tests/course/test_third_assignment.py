@@ -191,7 +191,7 @@ def test_a_right_answer_passes_in_any_form(question, answer):
     [
         ("classes", [{3, 6}, {1, 4, 7}], "not closed"),
         ("transient", {1, 3, 4, 6, 7}, "the recurrent states"),
-        ("transient", 5, "arrow to itself"),
+        ("transient", 5, "from a state to itself"),
         ("period of 3", 2, "shortest return"),
         ("period of 4", 3, "count the states"),
         ("entering", "4/13", "another closed class"),

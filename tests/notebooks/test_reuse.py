@@ -50,7 +50,7 @@ def test_value_iteration_says_what_it_cannot_do():
     _, refusals = defined("09", "value_iteration", "refusals")
     with pytest.raises(AssertionError, match="again="):
         refusals(replace(MASTERS, again=6))
-    with pytest.raises(AssertionError, match="Not settled"):
+    with pytest.raises(AssertionError, match="Not converged"):
         refusals(sl.Game(sl.Board(5), die=[0, 1]))
 
 

@@ -5,7 +5,7 @@ them into words and symbols, one paragraph at a time.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
@@ -18,11 +18,6 @@ from .inputs import names
 
 MOST_IN_FULL = 10  # With more unknowns than this, the substitutions are not written out.
 TERMS_A_LINE = 7  # A sum with more terms is broken over several lines, to fit the page.
-ELIMINATE = (
-    "**Eliminate the unknowns, starting from the last equation.** In each equation, substitute "
-    "{}the results found so far, one at a time. If the equation's own unknown is then on both "
-    r"sides, collect its terms and divide. The sign $\Rightarrow$ marks those steps."
-)
 
 
 def working_markdown(working: Working) -> str:
@@ -54,6 +49,21 @@ class _Page:
             yield f"**Number the states:** {key}."
         if self.working.largest_denominator > LARGEST_DENOMINATOR:
             yield "Some of the fractions are too long to read. Those are rounded to six digits."
+
+    def _eliminations(
+        self, steps: Sequence[tuple[Equation, Equation]], known: str
+    ) -> Iterator[str]:
+        words = (
+            "**Eliminate the unknowns, starting from the last equation.** In each equation, "
+            f"substitute {known}, one at a time."
+        )
+        if any(after != before for before, after in steps):
+            words += (
+                " If the equation's own unknown is then on both sides, collect its terms and "
+                r"divide. The sign $\Rightarrow$ marks those steps."
+            )
+        yield words
+        yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
 
     def _elimination(self, before: Equation, after: Equation) -> str:
         unknown, brief = self._unknown(before.state), len(self.working.equations) > MOST_IN_FULL
@@ -125,9 +135,13 @@ class _BalancePage(_Page):
             "gives the same sum on both sides. So any one equation follows from the others. Drop "
             f"the equation for ${home}$, and find every other unknown as a multiple of ${home}$."
         )
-        if working.steps:
-            yield ELIMINATE.format("")
-            yield _aligned((self._elimination(*pair) for pair in working.steps), gap=14)
+        # If each equation is already a multiple of that one unknown, there is nothing to eliminate.
+        if any(
+            each.terms.keys() - {working.home}
+            for each in working.equations
+            if each.state != working.home
+        ):
+            yield from self._eliminations(working.steps, "the results found so far")
         ratios = {state: pi[state] / pi[working.home] for state in closed}
         multiples = {
             s: self._sum(Equation(s, Fraction(0), {working.home: ratios[s]})) for s in closed
@@ -175,8 +189,7 @@ class _FirstStepPage(_Page):
             )
             yield _aligned(map(self._equation, working.equations))
         if steps:
-            yield ELIMINATE.format("the known values and ")
-            yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
+            yield from self._eliminations(steps, "the known values and the results found so far")
         if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
             yield "**Substitute the values as they become known.**"
             yield _aligned(map(self._back_substitution, back))

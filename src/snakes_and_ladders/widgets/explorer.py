@@ -146,10 +146,15 @@ def spread_view(game: Game, turns: int) -> View:
     percents = {square: 100 * chance for square, chance in chances.items() if chance}
     most = max(percents.values())
     likeliest = [square for square in percents if math.isclose(percents[square], most)]
+    over = chances[game.board.last]
     remark = (
         f"Each square shows the percentage of games in which the piece is there. "
         f"Likeliest: {comma_list(likeliest, 6)}. "
-        f"The dark bars are the {chances[game.board.last]:.1%} of games that are over."
+    )
+    remark += (
+        f"The dark bars are the {over:.1%} of games that are over."
+        if over
+        else "No game is over yet."
     )
     chart, marks = distribution(length_of(game), until=turns), {"values": percents, "form": ".1f"}
     return View(game, f"After {pluralise(turns, 'turn')}", [remark], [chart], marks)

@@ -151,7 +151,7 @@ def ladder_table_view(game: Game) -> View:
     signs = [np.sign(change) for change in ladders.values()]
     remark = (
         f"Of {len(ladders)} ladders that could be added, {signs.count(-1)} would lower the mean, "
-        f"{signs.count(0)} would leave it and {signs.count(1)} would raise it."
+        f"{signs.count(0)} would not change it, and {signs.count(1)} would raise it."
     )
     return View(game, mean, [remark], [ladder_grid(ladders)])
 

@@ -69,8 +69,8 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     headline = f"Reaches {target} with probability {significant(wins[coins], 4)}"
     length = f"A game lasts {amount(left[coins], 'bets')} on average."
     rules = (
-        f"Starts with {coins}, and wins {float(chance):.0%} of bets. Stakes {stake}, but never "
-        "more than is left, or than is needed to reach the target."
+        f"You start with {coins}, and win {float(chance):.0%} of bets. The stake is {stake}, but "
+        "you never bet more than you have, or more than you need."
     )
     charts = [
         fortune_bars(f"Probability of reaching {target}", wins, coins, 1),

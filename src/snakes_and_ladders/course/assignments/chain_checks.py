@@ -26,6 +26,7 @@ from ..checks.verdict import UNANSWERED, Verdict, is_blank, right, wrong
 DRAWS, ALLOWED = 2_000, 0.07
 #: A simulated proportion may be rounded to three places.
 ROUNDING = 0.00051
+UNIFORM = f"you give every state of the class the same probability, as when {BY_ROWS}"
 FROM_ZERO = "Python counts from 0, so the row of state i is P[i - 1], and column 0 is state 1."
 
 
@@ -48,9 +49,9 @@ def check_classes(answer: Any, chain: MarkovChain) -> Verdict:
     classes = [set(each) for each in chain.classes]
     if uneven := [state for state in chain.states if named.count(state) != 1]:
         only_closed = set(named) == set(chain.states) - set(chain.transient)
+        fault = "is in more than one set of" if uneven[0] in named else "is missing from"
         return wrong(
-            f"Every state is in exactly one class, but your list has state {uneven[0]} in "
-            f"{named.count(uneven[0]) or 'none'} of its sets.",
+            f"Every state is in exactly one class, but state {uneven[0]} {fault} your list.",
             causes=["you leave out each class that is not closed"] if only_closed else [],
             states=uneven,
         )
@@ -81,7 +82,7 @@ def check_transient(answer: Any, chain: MarkovChain) -> Verdict:
     can_stay = {state for state in chain.states if chain.matrix.at(state, state)}
     mistakes = {
         "you list the recurrent states": set(chain.states) - transient,
-        "you take every state with an arrow to itself to be recurrent": transient - can_stay,
+        "you think that an arrow from a state to itself makes it recurrent": transient - can_stay,
     }
     return wrong(
         "A state is transient if its class is not closed. Which classes can the chain leave?",
@@ -201,6 +202,7 @@ def return_key(chain: MarkovChain, state: int) -> Key:
         "you do not count the first step": mean - 1,
         "you count the start as a step": mean + 1,
         "you give the length of the shortest return": _shortest_return(chain, state),
+        UNIFORM: len(closed_classes(chain, state)[0]),
     }
     return Key(mean, mistakes, hint="How does a mean return time follow from your answer to 1(e)?")
 
@@ -214,9 +216,7 @@ def proportion_key(chain: MarkovChain, start: int) -> Key:
         "you use the distribution of another closed class": there,
         "you add the proportions of two closed classes": here + there,
         "you count the even states": 1 - here,
-        f"you give every state of the class the same probability, as when {BY_ROWS}": (
-            Fraction(odd_states, len(own))
-        ),
+        UNIFORM: Fraction(odd_states, len(own)),
     }
     hint = "Which states can this path visit, and what proportion of its time is spent in each?"
     return Key(here, mistakes, probability=True, hint=hint)
@@ -256,7 +256,7 @@ def check_next_state(next_state: Any, chain: MarkovChain) -> Verdict:
         for to, probability in row.items():
             if abs((times := many.value.count(to)) / DRAWS - probability) > ALLOWED:
                 return wrong(
-                    f"In {DRAWS:,} calls, next_state({state}) returned {to} on {times:,} of them. "
+                    f"next_state({state}) returned state {to} in {times:,} of {DRAWS:,} calls. "
                     f"It should do so about {float(DRAWS * probability):,.0f} times. Does it use "
                     "the probabilities in the row, and a new random number at each call?",
                     states=[state],

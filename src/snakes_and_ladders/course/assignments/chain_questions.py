@@ -36,10 +36,10 @@ def chain_values(version: ChainVersion, title: str) -> dict[str, Any]:
         "number of steps until a chain that starts in that state is there again.",
         "question_g": f"The chain starts in state {roles.even_spoke}. The odd states are 1, 3, 5 "
         "and 7. Find the long-run proportion of time that the chain spends in an odd state.",
-        "question_h": f"The chain starts in state {first}. Does the probability that it is in "
-        f"state {first} after n steps converge, as n grows? Give the limit and a reason, or "
-        f"explain why there is no limit. Then answer again, with state {second} in place of "
-        f"state {first}.",
+        "question_h": f"The chain starts in state {first}. Let p(n) be the probability that it is "
+        f"in state {first} after n steps. Does p(n) converge as n grows? Give the limit and a "
+        "reason, or explain why there is no limit. Then answer again, with state "
+        f"{second} in place of state {first}.",
     }
     return questions | asdict(roles) | _answers(version, first, second)
 

@@ -67,7 +67,7 @@ def _cell(body: str, key: bool, kind: str, name: str = "", marks: str = "") -> N
     if kind == "code":
         body = STUB.sub("", body) if key else STUB.sub(r"\1\2", SOLUTION.sub("", body))
     elif kind == "words" and not key:
-        body = "*Click here, press Enter, and type your answer.*"
+        body = "*Click here, press Enter, and replace this line with your answer.*"
     new_cell: Any = v4.new_markdown_cell if kind in ("text", "words") else v4.new_code_cell
     cell: NotebookNode = new_cell(body.strip("\n"))
     if not key:

@@ -59,7 +59,7 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
     P, noun = min(readings, key=lambda P: len(_wrong_rows(P, chain))), chain.transitions.noun
     seen = f"Your matrix was read as the {noun}s {quoted(P)}."
     if not (faulty := _wrong_rows(P, chain) or _rows_nearer_a_mistake(P, chain)):
-        return right(seen, "Every row that can come into play is as it should be.")
+        return right(seen, "Every row that the chain can use is correct.")
     if not _wrong_rows({a: {b: P[b][a] for b in P} for a in P}, chain):
         return wrong(seen, f"It is right, but transposed. A row is the {noun} that you leave.")
     first = _about_a_row(faulty[0], P[faulty[0]], chain)

@@ -121,6 +121,6 @@ def _diagnosis(
         f"value for that state, {values[first]:.4g}. Its right side multiplies your values by that "
         f"state's column of P, and comes to {(values @ P)[first]:.4g}."
     )
-    later = f"Other equations to look at: {quoted(broken[1:])}." if broken[1:] else ""
+    later = f"They also break the balance for {quoted(broken[1:])}." if broken[1:] else ""
     causes = [BY_ROWS] if np.allclose(P @ values, values) else []
     return wrong(seen, fault, later, about_total, mend, causes=causes, states=broken)

@@ -52,8 +52,9 @@ def read_states(answer: Any) -> set[int | None]:
 
 
 def you_gave(written: Mapping[Any, str]) -> str:
-    """Say how an answer was read, label by label."""
-    return f"You gave {comma_list([f'{v} for {short_repr(k)}' for k, v in written.items()])}."
+    """Say how an answer was read. The form of a dict tells a numbered state from its value."""
+    entries = comma_list([f"{short_repr(label)}: {value}" for label, value in written.items()])
+    return f"You gave {{{entries}}}."
 
 
 def read_answer(given: Any, axes: Axes) -> list[Answer] | Verdict:

@@ -21,7 +21,9 @@ COMPUTED_ERROR = 1e-4  # A program that iterates may stop this far out, relative
 # These count standard errors. A bell curve is more than 4 out about once in 16,000.
 USUAL_ERRORS, MOST_ERRORS = 3, 4
 NO_CAUSE = "This check cannot tell why, so go over each step."
-TOO_ROUNDED = f"That is too rounded to tell. Give a fraction, or {LEAST_DIGITS} significant digits."
+TOO_ROUNDED = (
+    f"That is too rounded to check. Give a fraction, or {LEAST_DIGITS} significant digits."
+)
 NEAR = "That is within 1% of the exact value, but some digit that you gave is wrong."
 SLIP_IN_DIGITS = (
     "Every equation holds to within your rounding, but some digit is wrong. Look again at what you "
@@ -204,12 +206,14 @@ def judge(given: Any, key: Key) -> Verdict:
         # Few mistakes give a value above 1, so even a rough fit to one of them is worth naming.
         fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
         named = tuple(fitting) if len(fitting) == 1 else ()
-        about = f"It is about what you get if {named[0]}." if named else ""
-        return replace(wrong(seen, "A probability lies between 0 and 1.", about), causes=named)
+        about = f"You get this result, or nearly, if {named[0]}." if named else ""
+        return replace(wrong(seen, "The answer must lie between 0 and 1.", about), causes=named)
     remark, causes = _diagnosis(answer, key, mistakes)
     if len(causes) == 1 or (causes and key.lists_rivals):
         unless = "If it is not rounded:" if remark == TOO_ROUNDED else ""
         return wrong(seen, remark, unless, causes=causes)
+    if remark == TOO_ROUNDED:  # The method may well be right, so a hint about it would mislead.
+        return wrong(seen, remark)
     return wrong(seen, remark, key.hint) if remark or key.hint else wrong(seen, NO_CAUSE)
 
 

@@ -73,13 +73,10 @@ def wrong(*sentences: str, causes: Sequence[str] = (), states: Sequence[Any] = (
     """A verdict for work that is not right. Its message ends by naming the possible `causes`.
 
     >>> wrong("You gave 7.", causes=["the die has six faces"])
-    Not yet. You gave 7. That is what you get if the die has six faces.
+    Not yet. You gave 7. You get this result if the die has six faces.
     """
     causes = sorted(dict.fromkeys(causes), key=lambda note: isinstance(note, LongShot))
-    said = list(filter(None, sentences))
-    # After several sentences, "That" would seem to mean the last of them.
-    subject = "That" if len(said) <= 1 else "Your result"
-    message = " ".join(filter(None, [*said, _about_the_causes(causes, subject)]))
+    message = " ".join(filter(None, [*sentences, _about_the_causes(causes)]))
     return Verdict("wrong", message, tuple(causes), tuple(states))
 
 
@@ -88,9 +85,9 @@ def is_blank(answer: Any) -> bool:
     return answer is None or answer is ...
 
 
-def _about_the_causes(notes: Sequence[str], subject: str) -> str:
+def _about_the_causes(notes: Sequence[str]) -> str:
     if len(notes) <= 1:
-        return f"{subject} is what you get if {notes[0]}." if notes else ""
+        return f"You get this result if {notes[0]}." if notes else ""
     words = "Several mistakes give this result. The check cannot tell which one you made, if any."
     lines = [f"if {note}" for note in notes]
     if len(lines) > MOST_LISTED:

@@ -72,8 +72,8 @@ def judge_11_7(answer: Any) -> Verdict:
     given = read_states(answer)
     if odd := [s for s in chain.states if (s in given) != (s in chain.transient)]:
         question = (
-            f"Look again at {odd[0]}. It is transient exactly when it can lead to some state that "
-            "cannot lead back to it."
+            f"Look again at state {odd[0]}. A state is transient if and only if its class is not "
+            "closed."
         )
         return wrong(question, states=odd)
     return right() if all(s in chain.states for s in given) else wrong("The states are 1 to 5.")
