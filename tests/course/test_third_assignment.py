@@ -205,6 +205,7 @@ def test_a_right_answer_passes_in_any_form(question, answer):
         ("pi", dict.fromkeys([1, 4, 7], "1/3"), "rows of P"),
         ("return", "1/4", "proportion"),
         ("return", 3, "first step"),
+        ("return", 2, "same probability"),
         ("proportion", "1/4", "another closed class"),
         ("proportion", "21/20", "add the proportions"),
         ("proportion", "2/3", "same probability"),
