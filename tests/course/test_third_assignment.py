@@ -267,7 +267,8 @@ def test_luck_fails_a_right_step_less_than_once_in_a_million():
         (lambda odd: Fraction(int(odd[1:].sum()), len(odd) - 1), None),
         (lambda odd: round(odd[1:].mean(), 3), None),
         (lambda odd: odd.mean(), "the start too"),
-        (lambda odd: odd[:-1].mean(), "not the last state"),
+        (lambda odd: odd[:-1].mean(), "in place of the last state"),
+        (lambda odd: odd.sum() / (len(odd) - 1), "the start, and divide"),
         (lambda odd: odd[1:].sum(), "divide"),
         (lambda odd: 1 - odd[1:].mean(), "even"),
     ],
@@ -281,6 +282,13 @@ def test_an_estimate_is_checked_on_known_paths(result, cause):
 
     verdict = checks.check_estimate(estimate)
     assert any(cause in note for note in verdict.causes) if cause else verdict
+
+
+def test_an_estimate_that_never_leaves_its_start_is_told_so():
+    def estimate(next_state, start, steps):
+        return np.mean([next_state(start) % 2 for _ in range(steps)])
+
+    assert "every step begins from the start" in checks.check_estimate(estimate).causes
 
 
 @pytest.fixture(scope="module")

@@ -142,6 +142,8 @@ class _BalancePage(_Page):
             if each.state != working.home
         ):
             yield from self._eliminations(working.steps, "the results found so far")
+        elif working.steps:
+            yield "The remaining equations already have that form."
         ratios = {state: pi[state] / pi[working.home] for state in closed}
         multiples = {
             s: self._sum(Equation(s, Fraction(0), {working.home: ratios[s]})) for s in closed

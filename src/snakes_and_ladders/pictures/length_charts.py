@@ -63,7 +63,8 @@ def histogram(
     unit = next((length.unit for length in curves.values()), "turns")
     if isinstance(simulated, Run) and len(simulated.wins) > 1:
         unit = "rounds"
-    axes = new_axes(title, f"Length of the game ({unit})", "Proportion of games")
+    height = "Probability" if simulated is None else "Proportion of games"
+    axes = new_axes(title, f"Length of the game ({unit})", height)
     top = up_to or max(map(worth_drawing, curves.values()), default=0)
     means = ", ".join(f"{name} (mean {float(length.mean):.2f})" for name, length in curves.items())
     sentences = [f"Exact curves of the length in {unit}: {means}."] if curves else []

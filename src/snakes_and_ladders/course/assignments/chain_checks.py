@@ -288,7 +288,9 @@ def check_estimate(estimate_proportion: Any) -> Verdict:
         if not _is_near(outcome.value, proportion):
             mistakes = {
                 "you count the start too": sum(odd) / (steps + 1),
-                "you count the start, and not the last state": sum(odd[:-1]) / steps,
+                "you count the start in place of the last state": sum(odd[:-1]) / steps,
+                "you count the start, and divide by the number of steps": sum(odd) / steps,
+                "every step begins from the start": _always_from(start, steps),
                 "you do not divide by the number of steps": sum(odd[1:]),
                 "you count the even states": 1 - proportion,
             }
@@ -306,6 +308,12 @@ def _another_chain(seed: int) -> Callable[[int], int]:
     """A `next_state` that goes up to three places round a circle, in the same way for each seed."""
     generator = random.Random(seed)
     return lambda state: (state + generator.randrange(3)) % 7 + 1
+
+
+def _always_from(start: int, steps: int) -> float:
+    """The proportion that comes from calling `next_state(start)` at every step."""
+    next_state = _another_chain(start)
+    return sum(next_state(start) % 2 for _ in range(steps)) / steps
 
 
 def _is_near(given: Any, exact: float) -> bool:

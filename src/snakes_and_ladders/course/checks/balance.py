@@ -117,10 +117,10 @@ def _diagnosis(
         return wrong(seen, SLIP_IN_DIGITS.format(quoted(astray or list(pi))), states=astray)
     first = list(pi).index(broken[0])
     fault = (
-        f"These break the balance equation for {short_repr(broken[0])}. Its left side is your "
-        f"value for that state, {values[first]:.4g}. Its right side multiplies your values by that "
-        f"state's column of P, and comes to {(values @ P)[first]:.4g}."
+        f"The balance equation for state {short_repr(broken[0])} does not hold. Your value for "
+        f"that state is {values[first]:.4g}. But multiplying your values by that state's column of "
+        f"P gives {(values @ P)[first]:.4g}."
     )
-    later = f"They also break the balance for {quoted(broken[1:])}." if broken[1:] else ""
+    later = f"The equation also fails for these states: {quoted(broken[1:])}." if broken[1:] else ""
     causes = [BY_ROWS] if np.allclose(P @ values, values) else []
     return wrong(seen, fault, later, about_total, mend, causes=causes, states=broken)

@@ -395,4 +395,5 @@ def key_15_4() -> Key:
         start=1,
         normalize=True,
     )
-    return Key(moves.stationary()[4], {"the bug makes no difference": 4 / 10}, probability=True)
+    mistakes = {"you use the correct program, and not the program with the bug": 4 / 10}
+    return Key(moves.stationary()[4], mistakes, probability=True)
