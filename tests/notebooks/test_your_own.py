@@ -147,7 +147,8 @@ def test_several_closed_classes_are_each_worked_out(edited):
     chain = {"my_states": "abcd", "my_start": "a", "show_working": True}
     rows = [[0, "1/4", 0, "3/4"], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]
     said = edited("11b", **chain, my_matrix=rows, my_pi=[0, 0.25, 0.25, 0.5])
-    assert "Right." in said and "b | 2 | 2 | 1/8 = 0.125 | no limit: 0, 1/4" in said
+    assert "Right." in said and "b | 2 | 2 | 1/8 = 0.125 | no limit" in said
+    assert "0 along n = 0, 2, …; 1/4 along n = 1, 3, …" in said
     assert "b, c | 1/4 = 0.25" in said
     assert "d | 1 | 1 | 3/4 = 0.75 | 3/4" in said
     rows[0] = [0, "1/2", "1/2", 0]  # Now it enters the periodic class in both phases equally.

@@ -23,6 +23,11 @@ class Files(SimpleHTTPRequestHandler):
         """The media type that belongs to the file's extension."""
         return TYPES.guess_type(path)[0] or "application/octet-stream"
 
+    def handle(self) -> None:
+        """Answer a request. A browser that leaves a page drops its downloads, which is no fault."""
+        with suppress(ConnectionError):
+            super().handle()
+
     def log_message(self, *_: Any) -> None:
         """Print nothing, because one visit makes hundreds of requests."""
 

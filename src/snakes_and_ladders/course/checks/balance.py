@@ -36,7 +36,9 @@ def check_stationary(given: Any, chain: MarkovChain) -> Verdict:
     nearest = _nearest_mixture(pi, own)
     if not (astray := _astray(pi, nearest)):
         if len(own) > 1:
-            return right(seen, "This chain has many stationary distributions, and that is one.")
+            return right(
+                seen, "This chain has many stationary distributions, and yours is one of them."
+            )
         return right(seen, "Those satisfy every balance equation, and add up to 1.")
     if all(pi[state].may_be_rounded(nearest.get(state, 0)) for state in astray):
         return wrong(seen, TOO_ROUNDED)
