@@ -104,9 +104,9 @@ class Fit:
         if silent := [self.record.states[position] for position in np.flatnonzero(trials == 0)]:
             raise Refusal(
                 f"No move was counted from {quoted(silent)}, so the data do not say what happens "
-                "next there. If the process really ends there, and not only the record, name that "
-                "state in absorbing=. If not, gather more data, merge the state with a similar "
-                "one, or take it out of states= and put it in missing=."
+                "next there. If the process really ends in such a state, name the state in "
+                "absorbing=. If only the record ends there, you can gather more data, merge the "
+                "state with a similar one, or take it out of states= and put it in missing=."
             )
         return MarkovChain(P, states=self.record.states)
 

@@ -147,8 +147,8 @@ def test_several_closed_classes_are_each_worked_out(edited):
     chain = {"my_states": "abcd", "my_start": "a", "show_working": True}
     rows = [[0, "1/4", 0, "3/4"], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]
     said = edited("11b", **chain, my_matrix=rows, my_pi=[0, 0.25, 0.25, 0.5])
-    assert "Right." in said and "b | 2 | 2 | 1/8 = 0.125 | no limit" in said
-    assert "0 along n = 0, 2, …; 1/4 along n = 1, 3, …" in said
+    assert "Right." in said and "b | 2 | 2 | 1/8 = 0.125 | There is no limit" in said
+    assert "to 0 for n = 0, 2, 4, …, and to 1/4 for n = 1, 3, 5, …" in said
     assert "b, c | 1/4 = 0.25" in said
     assert "d | 1 | 1 | 3/4 = 0.75 | 3/4" in said
     rows[0] = [0, "1/2", "1/2", 0]  # Now it enters the periodic class in both phases equally.
@@ -222,8 +222,9 @@ PLACES = {"separator": ";", "state_column": "place", "id_column": "customer"}
 PLACES |= {"file_states": ["NA", "None", "out"], "file_absorbing": ["out"]}
 
 
-def test_a_log_is_split_by_id_and_keeps_its_text(from_file):
+def test_a_log_is_split_by_id_and_keeps_its_text(from_file, capsys):
     assert counts(from_file(LOG, **PLACES)) == [[0, 2, 0], [0, 0, 2], [0, 0, 0]]
+    assert "gaps" not in capsys.readouterr().out  # Its empty line belongs to nobody.
 
 
 @pytest.mark.parametrize(

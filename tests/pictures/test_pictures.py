@@ -198,6 +198,17 @@ def test_a_heat_map_of_a_chain_or_a_game_shows_its_matrix(given):
     assert (shades(draw.heat_map(given)) == np.asarray(sl.Chain(HOMEWORK).matrix)).all()
 
 
+def test_a_small_heat_map_writes_each_entry_in_its_own_cell():
+    written = draw.heat_map([[0.25, 0.75], [1, 0]]).figure.axes[0].texts
+    assert {text.xy: text.get_text() for text in written} == {
+        (0, 0): "0.25",
+        (1, 0): "0.75",
+        (0, 1): "1",
+        (1, 1): "0",
+    }
+    assert not draw.heat_map(HOMEWORK).figure.axes[0].texts
+
+
 def test_a_large_heat_map_keeps_a_lone_entry_and_makes_a_small_svg(tmp_path):
     entries = np.zeros((1000, 1000))
     entries[7, 998] = 0.5

@@ -121,10 +121,9 @@ class _BalancePage(_Page):
         working, noun, home = self.working, self.noun, self._unknown(self.working.home)
         closed, pi = [line.state for line in working.equations], working.values
         yield from self._preamble()
-        where = f"{'on' if self.game else 'in'} {noun} $s$"
-        yield rf"**Unknowns.** Let $\pi_s$ be the long-run proportion of time spent {where}."
+        yield rf"**Unknowns.** Let $\pi_s$ be the stationary probability of {noun} $s$."
         if transient := [state for state in self.names if state not in closed]:
-            yield f"This proportion is 0 for {self._any_of(transient)}, which is transient."
+            yield f"This probability is 0 for {self._any_of(transient)}, which is transient."
         yield (
             rf"**Write the balance equations,** $\pi = \pi P$. The equation for a {noun} adds up "
             f"all the ways to enter that {noun}, so it uses that {noun}'s column of $P$."
@@ -157,7 +156,7 @@ class _BalancePage(_Page):
                 f"{self._unknown(line.state)} &= {' = '.join(side)}"
                 for line, side in zip(back, sides, strict=True)
             )
-        yield "**Use the fact that the proportions add up to 1.**"
+        yield "**Use the fact that the probabilities add up to 1.**"
         total = rf"1 &= \Big({_broken(list(map(latex, ratios.values())))}\Big)\,{home}"
         yield _aligned([total, rf"\Rightarrow\ {home} &= {latex(pi[working.home])}"])
         answers = (f"${self._unknown(state)} = {latex(pi[state])}$" for state in closed)

@@ -15,6 +15,7 @@ from .charts import Chart, finished, new_axes
 from .inputs import as_numbers, names
 from .svg import BLUE, GREY, ORANGE, PALE
 
+MOST_WRITTEN = 5  # A heat map with at most this many rows and columns also shows its numbers.
 MOST_SHADES = 250  # With this many shades along a heat map's side, each has two pixels.
 
 
@@ -57,7 +58,9 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
             labels = list(names(states).values())
             axis.set_ticks(places[-1][::every], labels[::every], parse_math=False)
             axes.tick_params("x", labelrotation=90)
-    ceiling = np.quantile(entries[entries > 0], 0.99) if (entries > 0).any() else 1
+    # A few very large entries, such as an absorbing state's 1, would make all the others pale.
+    positive = entries[entries > 0]
+    ceiling = np.quantile(positive, 0.99, method="higher") if positive.size else 1
     # A large matrix has more entries than pixels. Each block of entries is shaded by its largest
     # entry, so that a thin line of large entries does not disappear.
     block = -(-max(entries.shape) // MOST_SHADES)
@@ -68,7 +71,15 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
     mesh = axes.pcolormesh(xs, ys, largest, cmap="Blues", vmin=0, vmax=ceiling, rasterized=True)
     axes.set_aspect("equal")
     axes.invert_yaxis()
-    scale = axes.figure.colorbar(mesh, ax=axes, extend="max", shrink=0.8)
+    if max(entries.shape) <= MOST_WRITTEN:
+        for (row, column), entry in np.ndenumerate(entries):
+            place = places[0][column], places[1][row]
+            ink = "white" if entry > 0.6 * ceiling else "black"
+            axes.annotate(f"{entry:.3g}", place, ha="center", va="center", color=ink, fontsize=14)
+    is_clipped = entries.max() > ceiling
+    scale = axes.figure.colorbar(
+        mesh, ax=axes, extend="max" if is_clipped else "neither", shrink=0.8
+    )
     scale.set_label("Entry" if block == 1 else f"Largest entry of {block} by {block}", fontsize=13)
     alt = f"A matrix of {len(entries)} {matrix.noun}s, darker where entries are larger."
     return finished(axes, alt)

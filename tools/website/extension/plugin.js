@@ -6,10 +6,12 @@
   },
 
   async get() {
-    const [tabs, corrections, { waitingExecutor }, { saveInTurn }] = await Promise.all([
+    const [tabs, corrections, folds, runs, saves] = await Promise.all([
       import("./tabs.js"),
       import("./corrections.js"),
-      import("./runs.js"), // live.py copies these last two files from the course's own extension.
+      // live.py copies these three files from the course's own extension.
+      import("./folds.js"),
+      import("./runs.js"),
       import("./saves.js"),
     ]);
     const notebook = (await Object.values(this.shared["@jupyterlab/notebook"])[0].get())();
@@ -20,7 +22,8 @@
         Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
       );
       tabs.keepLayoutPerTab(app.serviceManager.workspaces);
-      saveInTurn(app);
+      folds.markFolds();
+      saves.saveInTurn(app);
       if (!isSecureContext) return; // The rest uses locks and hashes, which need HTTPS.
 
       const views = new WeakMap(); // each open file's widgets
@@ -44,7 +47,10 @@
       }
     }
 
-    const plugins = [{ id: "snakes-and-ladders-site:plugin", activate }, waitingExecutor(notebook)];
+    const plugins = [
+      { id: "snakes-and-ladders-site:plugin", activate },
+      runs.waitingExecutor(notebook),
+    ];
     return () => ({ __esModule: true, default: plugins.map((p) => ({ ...p, autoStart: true })) });
   },
 };
