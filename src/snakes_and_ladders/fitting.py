@@ -105,7 +105,7 @@ class Fit:
             raise Refusal(
                 f"No move was counted from {quoted(silent)}, so the data do not say what happens "
                 "next there. If the process really ends in such a state, name the state in "
-                "absorbing=. If only the record ends there, you can gather more data, merge the "
+                "absorbing=. If the process goes on, you can gather more data, merge the "
                 "state with a similar one, or take it out of states= and put it in missing=."
             )
         return MarkovChain(P, states=self.record.states)

@@ -59,8 +59,8 @@ class _Page:
         )
         if any(after != before for before, after in steps):
             words += (
-                " If the equation's own unknown is then on both sides, collect its terms and "
-                r"divide. The sign $\Rightarrow$ marks those steps."
+                " If the unknown on the left is then also on the right, move it to the left, and "
+                r"divide by its coefficient. The sign $\Rightarrow$ marks those steps."
             )
         yield words
         yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
@@ -149,7 +149,7 @@ class _BalancePage(_Page):
         }
         others = {state: text for state, text in multiples.items() if state != working.home}
         if back := [line for _, line in reversed(working.steps) if others.keys() & line.terms]:
-            yield "**Substitute the multiples as they become known.**"
+            yield "**Substitute each result into the earlier equations.**"
             # A sum may already be its own result, and then it is written only once.
             sides = [dict.fromkeys([self._sum(line, others), others[line.state]]) for line in back]
             yield _aligned(
@@ -192,7 +192,7 @@ class _FirstStepPage(_Page):
         if steps:
             yield from self._eliminations(steps, "the known values and the results found so far")
         if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
-            yield "**Substitute the values as they become known.**"
+            yield "**Substitute each value into the earlier equations.**"
             yield _aligned(map(self._back_substitution, back))
         yield self._answer()
 

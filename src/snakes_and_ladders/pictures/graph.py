@@ -30,7 +30,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     """Draw a small chain, with a circle for each state and an arrow for each possible turn.
 
     The states are placed so that the chain's shape shows: a walk is a line, and a cycle is a ring.
-    If a chain that is not a game has several classes, each stands together on its own shaded area.
+    If a chain that is not a game has several classes, each stands together inside its own outline.
 
     Parameters
     ----------
@@ -59,7 +59,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     classes = () if isinstance(chain, Chain) or len(chain.classes) == 1 else chain.classes
     if classes:
         states = tuple(state for group in classes for state in group)
-        note += " Each shaded area is a class, with a dashed edge if the chain can leave it."
+        note += " Each outline shows a class, and is dashed if the chain can leave the class."
     if len(states) > MOST_NODES:
         raise Refusal(
             f"There are {len(states)} {chain.transitions.noun}s to draw, but a graph of more "
