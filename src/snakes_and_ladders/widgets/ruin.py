@@ -15,7 +15,7 @@ MOST_COINS = 40
 
 
 def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1) -> Panel:
-    """Change the odds and the stakes of gambler's ruin, and see the chance of reaching a target.
+    """Change the probability and the stake of gambler's ruin, and see the chance of reaching a target.
 
     Parameters
     ----------
@@ -37,13 +37,13 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
     Examples
     --------
     >>> sl.widgets.ruin(chance=0.5, coins=3, target=10)
-    <Widget: change the odds and the stakes>
+    <Widget: change the probability and the stake>
     """
     percent = 100 * require_fraction(chance, "The chance of winning a bet")
     if percent not in range(1, 100):
         raise Refusal(f"The chance must be one of 0.01, 0.02, …, 0.99, not {chance}.")
     panel = Panel(
-        "change the odds and the stakes",
+        "change the probability and the stake",
         lambda percent, **bets: ruin_view(Fraction(percent, 100), **bets),
         percent=int(percent),
         stake=require_int(stake, "The stake", 1, MOST_COINS // 2),
