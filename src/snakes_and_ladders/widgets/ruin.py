@@ -15,7 +15,7 @@ MOST_COINS = 40
 
 
 def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1) -> Panel:
-    """Change the probability and the stake of gambler's ruin, and see the chance of reaching a target.
+    """Change the bets of gambler's ruin, and see the probability of reaching a target.
 
     Parameters
     ----------
