@@ -17,7 +17,7 @@ EXTENSION = Path(__file__).with_name("extension")
 HELP = {"text": "Where Your Work Is Kept", "url": "../../your_work.html", "newBrowserTab": True}
 #: What the course adds to JupyterLab on a computer. The site shares some of these files.
 JUPYTER = ROOT / PACKAGE / "course/jupyter"
-SHARED_SCRIPTS = ["folds.js", "runs.js", "saves.js"]
+SHARED_SCRIPTS = ["prose.js", "runs.js", "saves.js"]
 COURSE_SETTINGS = JUPYTER / "labconfig/default_setting_overrides.json"
 #: The settings that only the site needs.
 SETTINGS = {

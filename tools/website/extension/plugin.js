@@ -6,11 +6,11 @@
   },
 
   async get() {
-    const [tabs, corrections, folds, runs, saves] = await Promise.all([
+    const [tabs, corrections, prose, runs, saves] = await Promise.all([
       import("./tabs.js"),
       import("./corrections.js"),
       // live.py copies these three files from the course's own extension.
-      import("./folds.js"),
+      import("./prose.js"),
       import("./runs.js"),
       import("./saves.js"),
     ]);
@@ -22,7 +22,7 @@
         Object.assign(document.createElement("link"), { rel: "stylesheet", href }),
       );
       tabs.keepLayoutPerTab(app.serviceManager.workspaces);
-      folds.markFolds();
+      prose.styleProse();
       saves.saveInTurn(app);
       if (!isSecureContext) return; // The rest uses locks and hashes, which need HTTPS.
 

@@ -56,8 +56,8 @@
     async get() {
       const notebook = await load("@jupyterlab/notebook");
       const { INotebookTracker } = notebook;
-      const [{ markFolds }, { waitingExecutor }, { saveInTurn }] = await Promise.all([
-        import("./folds.js"),
+      const [{ styleProse }, { waitingExecutor }, { saveInTurn }] = await Promise.all([
+        import("./prose.js"),
         import("./runs.js"),
         import("./saves.js"),
       ]);
@@ -67,7 +67,7 @@
         waitingExecutor(notebook),
         { id: "snakes-and-ladders:links", requires: [INotebookTracker], activate: followLinks },
         { id: "snakes-and-ladders:stills", requires: [INotebookTracker], activate: updateStills },
-        { id: "snakes-and-ladders:folds", activate: markFolds },
+        { id: "snakes-and-ladders:prose", activate: styleProse },
         { id: "snakes-and-ladders:saves", activate: saveInTurn },
       ];
       return () => ({ __esModule: true, default: plugins.map((p) => ({ ...p, autoStart: true })) });
