@@ -42,6 +42,7 @@ def test_explore(show):
 
 def test_spread(show):
     widget = show("sl.widgets.spread(classic)")
+    widget.shows("No game is over yet.")
     widget.slide("Turns played", +6)
     widget.shows("After 7 turns")
     widget.shows("0.2% of games that are over")

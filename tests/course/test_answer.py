@@ -43,9 +43,10 @@ def test_otherwise_there_is_the_hint_and_never_the_answer(given):
 
 
 def test_a_right_answer_with_too_few_digits_gets_no_hint_about_the_method():
-    verdict = number(6.7)
-    assert verdict.status == "wrong" and "too rounded" in verdict.message
-    assert HINT not in verdict.message and "6.67" not in verdict.message
+    verdict = number(6.7, twin="17/3")
+    assert (verdict.status, verdict.causes) == ("wrong", ()) and "too rounded" in verdict.message
+    hidden = HINT, "20/3", "6.67", "6.666", SLIP, "twin"
+    assert not any(words in verdict.message for words in hidden)
 
 
 def test_rivals_that_a_rounded_answer_also_fits_leave_no_half_sentence():

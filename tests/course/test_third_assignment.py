@@ -269,7 +269,7 @@ def test_luck_fails_a_right_step_less_than_once_in_a_million():
         (lambda odd: odd.mean(), "the start too"),
         (lambda odd: odd[:-1].mean(), "in place of the last state"),
         (lambda odd: odd.sum() / (len(odd) - 1), "the start, and divide"),
-        (lambda odd: odd[1:].sum(), "divide"),
+        (lambda odd: odd[1:].sum(), "do not divide"),
         (lambda odd: 1 - odd[1:].mean(), "even"),
     ],
 )

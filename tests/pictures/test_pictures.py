@@ -67,6 +67,12 @@ def test_the_histogram_draws_the_run_and_the_exact_curve():
     [axes] = sl.pictures.histogram(run, length).figure.axes
     assert axes.patches[4].get_height() == run.counts[4] / 10_000
     assert axes.lines[0].get_ydata()[0] == 1 / 16
+    assert axes.get_ylabel() == "Proportion of games"
+
+
+def test_an_exact_curve_alone_is_labelled_as_a_probability():
+    [axes] = sl.pictures.histogram(None, sl.Chain(HOMEWORK).game_length()).figure.axes
+    assert axes.get_ylabel() == "Probability"
 
 
 def test_a_graph_puts_each_class_together_on_a_band():

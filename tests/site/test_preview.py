@@ -40,6 +40,15 @@ def test_the_computers_own_file_types_are_ignored(built, monkeypatch):
             assert fetch(server.server_port, f"{SUB_PATH}/a{extension}")[0].endswith(kind)
 
 
+def test_a_browser_that_drops_a_download_causes_no_error(built):
+    ours, browsers = socket.socketpair()
+    with ours, browsers:
+        browsers.sendall(b"GET /a.js HTTP/1.0\r\n\r\n")
+        browsers.close()
+        answered = preview.Files(ours, ("127.0.0.1", 0), None, directory=built)
+    assert answered.path == "/a.js"
+
+
 def test_the_command_serves_the_folder_until_it_is_stopped(site_tools, built):
     builder = start.python_in(start.SITE_VENV), "-m", "tools.website"
     command = [*builder, "--preview", "0", "--into", built]

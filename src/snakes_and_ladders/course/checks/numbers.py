@@ -209,12 +209,11 @@ def judge(given: Any, key: Key) -> Verdict:
         about = f"You get this result, or nearly, if {named[0]}." if named else ""
         return replace(wrong(seen, "The answer must lie between 0 and 1.", about), causes=named)
     remark, causes = _diagnosis(answer, key, mistakes)
+    may_be_right = remark == TOO_ROUNDED
     if len(causes) == 1 or (causes and key.lists_rivals):
-        unless = "If it is not rounded:" if remark == TOO_ROUNDED else ""
-        return wrong(seen, remark, unless, causes=causes)
-    if remark == TOO_ROUNDED:  # The method may well be right, so a hint about it would mislead.
-        return wrong(seen, remark)
-    return wrong(seen, remark, key.hint) if remark or key.hint else wrong(seen, NO_CAUSE)
+        return wrong(seen, remark, "If it is not rounded:" if may_be_right else "", causes=causes)
+    hint = "" if may_be_right else key.hint  # A hint would make the student doubt a sound method.
+    return wrong(seen, remark, hint) if remark or hint else wrong(seen, NO_CAUSE)
 
 
 def _diagnosis(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> tuple[str, list[str]]:
