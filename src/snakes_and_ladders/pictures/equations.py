@@ -185,8 +185,8 @@ class _FirstStepPage(_Page):
         if working.equations:
             counted = f" The 1 counts the first {step} itself." if working.counts_turns else ""
             yield (
-                f"**Condition on the first {step}.** Each {self.noun} is weighted by the "
-                f"probability that the first {step} ends there.{counted}"
+                f"**Condition on the first {step}.** On the right, the value for each {self.noun} "
+                f"is multiplied by the probability that the first {step} ends there.{counted}"
             )
             yield _aligned(map(self._equation, working.equations))
         if steps:
@@ -206,8 +206,8 @@ class _FirstStepPage(_Page):
             return (
                 f"{opening} $L$ be the number of {self.step}s until the {subject} first {is_in} "
                 rf"{target}, and let $t_s = E[L \mid X_0 = s]$ be its expected value from {noun} "
-                f"$s$. We know that {', '.join(known)}. We need an unknown for each other {noun} "
-                "that can be reached on the way."
+                f"$s$. We know that {', '.join(known)}. We need an unknown $t_s$ for every other "
+                f"{noun} that the {subject} can visit."
             )
         when = (
             f"before it {is_in} {self._any_of(question.avoid)}"

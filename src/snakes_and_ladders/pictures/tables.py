@@ -141,7 +141,7 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
             f"An array of shape {entries.shape} cannot take {len(labels)} labels. "
             "Give one square for each row and column."
         )
-    return Matrix(entries, labels, labels, "square")
+    return Matrix(entries, labels, labels, "state")
 
 
 def matrix_html(matrix: Matrix) -> str:
