@@ -66,6 +66,12 @@ def test_a_hand_in_arrives_whole(lab, course, forms, tmp_path):
         assert form == "HTML" or COMMENT in text  # on one line, as it was written
 
 
+def test_the_printable_summary_has_four_pages_at_most(lab, tmp_path):
+    """MathJax is not loaded, so the formulas print as LaTeX, which takes about as much room."""
+    text = printed(lab.open("16_summary").export("Printable", tmp_path), tmp_path / "summary.pdf")
+    assert "Metropolis" in text and text.count("\f") <= 4  # A form feed ends each page.
+
+
 def test_an_export_shows_a_widget_as_the_reader_left_it_even_after_a_reload(lab, tmp_path):
     def exported(form):
         still = lab.export(form, tmp_path).get_by_alt_text("A still picture")

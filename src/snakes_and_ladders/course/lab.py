@@ -42,7 +42,10 @@ FOR_PAPER = """{% extends "index.html.j2" %}{% block html_head_css %}<style>
 pre { white-space: pre-wrap !important; overflow-wrap: anywhere }
 @media print {
   :root { --jp-code-font-size: 10px; --jp-content-font-size1: 12px; --jp-content-line-height: 1.4 }
-  .jp-Notebook { padding: 0 !important }
+  .jp-Notebook, .jp-RenderedMarkdown { padding: 0 !important }
+  .jp-RenderedMarkdown table { font-size: 11px !important }
+  .jp-RenderedMarkdown td { padding: 0.25em 0.5em !important }
+  .jp-RenderedMarkdown code { font-size: var(--jp-code-font-size) !important }
 }
 </style>{% endblock %}"""
 
