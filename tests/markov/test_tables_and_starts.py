@@ -50,6 +50,18 @@ def test_both_remedies_for_totals_work():
     assert sl.MarkovChain([[3, 3], [3, 3]], normalize=True).matrix.at(0, 1) == 0.5
 
 
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_column_may_be_typed_as_text_or_as_a_dict(exact):
+    P = sl.MarkovChain([["1/2", "1/2"], ["1/4", "3/4"]], states=["rain", "sun"], exact=exact).matrix
+    product = P @ ["1/2", -2]
+    assert list(product) == [F(-3, 4), F(-11, 8)] and product.dtype == (object if exact else float)
+    assert {"rain": F(-3, 4), "sun": F(-11, 8)} == P @ {"sun": -2, "rain": "1/2"}
+    assert P @ {"sun": 4} == {"rain": 2, "sun": 3}
+    for bad, named in (["half", 1], "half"), ({"snow": 1}, "snow"), ({"sun": None}, "None"):
+        with pytest.raises(sl.Refusal, match=named):
+            P @ bad
+
+
 def test_a_series_is_multiplied_by_its_labels_or_refused():
     assert (SKY.matrix @ pd.Series({"sun": 4, "rain": 0})).tolist() == [2, 3]
     assert (SKY.matrix @ pd.Series([0, 4])).tolist() == [2, 3]

@@ -161,6 +161,8 @@ def test_a_total_reward_and_a_conditional_time_are_checked(edited):
     chain |= {"my_start": 1, "my_ending": 3}
     assert edited("11c", **chain, my_total=4, my_time="8/3").count("Right.") == 2
     assert "Right." not in edited("11c", **chain, my_total=2, my_time=2)
+    chain["my_rewards"] = {2: "0", 1: "3/2"}
+    assert edited("11c", **chain, my_total=2, my_time="8/3").count("Right.") == 2
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,9 @@ MOST_EXACT_POWER_WORK = 20_000_000  # This limits the number of states cubed, ti
 class Matrix:
     """A matrix whose rows are the `states` that a chain comes from, and `columns` where it goes.
 
-    It takes `@`, `**` and `==`, and `numpy.asarray` gives a plain copy of its entries. A row times
-    it may be a list, in the order of the states, or a dict by state, and gives the same kind.
+    It takes `@`, `**` and `==`, and `numpy.asarray` gives a plain copy of its entries. The row or
+    column that multiplies it may be a list, in the order of the states, or a dict by state. A dict
+    gives a dict, and a state that is left out counts as 0.
 
     Examples
     --------
@@ -67,6 +68,11 @@ class Matrix:
         return labels.index(state)
 
     def __matmul__(self, other: Any) -> Any:
+        if isinstance(other, Mapping):
+            column = np.zeros(len(self.columns), dtype=object)
+            for state, value in other.items():
+                column[self._place(state, self.columns)] = _entry(value)
+            return dict(zip(self.states, (self @ column).tolist(), strict=True))
         if not isinstance(other, Matrix):
             if hasattr(other, "reindex"):
                 other = self._in_column_order(other)
@@ -77,6 +83,9 @@ class Matrix:
                     f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
                     f"multiplies something with a row for each of those, not {short_repr(other)}."
                 )
+            if any(isinstance(value, str) for value in np.asarray(other, object).flat):
+                other = np.frompyfunc(_entry, 1, 1)(np.asarray(other, object))
+                other = other if self._exact else other.astype(float)
             return self._entries @ other
         if other.states != self.columns:
             raise Refusal(
@@ -113,8 +122,7 @@ class Matrix:
             )
         entries = np.zeros(len(self.states), dtype=object)
         for state, value in row.items() if by_state else zip(self.states, row, strict=True):
-            if (number := parse_number(value)) is None:
-                raise Refusal(f"The row's entry {short_repr(value)} is not a number.")
+            number = _entry(value)
             size: Any = require_fraction(abs(number), "An entry") if self._exact else abs(number)
             entries[self._place(state, self.states)] = -size if number < 0 else size
         product = ((entries if self._exact else entries.astype(float)) @ self._entries).tolist()
@@ -182,6 +190,13 @@ class Matrix:
         from ..pictures.tables import matrix_html
 
         return matrix_html(self)
+
+
+def _entry(value: object) -> Number:
+    """Read one entry of a row or a column, which may be text such as "1/2"."""
+    if (number := parse_number(value)) is None:
+        raise Refusal(f"The entry {short_repr(value)} is not a number.")
+    return number
 
 
 def block(
