@@ -123,6 +123,7 @@ def _diagnosis(
         f"that state is {values[first]:.4g}. But multiplying your values by that state's column of "
         f"P gives {(values @ P)[first]:.4g}."
     )
-    later = f"The equation also fails for these states: {quoted(broken[1:])}." if broken[1:] else ""
+    others = "equations for the states" if broken[2:] else "equation for state"
+    later = f"Your values also fail the {others} {quoted(broken[1:])}." if broken[1:] else ""
     causes = [BY_ROWS] if np.allclose(P @ values, values) else []
     return wrong(seen, fault, later, about_total, mend, causes=causes, states=broken)

@@ -34,14 +34,14 @@ def judge_11_1(chain: Any) -> Verdict:
                 f"From {short_repr(start)}, it is absorbed on turn {n} with probability "
                 f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
             )
-    return right("It is absorbed just when HH would first appear.")
+    return right("Your chain is absorbed when HH first appears.")
 
 
 def key_11_2() -> Key:
     """From deuce."""
     lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
     mistakes = {
-        "the game is not followed past its return to deuce": lead.game_length(until=2).pmf(2),
+        "Ann must win both of the next two points": lead.game_length(until=2).pmf(2),
         "you find the other player's probability": lead.visit_probability(-2),
     }
     return Key(lead.visit_probability(2), mistakes, probability=True)
@@ -119,7 +119,7 @@ def key_11a_3() -> Key:
     mistakes = {
         "you count only the step from 1 to itself, or only the return through 4": 1 / 4,
         "you find the expected number of visits": SEVEN.fundamental.at(1, 1),
-        "the start itself counts as a return": 1,
+        "you count the start itself as a return": 1,
     }
     return Key(returns, mistakes, probability=True)
 
@@ -158,7 +158,7 @@ def key_11b_4() -> Key:
     mistakes = {
         "you give the long-run proportion": switch.stationary()[0],
         "the switch starts off": switch.distribution(4, start=1)[0],
-        "it must stay on all the time": 0.8**4,
+        "the switch must stay ON for all four minutes": 0.8**4,
         "you stop a minute early": switch.distribution(3)[0],
     }
     return Key(switch.distribution(4)[0], mistakes, probability=True)
@@ -168,7 +168,7 @@ def key_11b_5() -> Key:
     """The depot."""
     stops_to_go = MarkovChain(lambda s: {s - 1: 1} if s else {3: 0.5, 5: 0.5}, start=0)
     mistakes = {
-        "you give the quickest return": 4,
+        "you give the length of the shortest return": 4,
         "you give the mean return time": stops_to_go.return_time(0),
         "you take the least common multiple": math.lcm(4, 6),
     }
@@ -188,7 +188,7 @@ def key_11b_7() -> Key:
     """Library to cafe."""
     student = MarkovChain([[2, 1, 1], [1, 1, 1], [0, 1, 0]], normalize=True)
     share = student.stationary()[1] * student.matrix.at(1, 2)
-    mistakes = {"you divide by the hours in the library, not by all the hours": 1 / 3}
+    mistakes = {"you divide by the number of hours in the library": 1 / 3}
     hint = (
         "Count the steps that go from the library to the café, in that order. Then divide by the "
         "number of all the steps, and not only of those that begin in the library."
@@ -224,7 +224,7 @@ def key_11b_10() -> Key:
     two_steps = MarkovChain(SEVEN.matrix**2)
     even, odd = (two_steps.stationary(start=SEVEN.distribution(n, start=4)) for n in (0, 1))
     mistakes = {
-        "you take the even numbers": even[7],
+        "you take the limit for even n": even[7],
         "you give the long-run proportion, which averages odd and even": (even[7] + odd[7]) / 2,
         "you forget the step from 5 to 7": even[5],
     }
@@ -250,7 +250,7 @@ def _given_the_ending(chain: MarkovChain, start: int, ending: int) -> Key:
     h = np.asarray(chain.absorption)[:, chain.absorbing.index(ending)]
     i = chain.transient.index(start)
     mistakes = {
-        "you find the time until either ending": chain.expected_turns(start=start),
+        "you do not condition on the ending": chain.expected_turns(start=start),
         "you forget to divide by the probability of that ending": (chain.fundamental @ h)[i],
     }
     return Key((chain.fundamental @ h)[i] / h[i], mistakes)
@@ -278,7 +278,7 @@ def key_13_1() -> Key:
     both = monday + tuesday
     slips = {
         "Monday's last customer is followed by Tuesday's first": share(both),
-        "a buyer whom nobody follows is counted as a step": (
+        "you count a step after Monday's last customer": (
             (monday.count("BL") + tuesday.count("BL")) / both.count("B")
         ),
     }
@@ -289,7 +289,7 @@ def key_13_2() -> Key:
     """The error of one entry."""
     share = Share(50, 50 + 79 + 124)
     mistakes = {
-        "you divide by all the days, not that row's": math.sqrt(share * (1 - share) / 1095),
+        "you take n to be the number of all the steps": math.sqrt(share * (1 - share) / 1095),
         "you give the probability itself": share,
     }
     return Key(share.standard_error, mistakes, tolerance=0.01)
@@ -382,7 +382,7 @@ def key_15_3() -> Key:
     there, back = 1 / 2, 1 / 3
     mistakes = {
         "the ratio of the proposals is left out, or is upside down": 1,
-        "you give the probability of the whole step, proposal included": back,
+        "you also multiply by the probability of proposing the move": back,
     }
     return Key(back / there, mistakes, probability=True)
 

@@ -1,11 +1,15 @@
 // The website's extension uses this file too.
 
 const STYLE = `
+  /* With no space below it, a closed fold looks like a heading for the next paragraph. */
+  .jp-RenderedMarkdown details {
+    margin-bottom: 1em;
+  }
+
   /* A line beside an open proof or solution shows the reader where it ends. */
   .jp-RenderedMarkdown details[open] {
     border-left: 3px solid var(--jp-border-color1);
     padding-left: 1em;
-    margin-bottom: 1em;
   }
 
   /* MathJax would end a line at any sign, even the minus of "d - 1". As a block, a formula moves
