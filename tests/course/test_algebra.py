@@ -104,11 +104,11 @@ def test_right_values():
 
 
 WRONG_VALUES = [  # each with the states to look at, and a pattern for its message
-    (LEFT | {0: 8.5}, (0,), "equation for 0: .* other equations hold"),
+    (LEFT | {0: 8.5}, (0,), r"equation for 0\. .* other equations hold"),
     (LEFT | {0: 8.6}, (), "7: 6}. That is too rounded"),
-    (LEFT | {1: 8, 0: 8.5}, (1,), "equation for 1: "),
-    (dict.fromkeys(LEFT, 0), (0, 1, 3, 4, 6, 7), "equations for 0, 1, 3, 4, 6, 7: "),
-    (LEFT | {7: 5}, (0, 1, 3, 4, 6, 7), "value for 7 alone would mend them all"),
+    (LEFT | {1: 8, 0: 8.5}, (1,), r"equation for 1\. "),
+    (dict.fromkeys(LEFT, 0), (0, 1, 3, 4, 6, 7), r"equations for 0, 1, 3, 4, 6, 7\. "),
+    (LEFT | {7: 5}, (0, 1, 3, 4, 6, 7), "value for 7 alone would correct them all"),
     (LEFT | {3: float("inf")}, (3,), "From 3, is it certain"),
     (LEFT | {9: 1}, (9,), "stops at 9"),
     (LEFT | {3: ...}, (3,), "also need your values for 3"),

@@ -147,6 +147,11 @@ def test_a_rule_sets_out_from_every_start():
     assert chain.distribution(1) == {"a": 0.25, "b": 0.75}
 
 
+def test_the_balance_working_for_one_absorbing_state_drops_no_equation():
+    page = sl.MarkovChain({"a": {"b": 1}, "b": {}}).stationary_working()._repr_markdown_()
+    assert page.endswith(r"so $\pi_{\text{b}} = 1$.") and "Drop" not in page
+
+
 def test_a_row_times_a_matrix():
     assert [0.2, 1 - 0.2] @ SKY.matrix == [F(3, 10), F(7, 10)]
     assert {"sun": "4/5", "rain": 0.2} @ SKY.matrix == {"rain": F(3, 10), "sun": F(7, 10)}

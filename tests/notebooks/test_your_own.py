@@ -155,6 +155,19 @@ def test_several_closed_classes_are_each_worked_out(edited):
     assert "no limit" not in edited("11b", **chain, my_matrix=rows)
 
 
+def test_each_periodic_class_has_its_limits_listed_by_its_own_period(edited):
+    ahead = {1: 2, 2: 1, 3: 4, 4: 5, 5: 3}
+    rows = [[0, "1/2", 0, "1/2", 0, 0], *([int(b == ahead[a]) for b in range(6)] for a in ahead)]
+    said = edited("11b", my_states=range(6), my_matrix=rows, show_working=True)
+    assert "tends to 0 for n = 0, 2, 4, …, and to 1/2 for n = 1, 3, 5, …\n" in said
+    assert "and to 1/2 for n = 1, 4, 7, …, and to 0 for n = 2, 5, 8, …\n" in said
+
+
+def test_a_formula_for_the_powers_is_set_beside_the_powers(edited):
+    said = edited("14", my_states=[1, 2], my_matrix=[[0, 1], [1, 0]], my_column=2)
+    assert "-1." in said and "1 | 1 | 0.5" in said and "2 | 0 | 0.375" in said
+
+
 def test_a_total_reward_and_a_conditional_time_are_checked(edited):
     ruin = [[1, 0, 0, 0], [0.5, 0, 0.5, 0], [0, 0.5, 0, 0.5], [0, 0, 0, 1]]
     chain = {"my_states": range(4), "my_matrix": ruin, "my_rewards": {1: 3, 2: 0}}

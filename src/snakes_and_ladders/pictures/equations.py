@@ -124,6 +124,9 @@ class _BalancePage(_Page):
         yield rf"**Unknowns.** Let $\pi_s$ be the stationary probability of {noun} $s$."
         if transient := [state for state in self.names if state not in closed]:
             yield f"This probability is 0 for {self._any_of(transient)}, which is transient."
+        if len(closed) == 1:
+            yield f"**Answer:** the closed class has only one {noun}, so ${home} = 1$."
+            return
         yield (
             rf"**Write the balance equations,** $\pi = \pi P$. The equation for a {noun} adds up "
             f"all the ways to enter that {noun}, so it uses that {noun}'s column of $P$."
@@ -141,7 +144,7 @@ class _BalancePage(_Page):
             if each.state != working.home
         ):
             yield from self._eliminations(working.steps, "the results found so far")
-        elif working.steps:
+        else:
             yield "The remaining equations already have that form."
         ratios = {state: pi[state] / pi[working.home] for state in closed}
         multiples = {

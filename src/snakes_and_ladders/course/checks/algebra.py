@@ -25,7 +25,10 @@ from .verdict import UNANSWERED, Verdict, is_blank, right, wrong
 
 Entries = dict[State, dict[State, Answer]]
 
-FIRST_STEP = "the value is not 1 plus the average of your values for where a turn leads."
+FIRST_STEP = (
+    "The expected time from a state must equal 1 plus the weighted average of the expected times "
+    "from the next states."
+)
 OUT_OF_PLAY = (
     "Your value for {} is wrong. No piece rests there, so it needs no equation, and you can leave "
     "it out. The values that are needed are right."
@@ -182,11 +185,11 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     rivals = _wrong_chains(chain)
     notes = [n for n, other in rivals.items() if not any(_breaks(t, s, other) for s in unknowns)]
     equations = "equations" if broken[1:] else "equation"
-    fault = f"These break the first-step {equations} for {quoted(broken)}: {FIRST_STEP}"
+    fault = f"Your values do not satisfy the first-step {equations} for {quoted(broken)}."
     sound = "The other equations hold." if len(broken) < len(unknowns) else ""
     if broken[1:] and len(astray) == 1:  # One value can break every equation that uses it.
-        sound = f"Changing your value for {short_repr(astray[0])} alone would mend them all."
-    return wrong(seen, fault, sound, causes=notes, states=broken)
+        sound = f"Changing your value for {short_repr(astray[0])} would correct them all."
+    return wrong(seen, fault, FIRST_STEP, sound, causes=notes, states=broken)
 
 
 def _is_unlabelled(given: Any, chain: MarkovChain) -> bool:

@@ -38,7 +38,7 @@ def judge_11_1(chain: Any) -> Verdict:
 
 
 def key_11_2() -> Key:
-    """From deuce."""
+    """A game of tennis, from equal scores."""
     lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
     mistakes = {
         "Ann must win both of the next two points": lead.game_length(until=2).pmf(2),
