@@ -188,7 +188,7 @@ def check_turns_left(given: Any, chain: MarkovChain, until: Any) -> Verdict:
     fault = f"Your values do not satisfy the first-step {equations} for {quoted(broken)}."
     sound = "The other equations hold." if len(broken) < len(unknowns) else ""
     if broken[1:] and len(astray) == 1:  # One value can break every equation that uses it.
-        sound = f"Changing your value for {short_repr(astray[0])} would correct them all."
+        sound = f"Changing your value for {short_repr(astray[0])} alone would correct them all."
     return wrong(seen, fault, FIRST_STEP, sound, causes=notes, states=broken)
 
 

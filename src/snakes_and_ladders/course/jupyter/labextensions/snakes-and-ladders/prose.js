@@ -1,9 +1,11 @@
 // The website's extension uses this file too.
 
 const STYLE = `
-  /* With no space below it, a closed fold looks like a heading for the next paragraph. */
-  .jp-RenderedMarkdown details {
-    margin-bottom: 1em;
+  /* With no space below it, a closed fold looks like a heading for the next paragraph, and the
+     sentence after a solution's code looks like more code. */
+  .jp-RenderedMarkdown details,
+  .jp-RenderedMarkdown details > pre:not(:last-child) {
+    margin-bottom: 1em !important;
   }
 
   /* A line beside an open proof or solution shows the reader where it ends. */
