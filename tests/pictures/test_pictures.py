@@ -75,6 +75,14 @@ def test_an_exact_curve_alone_is_labelled_as_a_probability():
     assert axes.get_ylabel() == "Probability"
 
 
+@pytest.mark.parametrize(("largest", "end"), [(0.025 + 1e-12, "neither"), (1, "max")])
+def test_a_heat_maps_scale_is_pointed_only_if_an_entry_is_really_above_it(largest, end):
+    entries = np.full((40, 40), 0.025)
+    entries[0, 0] = largest
+    [shades] = sl.pictures.heat_map(entries).figure.axes[0].collections
+    assert shades.colorbar.extend == end
+
+
 def test_a_graph_puts_each_class_together_on_a_band():
     graph = sl.pictures.graph(sl.MarkovChain({"a": {"c": 1}, "b": {}, "c": {"a": 0.5, "b": 0.5}}))
     assert "ac" in "".join(word for word in words(graph) if word in ("a", "b", "c"))

@@ -135,7 +135,8 @@ class _BalancePage(_Page):
         yield (
             "**Drop one equation.** Each row of $P$ adds up to 1, so adding all the equations "
             "gives the same sum on both sides. So any one equation follows from the others. Drop "
-            f"the equation for ${home}$, and find every other unknown as a multiple of ${home}$."
+            f"the equation for ${home}$, and write each remaining unknown as a multiple of "
+            f"${home}$."
         )
         # If each equation is already a multiple of that one unknown, there is nothing to eliminate.
         if any(
@@ -209,8 +210,8 @@ class _FirstStepPage(_Page):
             return (
                 f"{opening} $L$ be the number of {self.step}s until the {subject} first {is_in} "
                 rf"{target}, and let $t_s = E[L \mid X_0 = s]$ be its expected value from {noun} "
-                f"$s$. We know that {', '.join(known)}. We need an unknown $t_s$ for every other "
-                f"{noun} that the {subject} can visit."
+                f"$s$. We know that {', '.join(known)}. We need an unknown $t_s$ for each of "
+                f"the remaining {noun}s that the {subject} can visit."
             )
         when = (
             f"before it {is_in} {self._any_of(question.avoid)}"

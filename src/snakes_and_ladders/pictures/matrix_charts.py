@@ -76,7 +76,7 @@ def heat_map(matrix: Any, *, title: str = "The transition matrix") -> Chart:
             place = places[0][column], places[1][row]
             ink = "white" if entry > 0.6 * ceiling else "black"
             axes.annotate(f"{entry:.3g}", place, ha="center", va="center", color=ink, fontsize=14)
-    is_clipped = entries.max() > ceiling
+    is_clipped = entries.max() > 1.01 * ceiling  # A smaller excess would not change the shade.
     scale = axes.figure.colorbar(
         mesh, ax=axes, extend="max" if is_clipped else "neither", shrink=0.8
     )
