@@ -165,7 +165,8 @@ def test_each_periodic_class_has_its_limits_listed_by_its_own_period(edited):
 
 def test_a_formula_for_the_powers_is_set_beside_the_powers(edited):
     said = edited("14", my_states=[1, 2], my_matrix=[[0, 1], [1, 0]], my_column=2)
-    assert "-1." in said and "1 | 1 | 0.5" in said and "2 | 0 | 0.375" in said
+    assert "-1." in said and "1 | 1 | no" in said and "yes" not in said
+    assert edited("14").count("| yes") == 8
 
 
 def test_a_total_reward_and_a_conditional_time_are_checked(edited):

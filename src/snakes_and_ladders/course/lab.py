@@ -43,6 +43,7 @@ pre { white-space: pre-wrap !important; overflow-wrap: anywhere }
 @media print {
   :root { --jp-code-font-size: 10px; --jp-content-font-size1: 12px; --jp-content-line-height: 1.4 }
   .jp-Notebook, .jp-RenderedMarkdown { padding: 0 !important }
+  .jp-RenderedMarkdown p { margin-bottom: 0.6em !important }
   .jp-RenderedMarkdown table { font-size: 11px !important }
   .jp-RenderedMarkdown td { padding: 0.25em 0.5em !important }
   .jp-RenderedMarkdown code { font-size: var(--jp-code-font-size) !important }

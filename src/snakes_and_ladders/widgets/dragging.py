@@ -30,7 +30,7 @@ ARROWS = {"left": -100, "right": 100, "up": -100j, "down": 100j}
 class Dragging:
     """Lets the reader draw, move and remove jumps, and drag any pieces with `put(seat, square)`."""
 
-    hint = "Drag between two squares to add a jump. Drag a jump's end to move it, or select it."
+    hint = "Drag between squares to add a jump. Drag an end to move it. Click a jump to select it."
     draws = removes = True
 
     def __init__(self, panel: Panel, put: Callable[[int, int], None] | None = None) -> None:

@@ -42,6 +42,7 @@ def key_11_2() -> Key:
     lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
     mistakes = {
         "Ann must win both of the next two points": lead.game_length(until=2).pmf(2),
+        "you give the probability of winning one point": lead.matrix.at(0, 1),
         "you find the other player's probability": lead.visit_probability(-2),
     }
     return Key(lead.visit_probability(2), mistakes, probability=True)
