@@ -18,6 +18,10 @@ from .inputs import names
 
 MOST_IN_FULL = 10  # With more unknowns than this, the substitutions are not written out.
 TERMS_A_LINE = 7  # A sum with more terms is broken over several lines, to fit the page.
+BACK_SUBSTITUTION = (
+    "**Find the remaining unknowns, one at a time.** For each unknown, take its most recent "
+    "equation above, and substitute the results that you already have."
+)
 
 
 def working_markdown(working: Working) -> str:
@@ -153,7 +157,7 @@ class _BalancePage(_Page):
         }
         others = {state: text for state, text in multiples.items() if state != working.home}
         if back := [line for _, line in reversed(working.steps) if others.keys() & line.terms]:
-            yield "**Substitute each result into the earlier equations.**"
+            yield BACK_SUBSTITUTION
             # A sum may already be its own result, and then it is written only once.
             sides = [dict.fromkeys([self._sum(line, others), others[line.state]]) for line in back]
             yield _aligned(
@@ -196,7 +200,7 @@ class _FirstStepPage(_Page):
         if steps:
             yield from self._eliminations(steps, "the known values and the results found so far")
         if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
-            yield "**Substitute each value into the earlier equations.**"
+            yield BACK_SUBSTITUTION
             yield _aligned(map(self._back_substitution, back))
         yield self._answer()
 

@@ -31,8 +31,9 @@ def judge_11_1(chain: Any) -> Verdict:
     for n in range(len(chain.states) + len(coin.states)):
         if not math.isclose(length.pmf(n), true.pmf(n), abs_tol=1e-12):
             return wrong(
-                f"From {short_repr(start)}, it is absorbed on turn {n} with probability "
-                f"{float(length.pmf(n)):.4g}. List the ways for HH to appear first on toss {n}."
+                f"From {short_repr(start)}, your chain is absorbed on step {n} with probability "
+                f"{float(length.pmf(n)):.4g}. But HH first appears on toss {n} with a different "
+                "probability. List the ways in which that can happen."
             )
     return right("Your chain is absorbed when HH first appears.")
 
