@@ -83,7 +83,7 @@ class Matrix:
                     f"This matrix's columns are the {self.noun}s {quoted(self.columns)}, so it "
                     f"multiplies something with a row for each of those, not {short_repr(other)}."
                 )
-            if any(isinstance(value, str) for value in np.asarray(other, object).flat):
+            if _has_text(other):
                 other = np.frompyfunc(_entry, 1, 1)(np.asarray(other, object))
                 other = other if self._exact else other.astype(float)
             return self._entries @ other
@@ -190,6 +190,12 @@ class Matrix:
         from ..pictures.tables import matrix_html
 
         return matrix_html(self)
+
+
+def _has_text(values: Any) -> bool:
+    """Say whether any entry is text. An array of plain numbers needs no search."""
+    array = np.asarray(values)
+    return array.dtype.kind in "UO" and any(isinstance(value, str) for value in array.flat)
 
 
 def _entry(value: object) -> Number:
