@@ -114,6 +114,7 @@ def test_a_game_is_downloaded_and_then_uploaded_after_a_restart(lab, course, tmp
 
     widget.click("Save and open")
     save = widget.root.get_by_role("button", name="Save", exact=True)
+    expect(save).to_be_visible()  # Python opens the fold, and that moves the board.
     places = [widget.board.bounding_box(), save.bounding_box()]
     save.click()
     widget.says("Saved")

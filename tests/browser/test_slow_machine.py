@@ -41,10 +41,11 @@ class Wire:
             browser.send(frame)
 
 
-def test_a_deck_runs_from_a_cold_start_on_a_slow_processor(browser, server, course):
+def test_a_deck_runs_from_a_cold_start_on_a_slow_processor(browser, server, course, request):
     """The browser has nothing cached, and Run All comes as soon as there is a cell to see."""
     with browser.new_context(viewport={"width": 1280, "height": 720}) as window:
         lab = Lab(page := window.new_page(), server("course"), course.name)
+        request.addfinalizer(lambda: print(*lab.traffic, sep="\n"))
         dialogs = []
         page.expose_function("noteDialog", lambda words: dialogs.append(words))
         page.add_init_script(WATCH_FOR_DIALOGS)
@@ -55,6 +56,7 @@ def test_a_deck_runs_from_a_cold_start_on_a_slow_processor(browser, server, cour
 
         expect(page.locator(".sl-picture svg[role=img]")).to_have_count(2)
         expect(page.get_by_alt_text("A still picture").filter(visible=True)).to_have_count(0)
+        lab.wait_for_run_all()
         lab.widget(0).drag(2, 7)  # in a cell that is not the active one
         lab.widget(0).draws("2→7")
         lab.widget(1).drag(81, 82)

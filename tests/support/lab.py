@@ -202,6 +202,13 @@ class Lab:
         self.wait_until_idle()
         return self
 
+    def wait_for_run_all(self):
+        """Wait until the menu's Run All has moved to the last cell, which it does at its very end.
+
+        That move scrolls the page, and on a slow machine it comes well after the last output.
+        """
+        expect(self.page.locator(".jp-Cell").last).to_be_focused()
+
     def wait_for_autosave(self):
         self.page.wait_for_function(f"() => !{NOTEBOOK}.context.model.dirty")
 
