@@ -265,7 +265,8 @@ def test_with_several_classes_rounding_hides_no_mistake():
     slow = sl.MarkovChain([[0.9999, 0.0001, 0], [0.0001, 0.9999, 0], [0, 0, 1]])
     assert sl.check.stationary([0.313, 0.313, 0.375], slow)
     assert not sl.check.stationary([0.123, 0.503, 0.374], slow)
-    assert "value for 1 alone" in sl.check.stationary([0.25, 0.26, 0.5], slow).message
+    message = sl.check.stationary([0.25, 0.26, 0.5], slow).message
+    assert "value for 1 alone" in message and "rows of P" not in message
 
 
 def test_a_high_power_may_leave_a_little_on_a_transient_state():

@@ -132,14 +132,14 @@ def matrix(entries: Any, squares: Iterable[Any]) -> Matrix:
     0.5
     """
     as_numbers(entries, "A matrix", dimensions=2)  # This only checks, so fractions stay exact.
-    entries, squares = np.array(entries), as_list(squares, "The squares")
+    entries, squares = np.array(entries), as_list(squares, "The labels")
     if entries.dtype.kind in "cO":
         entries = np.array([list(map(plain_number, row)) for row in entries])
     labels = tuple(s.item() if isinstance(s, np.generic) else s for s in squares)
     if entries.shape != (len(labels), len(labels)):
         raise Refusal(
             f"An array of shape {entries.shape} cannot take {len(labels)} labels. "
-            "Give one square for each row and column."
+            "The array must be square, with one label for each row."
         )
     return Matrix(entries, labels, labels, "state")
 

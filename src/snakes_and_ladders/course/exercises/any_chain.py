@@ -10,7 +10,7 @@ from ...display import short_repr
 from ...markov import MarkovChain
 from ...simulator import Share
 from ...solver import Chain
-from ..checks.balance import check_stationary
+from ..checks.balance import BY_ROWS, check_stationary
 from ..checks.entries import is_several, read_states
 from ..checks.mistakes import HOMEWORK
 from ..checks.numbers import Key
@@ -140,8 +140,7 @@ def key_11a_4() -> Key:
 def key_11b_1() -> Key:
     """Days broken."""
     stationary = MarkovChain([[0.8, 0.2, 0], [0, 0.5, 0.5], [1, 0, 0]]).stationary()
-    mistakes = {"the balance equations use the rows of P, not its columns": 1 / len(stationary)}
-    return Key(stationary[2], mistakes, probability=True)
+    return Key(stationary[2], {BY_ROWS: 1 / len(stationary)}, probability=True)
 
 
 def key_11b_2() -> Key:
