@@ -303,3 +303,9 @@ def test_tab_offers_only_what_the_manual_lists():
 
     assert offered(draw.board(HOMEWORK)) == offered(draw.bars([1])) == ["save", "scaled"]
     assert offered(draw.table(["a"], [[1]])) == []
+
+
+def test_a_working_puts_no_brackets_round_a_single_unknown():
+    cycle = sl.MarkovChain({1: {5: 1}, 3: {1: 1}, 5: {3: 1}}, exact=True)
+    markdown = cycle.stationary_working()._repr_markdown_()
+    assert r"\pi_{3} &= \pi_{1}" in markdown and r"\Big(\pi" not in markdown

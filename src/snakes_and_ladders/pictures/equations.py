@@ -85,8 +85,9 @@ class _Page:
         return r" \\[2pt] ".join(lines)
 
     def _bracketed(self, result: Equation) -> str:
-        if not result.terms:
-            return latex(result.constant)
+        is_one_unknown = not result.constant and list(result.terms.values()) == [1]
+        if is_one_unknown or not result.terms:
+            return self._sum(result)
         return rf"\Big({self._sum(result)}\Big)"
 
     def _symbol(self, state: State) -> str:

@@ -34,7 +34,9 @@ class Table:
 
     def _repr_html_(self) -> str:
         def cells(row: list[str], tag: str) -> str:
-            return "".join(f'<{tag} style="text-align:left">{html_text(s)}</{tag}>' for s in row)
+            # In a narrow column, the ± stays on the same line as its standard error.
+            texts = (html_text(text).replace("± ", "±&nbsp;") for text in row)
+            return "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts)
 
         html = _table_html(cells(self.rows[0], "th"), [cells(row, "td") for row in self.rows[1:]])
         return f"{html}<p>{html_text(self.note)}</p>" if self.note else html
