@@ -35,8 +35,7 @@ NOTES = {
         "the distance is divided by the average roll, which ignores jumps and wasted rolls"
     ),
     "visits": (
-        "visits are counted instead of games, as an entry of the fundamental matrix does "
-        "(a game that comes back still counts only once)"
+        "you find the expected number of visits, and not the probability of at least one visit"
     ),
     "complement": "you find the probability that it does not happen",
     "before the jump": "you test for square {} before taking the jump",

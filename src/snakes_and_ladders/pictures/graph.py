@@ -97,8 +97,7 @@ def _graph_alone(
         edge = {"stroke": GREY, "stroke_width": 1.5, "stroke_dasharray": dashes}
         bands.append(svg.tag("polygon", points=svg.xy(*outline), fill="#E9F0F5", **edge))
     for (a, b, patch), (controls, points, at) in zip(arrows, routes, strict=True):
-        # An arrow back is orange in a game. In other chains, orange tells the two of a pair apart.
-        goes_back = b < a and (isinstance(chain, Chain) or (b, a) in links)
+        goes_back = isinstance(chain, Chain) and b < a  # Only a board has a direction.
         colour = GREY if a == b else ORANGE if goes_back else BLUE
         tail, *pulls, tip = controls.tolist()
         curves.append(svg.arrow(tail, pulls, tip, colour, 1.2 + 2.4 * float(links[a, b])))

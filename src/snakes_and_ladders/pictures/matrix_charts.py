@@ -127,8 +127,8 @@ def jump_map(effects: JumpEffects, *, title: str = "Every jump that could be add
     axes.set(xlim=ends, ylim=ends, aspect="equal")
     size, labels = min(9, 330 / len(board.squares)), []
     for odd, marker, colour, what in (
-        ((targets > sources) & (changes > 0), "^", BLUE, "ladders that lengthen the game"),
-        ((targets < sources) & (changes < 0), "v", ORANGE, "snakes that shorten it"),
+        ((targets > sources) & (changes > 0), "^", ORANGE, "ladders that lengthen the game"),
+        ((targets < sources) & (changes < 0), "v", BLUE, "snakes that shorten it"),
     ):
         labels.append(f"{odd.sum():,} {what}")
         axes.plot(sources[odd], targets[odd], marker, color=colour, ms=size, label=labels[-1])

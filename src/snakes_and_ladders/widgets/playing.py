@@ -294,7 +294,7 @@ def hand_view(best: BestPlay, square: int, hand: Sequence[int]) -> View:
         kept.remove(card)
         move = narrated(game, played(game, square, [card]).steps[0], "the")
         keeping = f" You keep {' and '.join(map(str, sorted(kept)))}." if kept else ""
-        remarks.append(f"{move}{keeping} Expected turns, with this one: {options[card]:.2f}.")
+        remarks.append(f"{move}{keeping} Expected turns, including this turn: {options[card]:.2f}.")
     # The drawn path is labelled with its turn's number. Using the card as that number shows it.
     overlay = path_overlay(played(game, square, [choice]), first_turn=choice)
     equals = [str(card) for card in options if math.isclose(options[card], options[choice])]

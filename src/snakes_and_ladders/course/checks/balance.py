@@ -117,16 +117,15 @@ def _diagnosis(
         if about_total:
             return wrong(seen, about_total, "They do satisfy the balance equations.")
         return wrong(seen, SLIP_IN_DIGITS.format(quoted(astray or list(pi))), states=astray)
+    fault = f"The balance equation for state {short_repr(broken[0])} does not hold."
     # The tolerance is tight, because a chain that seldom moves leaves any values nearly unchanged.
     if np.allclose(P @ values, values, rtol=1e-9, atol=0):
-        fault = "Those do not satisfy the balance equations."
         return wrong(seen, about_total, fault, causes=[BY_ROWS], states=broken)
     first = list(pi).index(broken[0])
-    fault = (
-        f"The balance equation for state {short_repr(broken[0])} does not hold. Your value for "
-        f"that state is {values[first]:.4g}. But multiplying your values by that state's column of "
-        f"P gives {(values @ P)[first]:.4g}."
+    sides = (
+        f"Your value for that state is {values[first]:.4g}. But multiplying your values by that "
+        f"state's column of P gives {(values @ P)[first]:.4g}."
     )
     others = "equations for the states" if broken[2:] else "equation for state"
     later = f"Your values also fail the {others} {quoted(broken[1:])}." if broken[1:] else ""
-    return wrong(seen, fault, later, about_total, mend, states=broken)
+    return wrong(seen, fault, sides, later, about_total, mend, states=broken)

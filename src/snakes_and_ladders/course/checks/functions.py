@@ -112,7 +112,7 @@ def check_game(
     kinds = [TURNS, SQUARES, LATER_SQUARES] if is_number else [SQUARES, LATER_SQUARES, TURNS]
     kind = max(kinds, key=lambda kind: sum(agreeing[kind]))
     if all(agreeing[kind]) and wanted in ("", kind):
-        return right(f"All {len(trials)} scripted games went as they should.")
+        return right(f"All {len(trials)} test games followed the rules.")
     if all(agreeing[kind]):
         return wrong(f"The games are played rightly, but return {wanted}.", str(trials[0].outcome))
 

@@ -215,10 +215,7 @@ def _miscounted_visits(passage: FirstPassage) -> dict[str, Number]:
     transitions, start, target, found = passage.transitions, passage.start, passage.target, {}
     ahead = transitions.graph.reachable([start]).keys() & transitions.graph.leading_to(target)
     b = {state: int(state in target) for state in transitions.in_order(ahead)}
-    note = (
-        "visits are counted instead of games, as an entry of the fundamental matrix does "
-        "(a game that comes back still counts only once)"
-    )
+    note = "you find the expected number of visits, and not the probability of at least one visit"
     with suppress(*NO_SOLUTION):
         found[note] = passage.number(solve(transitions, b, exact=passage.exact).get(start, 0))
     found["you find the probability that it does not happen"] = 1 - passage.probability

@@ -20,7 +20,7 @@ COMPUTED_DIGITS = 12  # Nobody types so many, so such an entry came from a progr
 COMPUTED_ERROR = 1e-4  # A program that iterates may stop this far out, relative to the entry.
 # These count standard errors. A bell curve is more than 4 out about once in 16,000.
 USUAL_ERRORS, MOST_ERRORS = 3, 4
-NO_CAUSE = "This check cannot tell why, so go over each step."
+NO_CAUSE = "This check cannot find the mistake, so read each line of your calculation again."
 TOO_ROUNDED = (
     f"That is too rounded to check. Give a fraction, or {LEAST_DIGITS} significant digits."
 )

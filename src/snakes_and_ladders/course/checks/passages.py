@@ -15,7 +15,7 @@ from .verdict import Verdict, is_blank
 
 NO_END = "Is it certain that the counting ever stops?"
 SIMULATED_GAME = (
-    "An estimate is too rough to show why, so test your functions on scripted rolls. If they "
+    "An estimate is too rough to show why, so test your functions on chosen rolls. If they "
     "pass, look at what those tests cannot see. Are the die and the squares those in the "
     "question? Does each game count just once, with no long one cut off or thrown away?"
 )

@@ -279,7 +279,7 @@ def key_13_1() -> Key:
     both = monday + tuesday
     slips = {
         "Monday's last customer is followed by Tuesday's first": share(both),
-        "you count a step after Monday's last customer": (
+        "you divide by all four Bs, although no step begins at Monday's last B": (
             (monday.count("BL") + tuesday.count("BL")) / both.count("B")
         ),
     }
