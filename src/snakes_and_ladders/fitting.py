@@ -104,9 +104,10 @@ class Fit:
         if silent := [self.record.states[position] for position in np.flatnonzero(trials == 0)]:
             raise Refusal(
                 f"No move was counted from {quoted(silent)}, so the data do not say what happens "
-                "next there. If the process really ends in such a state, name the state in "
-                "absorbing=. If the process goes on, you can gather more data, merge the "
-                "state with a similar one, or take it out of states= and put it in missing=."
+                "next there. If the process really ends in such a state, put that state in the "
+                "list `absorbing`. If the process goes on, you can collect more data, or combine "
+                "the state with a similar one. Or move it from the list `states` to the list "
+                "`missing`."
             )
         return MarkovChain(P, states=self.record.states)
 

@@ -382,7 +382,7 @@ class Game:
         """The die, the overshoot rule and any house rules, in a few words to show beside a result.
 
         >>> Game(Board(9), overshoot="win", again=12, dice=2).rules
-        'the total of 2 dice, each 6-faced, overshoot: win, a total of 12 rolls again'
+        'the total of 2 dice, each 6-faced, overshoot: win, roll again after a total of 12'
         """
         return in_words(self._rules)
 

@@ -46,7 +46,7 @@ def in_words(rules: Mapping[str, Any]) -> str:
     words.append(f"overshoot: {rules['overshoot']}")
     total = "a total of " if dice > 1 else ""
     if rules["again"]:
-        words.append(f"{total}{' or '.join(map(str, rules['again']))} rolls again")
+        words.append(f"roll again after {total}{' or '.join(map(str, rules['again']))}")
     if rules["three_in_a_row"]:
         words.append(THIRD_ROLLS[rules["three_in_a_row"]])
     if rules["enter"]:

@@ -125,7 +125,7 @@ def test_the_message_for_a_wrong_answer_with_no_known_cause(verdict, words):
 
 
 def test_the_message_names_a_lone_cause_and_lists_a_few_rivals_with_long_shots_last():
-    assert wrong(causes=["a", "a"]).message == "You get this result if a."
+    assert wrong(causes=["a", "a"]).message == "You get this wrong result if a."
     verdict = wrong(causes=[LongShot("a"), *"bcde"])
     assert verdict.causes == tuple("bcdea")
     assert verdict.message.split("\n  • ")[1:] == ["if b", "if c", "if d", "in 2 other ways"]

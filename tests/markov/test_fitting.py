@@ -98,7 +98,7 @@ def test_a_record_that_ends():
     assert sl.fit(data, states=states, absorbing="churn").chain.expected_turns() == 3
     unsure = sl.fit(data, states=states)
     assert unsure.markov_test().p_value == 1 and "no data" in pretty(unsure)
-    with pytest.raises(sl.Refusal, match="from 'churn'.*really ends.*absorbing.*data, merge"):
+    with pytest.raises(sl.Refusal, match="from 'churn'.*really ends.*absorbing.*data, or combine"):
         _ = unsure.chain
     with pytest.raises(sl.Refusal, match="at entry 3 it is followed by 'churn'"):
         sl.fit(data, states=states, absorbing=["paid", "churn"])

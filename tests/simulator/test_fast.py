@@ -1,6 +1,7 @@
 """The tuned loop's whole distribution and win shares, across everything that changes its table."""
 
 import _thread
+import gc
 import random
 import signal
 import threading
@@ -111,6 +112,9 @@ def test_an_interrupt_stops_the_run_and_its_threads(options, request):
     # A process started in the background ignores interrupts, so make sure that this one listens.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    # Hypothesis has the garbage collector call a function, and an interrupt there would be lost.
+    gc.disable()
+    request.addfinalizer(gc.enable)
     threads, timer = set(threading.enumerate()), threading.Timer(0.3, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()

@@ -6,7 +6,7 @@ Wherever a number or a matrix is checked, `game` may be any `MarkovChain`.
 >>> sl.check.expected_turns("69/8", game)
 Right. You gave 69/8.
 >>> sl.check.expected_turns(8.5, game)
-Not yet. You gave 8.5. You get this result if the piece starts on 1, not on 0.
+Not yet. You gave 8.5. You get this wrong result if the piece starts on 1, not on 0.
 """
 
 from collections.abc import Mapping, Sequence
@@ -311,7 +311,7 @@ def answer(
         shows it.
     mistakes : dict, optional
         From the words for a mistake to the answer that it gives, in the same form as `right`. The
-        words finish the sentence "You get this result if …".
+        words finish the sentence "You get this wrong result if …".
     hint : str, optional
         What to tell a student whose answer fits none of the mistakes, or more than one. It is
         not shown for an answer that may be right but has too few digits.
@@ -326,7 +326,7 @@ def answer(
     --------
     >>> mistakes = {"the last turn is not counted": "17/3"}
     >>> sl.check.answer(5.67, "20/3", mistakes=mistakes, hint="Start from state 1.")
-    Not yet. You gave 5.67. You get this result if the last turn is not counted.
+    Not yet. You gave 5.67. You get this wrong result if the last turn is not counted.
     >>> sl.check.answer(4, "20/3", mistakes=mistakes, hint="Start from state 1.")
     Not yet. You gave 4. Start from state 1.
     >>> sl.check.answer({"sun": 0.667, "rain": "1/3"}, {"rain": 1 / 3, "sun": 2 / 3})
@@ -355,7 +355,7 @@ def exercise(name: str, answer: Any) -> Verdict:
     Examples
     --------
     >>> sl.check.exercise("0.1", "1/6")
-    Not yet. You gave 1/6. You get this result if only one of the ladders is counted.
+    Not yet. You gave 1/6. You get this wrong result if only one of the ladders is counted.
     """
     return judge_exercise(str(name), answer)
 

@@ -64,8 +64,8 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     bets = {s: min(stake, s, target - s) for s in range(1, target)}
     rows = {s: {s - bet: 1 - chance, s + bet: chance} for s, bet in bets.items()}
     chain = MarkovChain({0: {}, **rows, target: {}})
-    wins = {s: chain.absorption.at(s, target) for s in bets}
-    left = {s: float(turns) for s, turns in chain.turns_left().items() if s in bets}
+    wins = {0: 0.0, **{s: chain.absorption.at(s, target) for s in bets}, target: 1.0}
+    left = {s: float(turns) for s, turns in chain.turns_left().items()}
     headline = f"Reaches {target} with probability {significant(wins[coins], 4)}"
     length = f"A game lasts {amount(left[coins], 'bets')} on average."
     rules = (
@@ -81,7 +81,7 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
 
 def fortune_bars(name: str, values: dict[int, float], chosen: int, top: float) -> Picture:
     """A bar for each number of coins that a gambler might begin with."""
-    axes = Axes(max(values) + 1, ticks(top, 4))
+    axes = Axes(max(values), ticks(top, 4))
     bars = axes.bars(values, SKY) + axes.bars({chosen: values[chosen]}, BLUE)
     x = f"Coins at the start (the dark bar is {chosen})"
     return axes.around(bars, x, name, f"{name}, for each starting fortune")

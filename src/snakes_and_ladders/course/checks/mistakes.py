@@ -1,7 +1,7 @@
 """The mistakes that people really make, and what each would give for a mean or a chance.
 
-A wrong rule is played as a game of its own. Every note completes the sentence "You get this result
-if …".
+A wrong rule is played as a game of its own. Every note completes the sentence "You get this wrong
+result if …".
 """
 
 import math

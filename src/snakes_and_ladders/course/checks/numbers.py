@@ -199,14 +199,14 @@ def judge(given: Any, key: Key) -> Verdict:
         return right(seen)
     is_possible = 0 <= answer.value <= (1 if key.probability else math.inf)
     if key.standard_error and is_possible and (words := _luck(answer, key, key.standard_error)):
-        return right(seen, words, "A smaller bug could hide there.")
+        return right(seen, words, "This check cannot find a bug with a small effect.")
     known = key.mistakes() if callable(key.mistakes) else key.mistakes
     mistakes = {note: float(value) for note, value in known.items()}
     if key.probability and not is_possible:
         # Few mistakes give a value above 1, so even a rough fit to one of them is worth naming.
         fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
         named = tuple(fitting) if len(fitting) == 1 else ()
-        about = f"You get this result, or nearly, if {named[0]}." if named else ""
+        about = f"You get about this wrong result if {named[0]}." if named else ""
         return replace(wrong(seen, "The answer must lie between 0 and 1.", about), causes=named)
     remark, causes = _diagnosis(answer, key, mistakes)
     may_be_right = remark == TOO_ROUNDED

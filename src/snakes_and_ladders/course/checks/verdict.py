@@ -73,7 +73,7 @@ def wrong(*sentences: str, causes: Sequence[str] = (), states: Sequence[Any] = (
     """A verdict for work that is not right. Its message ends by naming the possible `causes`.
 
     >>> wrong("You gave 7.", causes=["the die has six faces"])
-    Not yet. You gave 7. You get this result if the die has six faces.
+    Not yet. You gave 7. You get this wrong result if the die has six faces.
     """
     causes = sorted(dict.fromkeys(causes), key=lambda note: isinstance(note, LongShot))
     message = " ".join(filter(None, [*sentences, _about_the_causes(causes)]))
@@ -87,9 +87,9 @@ def is_blank(answer: Any) -> bool:
 
 def _about_the_causes(notes: Sequence[str]) -> str:
     if len(notes) <= 1:
-        return f"You get this result if {notes[0]}." if notes else ""
+        return f"You get this wrong result if {notes[0]}." if notes else ""
     words = "Several mistakes give this result. The check cannot tell which one you made, if any."
     lines = [f"if {note}" for note in notes]
     if len(lines) > MOST_LISTED:
         lines[MOST_LISTED - 1 :] = [f"in {len(lines) - MOST_LISTED + 1} other ways"]
-    return f"{words} You get this result" + "".join(f"\n  • {line}" for line in lines)
+    return f"{words} You get this wrong result" + "".join(f"\n  • {line}" for line in lines)

@@ -111,7 +111,7 @@ def judge_11a_2(answer: Any) -> Verdict:
         if group not in closed:
             return wrong(f"{short_repr(group)} is a class, but an arrow leaves it.")
     if any(group not in given for group in closed):
-        return wrong("Those are closed classes, but there is another.")
+        return wrong("Each class that you gave is closed, but your list is not complete.")
     return right()
 
 
