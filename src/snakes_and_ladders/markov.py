@@ -501,7 +501,7 @@ class MarkovChain:
         """
         passage = self.first_passage(start=start, until=until, visit=visit, avoid=avoid)
         if visit is None:
-            passage.require_an_end("its mean is infinite and its equations have no finite solution")
+            passage.require_an_end("the expected time is infinite, and there is no working to show")
         return work_out(passage, counts_turns=visit is None)
 
     # The long run

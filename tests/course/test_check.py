@@ -115,7 +115,7 @@ def test_a_wrong_answer_is_diagnosed_and_the_right_one_kept_back(verdict, mistak
         (sl.check.expected_turns(5, sl.Game(HOMEWORK.board, die=1)), "ever stops"),
         (mean(8.6), "significant digits"),
         (mean(8.5713), "within 1% of the exact value"),
-        (mean(9), "If it is rounded"),
+        (mean(9), "If you rounded"),
         (mean(12.3456), "cannot find the mistake"),
         (loki(2500, games=10_000), "between 0 and 1"),
     ],

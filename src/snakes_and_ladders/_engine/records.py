@@ -153,7 +153,8 @@ def _coded(sequences: list[list[Any]], codes: Mapping[Any, int]) -> Counts:
     raise Refusal(
         f"{short_repr(first)} is not one of the states. It occurs "
         f"{pluralise(times[repr(first)], 'time')}, first at {_place(places[0], sequences)}. "
-        f"Add it to states if it is a state, or to missing if it marks a gap. {advice}"
+        "If it is a state, add it to the list `states`. If it marks a gap, add it to the list "
+        f"`missing`. {advice}"
     )
 
 

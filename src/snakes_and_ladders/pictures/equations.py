@@ -194,8 +194,9 @@ class _FirstStepPage(_Page):
         if working.equations:
             counted = f" The 1 counts the first {step} itself." if working.counts_turns else ""
             yield (
-                f"**Condition on the first {step}.** On the right, the value for each {self.noun} "
-                f"is multiplied by the probability that the first {step} ends there.{counted}"
+                f"**Condition on the first {step}.** The right side of each equation has a term "
+                f"for each {self.noun} that can come next. That term is the probability of going "
+                f"to that {self.noun}, multiplied by the value for that {self.noun}.{counted}"
             )
             yield _aligned(map(self._equation, working.equations))
         if steps:

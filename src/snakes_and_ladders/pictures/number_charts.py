@@ -165,7 +165,7 @@ def scatter(
             raise Refusal(f"A label's place must be (x, y), not {short_repr(point)}.")
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
         axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
-    axes.margins(y=0.1)
+    axes.margins(y=0.2)  # This leaves room for the legend and the labels.
     if groups:
         axes.legend(fontsize=12)  # Without a frame, its markers would look like more points.
     marked = ", ".join(f"{name} at ({a:.3g}, {b:.3g})" for name, (a, b) in labels.items())

@@ -233,7 +233,7 @@ def _diagnosis(answer: Answer, key: Key, mistakes: Mapping[str, float]) -> tuple
     crowd = {f"{v:.9g}" for v in mistakes.values() if abs(v - answer.value) < 20 * answer.rounding}
     is_rough = len(crowd) > 1 or answer.rounding > answer.value / 2000
     if fitting and is_rough and callable(key.mistakes):
-        return f"{NO_CAUSE} If it is rounded, more digits may show the cause.", []
+        return f"{NO_CAUSE} If you rounded your answer, try giving more digits.", []
     return "", _plausible(answer, fitting)
 
 

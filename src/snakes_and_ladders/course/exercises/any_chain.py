@@ -191,7 +191,7 @@ def key_11b_7() -> Key:
     share = student.stationary()[1] * student.matrix.at(1, 2)
     mistakes = {"you divide by the number of hours in the library": 1 / 3}
     hint = (
-        "Count the steps that go from the library to the café, in that order. Then divide by the "
+        "Count the steps that go from the library to the cafe, in that order. Then divide by the "
         "number of all the steps, and not only of those that begin in the library."
     )
     # This standard error is a little too large, which can only favour the student.
@@ -213,7 +213,7 @@ def key_11b_8() -> Key:
 def key_11b_9() -> Key:
     """A limit from a transient state."""
     mistakes = {
-        "the chain is certain to enter the class of state 6": SEVEN.stationary(start=6)[6],
+        "you assume that the chain must enter the class of 6": SEVEN.stationary(start=6)[6],
         "the chain starts in state 1": SEVEN.stationary(start=1)[6],
         "you give the probability of entering the class": SEVEN.visit_probability(6, start=4),
     }
