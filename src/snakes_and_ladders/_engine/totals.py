@@ -44,8 +44,9 @@ def require_sums_of_one(
     first = int(is_off.argmax() if rows.all() else rows.argmin())
     state, total = short_repr(states[first]), rows[first]
     fix = (
-        "Give every outcome, including staying where you are, and add up any that lead to "
-        "the same state. If the rows are counts or percentages, add normalize=True."
+        "Check each probability in this row, including the probability of staying in the same "
+        "state. If two outcomes lead to one state, add their probabilities. "
+        "If the rows are counts or percentages, add normalize=True."
     )
     if _is_by_columns(rows, columns, ROUNDED if normalize else 0):
         fix = "The columns do add up to 1 or 100, so transpose it: a row is the state you leave."

@@ -79,6 +79,9 @@ class _Choices:
         longest = abs(np.diff(self.controls)).sum(axis=1).max()
         self.points = _along(self.controls, np.linspace(0, 1, int(longest / CELL)))
         self.spots = _along(self.controls, spots)
+        if a == b:  # A label would hide much of a small loop, so it goes just beyond the loop.
+            out, half = LOOP_DIRECTIONS[:, None], self.label_size / 2
+            self.spots += out * (half.real * abs(out.real) + half.imag * abs(out.imag) + 2)
 
         others = np.delete(np.arange(len(centres)), [a, b])
         nearest = _distance(self.points[:, ::2], 0j, centres[others], stretch[others]).min(axis=1)
@@ -160,8 +163,7 @@ def _loops(centre: Point, stretch: float) -> Places:
     out = LOOP_DIRECTIONS
     middle = centre + stretch * np.sign(out.real.round(6))
     tail, tip = middle + out * (22.5 - 7j), middle + out * (22.5 + 7j)
-    reach = 50 + 14 * abs(out.real)  # A label is wider than it is high, so it needs more room.
-    return np.transpose([tail, tail + out * (reach - 22j), tip + out * (reach + 22j), tip])
+    return np.transpose([tail, tail + out * (34 - 22j), tip + out * (34 + 22j), tip])
 
 
 def _rim(centre: Point, stretch: float, towards: Places) -> Places:

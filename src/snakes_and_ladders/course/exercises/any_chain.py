@@ -132,7 +132,7 @@ def key_11a_4() -> Key:
     mistakes = {
         "you take the gcd of the sizes of the steps, not of the return times": math.gcd(1, 5),
         "you give the number of squares, which is also the mean return time": circle.return_time(0),
-        "you notice only that each step changes an even square to an odd one": 2,
+        "you notice only that the piece visits even squares and odd squares in turn": 2,
     }
     return Key(circle.period(0), mistakes)
 
@@ -396,5 +396,5 @@ def key_15_4() -> Key:
         start=1,
         normalize=True,
     )
-    mistakes = {"you use the correct program, and not the program with the bug": 4 / 10}
+    mistakes = {"you forget about the bug in her program": 4 / 10}
     return Key(moves.stationary()[4], mistakes, probability=True)
