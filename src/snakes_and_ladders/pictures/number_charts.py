@@ -165,9 +165,10 @@ def scatter(
             raise Refusal(f"A label's place must be (x, y), not {short_repr(point)}.")
         axes.plot(*point, "o", color=INK, markerfacecolor="none", ms=10, markeredgewidth=2)
         axes.annotate(name, point, (8, -14), textcoords="offset points", size=13, bbox=patch)
-    axes.margins(y=0.2)  # This leaves room for the legend and the labels.
+    axes.margins(y=0.1)
     if groups:
-        axes.legend(fontsize=12)  # Without a frame, its markers would look like more points.
+        # Inside the axes, the legend would hide some points, or look like more of them.
+        axes.figure.legend(loc="outside lower center", ncols=2, fontsize=12, frameon=False)
     marked = ", ".join(f"{name} at ({a:.3g}, {b:.3g})" for name, (a, b) in labels.items())
     alt = f"{y or 'y'} against {x or 'x'}. Marked: {marked or 'no points'}."
     return finished(axes, alt, legend=False)
