@@ -132,7 +132,7 @@ def key_11a_4() -> Key:
     mistakes = {
         "you take the gcd of the sizes of the steps, not of the return times": math.gcd(1, 5),
         "you give the number of squares, which is also the mean return time": circle.return_time(0),
-        "you notice only that the piece visits even squares and odd squares in turn": 2,
+        "you notice only that every step goes from even to odd, or from odd to even": 2,
     }
     return Key(circle.period(0), mistakes)
 
