@@ -44,7 +44,7 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
 @pytest.mark.parametrize(
     ("given", "options", "message"),
     [
-        ([[0.5, 0.4], [0, 1]], {}, "row of 0 adds up to 0.9, not to 1. Check each"),
+        ([[0.5, 0.4], [0, 1]], {}, "row of 0 adds up to 0.9, not to 1. Check each probability"),
         (
             [[0.333] * 3] * 3,
             {},
@@ -57,7 +57,11 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
         (lambda s: {s + 1: 0.5, s - 1: 0.5}, {"start": 0}, "goes on finding new states"),
         (lambda s: {s + "H": 0.5, s + "T": 0.5}, {"start": ""}, "goes on finding new states"),
         (lambda s: {s * s: 1}, {"start": 2}, "goes on finding new states"),
-        (lambda s: {s: 0.5, s + 0: 0.5}, {"start": 1}, "one state, add their probabilities"),
+        (
+            lambda s: {s: 0.5, s + 0: 0.5},
+            {"start": 1},
+            "If two outcomes lead to one state, add their probabilities",
+        ),
         (lambda s: None, {"start": 0}, "must be a dict from next state to probability, not None"),
         (lambda s: {}, {}, "needs a state to set out from"),
         (lambda s: {}, {"start": [0, 1]}, "cannot be a state. Use a tuple"),
