@@ -55,8 +55,7 @@ class Drawn:
             if np.hypot(across, offsets.imag).min() < half.imag - 1:
                 found.append(f"something crosses state {i}")
         for a, b in permutations(self.bands, 2):
-            sides = np.roll(a, -1) - a
-            if ((sides.conj() * (b[:, None] - a)).imag > 0).all(axis=1).any():
+            if in_band(b, a).any():
                 found.append("two bands overlap")
         return found
 
@@ -66,6 +65,11 @@ SIGNS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
 
 def in_box(offsets, half):
     return (abs(offsets.real) < half.real) & (abs(offsets.imag) < half.imag)
+
+
+def in_band(places, band):
+    sides = np.roll(band, -1) - band
+    return ((sides.conj() * (places[:, None] - band)).imag > 0).all(axis=1)
 
 
 def generated(seed):
@@ -79,6 +83,22 @@ def test_no_arrow_crosses_a_label_or_a_state(name):
     drawn = Drawn(SHAPES[name] if name in SHAPES else generated(name))
     assert len(drawn.curves) == len(drawn.labels) >= len(drawn.states) > 0
     assert drawn.clashes() == []
+
+
+@pytest.mark.parametrize("name", ["ruin", "phone", "coin", "two closed classes", 3, 4, 13, 17])
+def test_an_arrow_gets_out_of_an_outline_only_if_it_leaves_the_class(name):
+    chain = SHAPES[name] if name in SHAPES else generated(name)
+    drawn = Drawn(chain)
+    for group, band in zip(chain.classes, drawn.bands, strict=True):
+        rows = [chain.matrix.row(state) for state in group]
+        staying = sum(row.get(state, 0) > 0 for row in rows for state in group)
+        assert sum(in_band(curve, band).all() for curve in drawn.curves) == staying
+
+
+def test_a_label_does_not_hide_its_loop():
+    drawn = Drawn(SHAPES["alone"])
+    [(middle, half)], [loop] = drawn.labels, drawn.curves
+    assert not in_box(loop - middle, half).any()
 
 
 def test_a_chain_with_too_many_arrows_to_be_clear_is_still_drawn():

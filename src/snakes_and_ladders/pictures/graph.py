@@ -1,6 +1,7 @@
 """A chain as a graph: a circle for each state, and an arrow for each possible step.
 
-graph_layout.py says where the states go, and graph_arrows.py how the arrows pass between them.
+graph_layout.py says where the states go, graph_arrows.py how the arrows pass between them, and
+graph_outlines.py how an outline goes around a class.
 """
 
 from collections.abc import Sequence
@@ -11,18 +12,17 @@ import numpy as np
 from .._engine.transitions import State
 from ..game import Game
 from ..markov import MarkovChain
-from ..numbers import Floats
 from ..refusal import Refusal
 from ..solver import Chain
 from . import svg
-from .graph_arrows import RADIUS, Arrow, route
-from .graph_layout import Places, lay_out
+from .graph_arrows import OUTLINE_MARGIN, RADIUS, Arrow, route
+from .graph_layout import lay_out
+from .graph_outlines import around
 from .inputs import names
 from .svg import BLUE, GREY, INK, ORANGE, Picture
 
 MOST_NODES = 12
 GAP = 122  # This is the least distance between the centres of two states, in pixels.
-BAND_RADIUS = RADIUS + 11
 MARGIN = 8 + 8j
 
 
@@ -87,15 +87,14 @@ def _graph_alone(
     class_of = [i for i, group in enumerate(classes or [states]) for _ in group]
     places = lay_out(list(links), class_of)
     centres = places.real * (GAP + 2 * stretch.max()) + places.imag * GAP * 1j
-    centres, routes = route(arrows, centres, stretch)
+    centres, routes, outlines = route(arrows, centres, stretch, class_of)
 
     bands, curves, on_top, extent = [], [], [], []
-    for group in classes:
-        members = [number[state] for state in group]
-        outline = _around(centres[members], stretch[members], BAND_RADIUS)
+    for group, outline in zip(classes, outlines, strict=False):  # A lone class has no outline.
         dashes = "6 5" if group[0] in chain.transient else "none"
         edge = {"stroke": GREY, "stroke_width": 1.5, "stroke_dasharray": dashes}
         bands.append(svg.tag("polygon", points=svg.xy(*outline), fill="#E9F0F5", **edge))
+        extent += list(outline)
     for (a, b, patch), (controls, points, at) in zip(arrows, routes, strict=True):
         goes_back = isinstance(chain, Chain) and b < a  # Only a board has a direction.
         colour = GREY if a == b else ORANGE if goes_back else BLUE
@@ -110,7 +109,9 @@ def _graph_alone(
         on_top.append(svg.box(at - half, 2 * half, fill, rx=RADIUS, stroke=INK, stroke_width=rim))
         on_top.append(svg.text(label[i], at, size, font_weight="bold"))
 
-    extent += list(_around(centres, stretch, BAND_RADIUS))
+    extent += list(
+        around(np.concatenate([centres - stretch, centres + stretch]), RADIUS + OUTLINE_MARGIN)
+    )
     xs, ys = np.real(extent), np.imag(extent)
     corner = complex(xs.min(), ys.min()) - MARGIN
     page = complex(xs.max(), ys.max()) + MARGIN - corner
@@ -125,11 +126,3 @@ def _written(probabilities: list[Fraction]) -> list[str]:
         return [str(p) for p in probabilities]
     # With only two digits, a probability close to 1 would look like a certainty.
     return [format(float(p), ".2g" if p < 0.995 else ".6g") for p in probabilities]
-
-
-def _around(centres: Places, stretch: Floats, radius: float) -> Places:
-    """Outline some states, as a rubber band would that kept this far from their middle lines."""
-    ends = np.concatenate([centres - stretch, centres + stretch])
-    ways = np.exp(2j * np.pi * (np.arange(72) + 0.5) / 72)
-    furthest = (ends[:, None] / ways).real.argmax(axis=0)
-    return np.asarray(ends[furthest] + radius * ways)

@@ -2,9 +2,9 @@
 
 Each arrow has a choice of curves, and its label has a choice of spots along the curve. The arrows
 take turns to make the best choice that the others leave them. If an arrow still has to cross a
-label or a state, or if the picture is cramped, the states are moved further apart and the arrows
-choose again. A chain with very many arrows has no clear picture, and gets the one with the fewest
-such clashes.
+label or a state, if two classes' outlines touch, or if the picture is cramped, the states are moved
+further apart and the arrows choose again. A chain with very many arrows has no clear picture, and
+gets the one with the fewest such clashes.
 """
 
 from collections.abc import Sequence
@@ -14,9 +14,11 @@ import numpy as np
 
 from ..numbers import Floats
 from .graph_layout import Places
+from .graph_outlines import around, count_touching
 from .svg import Point
 
 RADIUS = 23  # This is the radius of a state's circle. All lengths here are in pixels.
+OUTLINE_MARGIN = 11  # An outline keeps this far from the states and the arrows of its class.
 #: The factors by which the states may be moved apart, across and down. A page has width to spare.
 SPREADS = [(1, 1), (1.3, 1.05), (1.6, 1.1), (1.7, 1.4), (2, 1.7), (2.3, 2), (2.6, 2.4)]
 BENDS = np.array([0, 20, -20, 34, -34, 50, -50, 70, -70, 95, -95, 125, -125, 160, -160])
@@ -45,27 +47,65 @@ class Route(NamedTuple):
     label_at: Point
 
 
-def route(arrows: Sequence[Arrow], centres: Places, stretch: Floats) -> tuple[Places, list[Route]]:
-    """Give the states' centres, which may have been moved apart, and a route for each arrow.
+class Plan(NamedTuple):
+    """The centre of each state, the route of each arrow, and the outline of each class."""
+
+    centres: Places
+    routes: list[Route]
+    outlines: list[Places]
+
+
+def route(
+    arrows: Sequence[Arrow], centres: Places, stretch: Floats, class_of: Sequence[int]
+) -> Plan:
+    """Find a route for each arrow, and move the states apart if the arrows need more room.
 
     A state is a circle that has been stretched sideways, by `stretch` each way, to fit its name.
+    `class_of` gives the number of each state's class.
     """
     attempts = []
     # With many arrows, the smallest pictures have no hope, so no time is spent on them.
     for across, down in SPREADS[min(len(arrows) // 24, len(SPREADS) - 1) :]:
         spread = across * centres.real + down * centres.imag * 1j
-        cost, routes = _take_turns(arrows, spread, stretch)
-        attempts.append((cost + SIZE_COST * len(arrows) * across * down, spread, routes))
+        cost, routes = _take_turns(arrows, spread, stretch, class_of)
+        outlines = _outlines(arrows, routes, spread, stretch, class_of)
+        cost += CLASH * count_touching(outlines, 6) + SIZE_COST * len(arrows) * across * down
+        attempts.append((cost, Plan(spread, routes, outlines)))
         least = min(attempt[0] for attempt in attempts)
         if least < min(attempts[-1][0], CLASH):  # There is no clash, and more room did not help.
             break
-    return min(attempts, key=lambda attempt: attempt[0])[1:]
+    return min(attempts, key=lambda attempt: attempt[0])[1]
+
+
+def _outlines(
+    arrows: Sequence[Arrow],
+    routes: Sequence[Route],
+    centres: Places,
+    stretch: Floats,
+    class_of: Sequence[int],
+) -> list[Places]:
+    """Outline each class with its own arrows, so that an arrow gets out only if it leaves."""
+    inside: list[list[Point]] = [[] for _ in set(class_of)]
+    for number, centre, wider in zip(class_of, centres, stretch, strict=True):
+        inside[number] += list(around(centre + np.array([-wider, wider]), RADIUS))
+    for (a, b, size), (_, points, at) in zip(arrows, routes, strict=True):
+        if class_of[a] == class_of[b]:
+            corners = np.array([size, -size, size.conjugate(), -size.conjugate()]) / 3
+            inside[class_of[a]] += [*points, *(at + corners)]
+    return [around(np.array(points), OUTLINE_MARGIN) for points in inside]
 
 
 class _Choices:
     """The curves that one arrow could follow, and the spots on each where its label could go."""
 
-    def __init__(self, arrow: Arrow, centres: Places, stretch: Floats, is_two_way: bool) -> None:
+    def __init__(
+        self,
+        arrow: Arrow,
+        centres: Places,
+        stretch: Floats,
+        class_of: Sequence[int],
+        is_two_way: bool,
+    ) -> None:
         a, b, self.label_size = arrow
         if a == b:
             self.controls, spots = _loops(centres[a], stretch[a]), SPOTS[:1]
@@ -92,6 +132,10 @@ class _Choices:
             + 8 * abs(spots - 0.5)
             + CLASH * (on_a_state | (to_the_tip < 13))
         )
+        if class_of[a] == class_of[b]:  # The class's outline will have to go around this arrow.
+            foreign = np.not_equal(class_of, class_of[a])
+            room = _distance(self.spots, self.label_size / 2, centres[foreign], stretch[foreign])
+            self.cost += (4 * RADIUS - room).clip(min=0) / 4
         # These are the cells under each curve, and the first and last cells under each label.
         corner = self.label_size / 2 + (2 + 2j)
         self.cells = _cell(self.points)
@@ -126,11 +170,13 @@ class _Page:
 
 
 def _take_turns(
-    arrows: Sequence[Arrow], centres: Places, stretch: Floats
+    arrows: Sequence[Arrow], centres: Places, stretch: Floats, class_of: Sequence[int]
 ) -> tuple[float, list[Route]]:
     """Let each arrow choose, again and again. Give the total cost, and all the routes."""
     links = {(arrow.source, arrow.target) for arrow in arrows}
-    options = [_Choices(a, centres, stretch, (a.target, a.source) in links) for a in arrows]
+    options = [
+        _Choices(a, centres, stretch, class_of, (a.target, a.source) in links) for a in arrows
+    ]
     page = _Page(centres)
     chosen: dict[_Choices, tuple[int, int]] = {}
     for _ in range(ROUNDS):
