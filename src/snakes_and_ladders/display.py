@@ -85,6 +85,17 @@ def format_number(value: Any, form: str, *, fractions_below: float = 0, minus: s
     return words.replace("-", minus)
 
 
+def written_total(total: float) -> str:
+    """Write a sum of probabilities. A recurring decimal, such as 11/12, is written as a fraction.
+
+    >>> written_total(1 / 4 + 2 / 3), written_total(0.2 + 0.7), written_total(3 * 0.333333)
+    ('11/12', '0.9', '0.999999')
+    """
+    decimal, simple = f"{total:.10g}", Fraction(total).limit_denominator(1000)
+    is_recurring = Fraction(decimal) != simple and math.isclose(total, simple, rel_tol=1e-13)
+    return str(simple) if is_recurring else decimal
+
+
 def with_error(estimate: float, error: float) -> str:
     """Write an estimate and its standard error, both rounded to two digits of the error."""
     places = max(0, 1 - math.floor(math.log10(error))) if 0 < error < math.inf else 0

@@ -102,7 +102,7 @@ def test_keys_are_told_apart_exactly_before_they_are_matched_by_spelling():
         ({"rain": "a bit"}, "'a bit' cannot be read"),
         (pd.Series([1, 2], ["rain", "rain"]), "should all be different"),
         ([1, 0], "should be 3 numbers, for 'rain', 'sun', 'fog'"),
-        ({0.5, 0.25, 0}, "should be 3 numbers"),
+        ({0.5, 0.25, 0}, "is a set, which has no order. Give numbers in a list or a dict"),
         ("1/2", "should be 3 numbers"),
         (np.ones((3, 3)), "cannot be read"),
     ],
@@ -197,6 +197,12 @@ def test_an_exercises_mistakes_are_named(name):
     for note, value in key.mistakes.items():
         if value != pytest.approx(key.right) and (value <= 1 or not key.probability):
             assert note in sl.check.exercise(name, value).causes
+
+
+@pytest.mark.parametrize("given", [[{0, 1}, {2, 3}], {frozenset({0, 1}), frozenset({2, 3})}])
+def test_a_set_is_said_to_be_beyond_the_check(given):
+    pairs = sl.MarkovChain({0: {1: 1}, 1: {0: 1}, 2: {3: 1}, 3: {2: 1}})
+    assert "cannot say whether a set of states" in sl.check.answer(given, pairs.classes).message
 
 
 def test_the_turns_that_begin_on_seven():

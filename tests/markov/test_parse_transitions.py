@@ -52,6 +52,7 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
         ),
         ([[0.5, 0.25], [0.5, 0.75]], {}, "adds up to 0.75.* columns do add up to 1"),
         ([[0, 0], [0, 1]], {}, "adds up to 0,"),
+        ([["1/4", "2/3"], [0, 1]], {}, "adds up to 11/12, not to 1"),
         ({"rain": {"snu": 1}, "sun": {}}, {}, "'rain' leads to 'snu', which has no row"),
         ({"rain": {"Sun": 1}, "sun": {}}, {}, "Did you mean 'sun'"),
         (lambda s: {s + 1: 0.5, s - 1: 0.5}, {"start": 0}, "goes on finding new states"),

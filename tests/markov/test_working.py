@@ -39,3 +39,5 @@ def test_refusals():
         sl.Chain(CLASSIC).working()
     with pytest.raises(sl.Refusal, match="may never end"):
         sl.Chain(TRAPPED).working()
+    with pytest.raises(sl.Refusal, match=r"The piece may never reach its target.* never reach 3"):
+        sl.Chain(HOMEWORK).working(until=3)

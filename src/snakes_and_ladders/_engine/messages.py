@@ -48,12 +48,13 @@ def several_closed_classes(closed: Sequence[Sequence[State]]) -> str:
 def why_endless(question: Question, consequence: str) -> str:
     """Say that the chain may never arrive, what follows from that, and what might cure it."""
     game, target = question.transitions.game, question.transitions.in_order(question.target)
+    fault = f"The {'piece' if game else 'chain'} may never reach its target"
     cure = "To stop at such states too, add them to until=."
     if game and target == [game.board.last]:
-        cure = game.cure
+        fault, cure = "This game may never end", game.cure
     return (
-        f"This {'game' if game else 'chain'} may never end, so {consequence}: "
-        f"from {quoted(question.traps)} it can never reach {quoted(target)}. {cure}"
+        f"{fault}, so {consequence}: from {quoted(question.traps)} it can never reach "
+        f"{quoted(target)}. {cure}"
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from ..display import quoted, short_repr
+from ..display import quoted, short_repr, written_total
 from ..graph import Graph
 from ..inputs import as_row, parse_weights
 from ..numbers import Number, epsilon_of
@@ -145,7 +145,8 @@ def _parse_distribution(transitions: Transitions, start: Any) -> Row:
     chances = dict(zip(given, parse_weights(named), strict=True)) if given else {}
     total = sum(chances.values())
     if abs(float(total) - 1) > max(1e-9, 8 * epsilon_of(list(given.values()))):
-        raise Refusal(f"The starting probabilities add up to {float(total):.10g}, and must make 1.")
+        found = written_total(float(total))
+        raise Refusal(f"The starting probabilities add up to {found}, not to 1.")
     return {state: chance / total for state, chance in chances.items() if chance}
 
 

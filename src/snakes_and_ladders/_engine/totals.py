@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..display import short_repr
-from ..numbers import (
-    Floats,
-)
+from ..display import short_repr, written_total
+from ..numbers import Floats
 from ..refusal import Refusal
 from .transitions import State
 
@@ -56,7 +54,7 @@ def require_sums_of_one(
         return
     elif abs(rows - 1).max() <= ROUNDED:
         fix = 'If the table is rounded, add normalize=True, or give fractions such as "1/3".'
-    raise Refusal(f"The row of {state} adds up to {total:.10g}, not to 1. {fix}")
+    raise Refusal(f"The row of {state} adds up to {written_total(total)}, not to 1. {fix}")
 
 
 def _is_by_columns(rows: Floats, columns: Floats, slack: float) -> bool:

@@ -5,7 +5,7 @@ a matrix. An axis that has no labels but 0, 1, 2, … is a `range`.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -76,6 +76,12 @@ def read_entries(value: Any, axes: Axes) -> list[Answer]:
     """
     if is_blank(value):
         return []
+    if isinstance(value, Set):
+        raise Refusal(
+            f"{short_repr(value)} is a set, which has no order. Give numbers in a list or a dict. "
+            "This check cannot say whether a set of states is right. Print the package's answer, "
+            "and compare your states with it yourself."
+        )
     if not axes:
         if answer := (value if value is LEFT_OUT else read(value)):
             return [answer]

@@ -20,9 +20,13 @@ from ..checks.verdict import Verdict, right, wrong
 QUOTING_THE_ANSWER = {"11b.6"}
 
 
+def _last_two_tosses() -> MarkovChain:
+    return MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
+
+
 def judge_11_1(chain: Any) -> Verdict:
     """Waiting for two heads."""
-    coin = MarkovChain(lambda last: {last[-1:] + "H": 0.5, last[-1:] + "T": 0.5}, start="")
+    coin = _last_two_tosses()
     true = coin.game_length(until="HH")
     if not isinstance(chain, MarkovChain):
         return wrong("Give a whole chain, made with sl.MarkovChain.")
@@ -52,7 +56,21 @@ def key_11_2() -> Key:
 def key_11_3() -> Key:
     """The ant on the cube."""
     left = _ehrenfest(3).turns_left(until=0)
-    return Key(left[3], {f"the ant starts at a distance of {d}": left[d] for d in (1, 2)})
+    mistakes = {
+        "the ant starts one edge away from its goal": left[1],
+        "the ant starts two edges away from its goal": left[2],
+    }
+    return Key(left[3], mistakes)
+
+
+def key_11_4() -> Key:
+    """HH before TH."""
+    coin = _last_two_tosses()
+    mistakes = {
+        "you assume that each pattern is equally likely to come first": 1 / 2,
+        "you find the probability that TH comes first": coin.visit_probability("TH", avoid="HH"),
+    }
+    return Key(coin.visit_probability("HH", avoid="TH"), mistakes, probability=True)
 
 
 def key_11_5() -> Key:
@@ -269,6 +287,18 @@ def key_11c_4() -> Key:
     return _given_the_ending(MarkovChain(lambda s: {} if s == 3 else P.row(s), start=6), 6, 3)
 
 
+def key_11c_5() -> Key:
+    """The variance of the wait for HH."""
+    wait = _last_two_tosses().game_length(until="HH")
+    mistakes = {
+        "you give the mean of the square, and forget to subtract the square of the mean": (
+            wait.variance + wait.mean**2
+        ),
+        "you give the standard deviation": math.sqrt(wait.variance),
+    }
+    return Key(wait.variance, mistakes)
+
+
 def key_13_1() -> Key:
     """Buyers and lookers."""
 
@@ -310,6 +340,19 @@ def key_13_4() -> Key:
     )
     # The record has about 400 such days.
     return Key(0.3, {}, math.sqrt(0.3 * 0.7 / 400), probability=True, hint=hint)
+
+
+def key_13_5() -> Key:
+    """The likelihood-ratio statistic of one table."""
+    counts = np.array([[36, 24], [14, 26]])
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    G = 2 * (counts * np.log(counts / expected)).sum()
+    mistakes = {
+        "you forget the factor 2": G / 2,
+        "you use logarithms to base 10, and not ln": G / math.log(10),
+        "you find Pearson's statistic, and not G": ((counts - expected) ** 2 / expected).sum(),
+    }
+    return Key(G, mistakes)
 
 
 def key_14_1() -> Key:
