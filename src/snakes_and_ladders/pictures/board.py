@@ -153,7 +153,7 @@ def board_alone(
         *(_jump(layout, a, board.jumps[a], GREEN) for a in highlight if a in board.jumps),
         *(_cross(layout.middle(square)) for square in traps),
         overlay,
-        _values(layout, values, form),
+        _values(layout, values, form, haloed=bool(highlight)),
         counters(layout, dict(enumerate(pieces))),
         _numbers(board if layout.small else Board(board.last, start=board.start), bool(values)),
     ]
@@ -209,11 +209,14 @@ def signed_shade(share: float) -> str:
     return svg.tint(ORANGE if share > 0 else BLUE, 0.62 * math.sqrt(min(1, abs(share))))
 
 
-def _values(layout: Layout, values: Mapping[int, Any], form: str) -> str:
+def _values(layout: Layout, values: Mapping[int, Any], form: str, *, haloed: bool) -> str:
+    """Write the values on their squares. A white halo keeps them legible on top of a dark jump."""
     written = {square: label(value, form) for square, value in values.items()}
     size = min(32, 150 / max(map(len, written.values()), default=1))
     labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
-    return svg.tag("g", "".join(labels), font_weight="bold")
+    text = svg.tag("g", "".join(labels), font_weight="bold")
+    halo = svg.tag("g", text, stroke="white", stroke_width=size / 3, stroke_linejoin="round")
+    return halo + text if haloed and values else text
 
 
 def label(value: Any, form: str) -> str:

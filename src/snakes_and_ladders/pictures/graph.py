@@ -50,7 +50,7 @@ def draw_graph(game: Game | MarkovChain, *, title: str = "Where one turn can lea
     """
     chain = game if isinstance(game, MarkovChain) else Chain(game)
     states, ends = chain.transitions.in_play, chain.absorbing
-    note = "Each arrow carries its probability."
+    note = "The number on an arrow is its probability."
     if isinstance(chain, Chain):
         ends = (chain.game.board.last,)
         note += f" Rules: {chain.game}."

@@ -72,7 +72,7 @@ def one_more_jump(game: Game, a: int, b: int, players: int = 1) -> Panel:
 class DraggingOne(Dragging):
     """The board's own jumps stay put, and a newly drawn jump replaces the added one."""
 
-    hint = "Drag an end of the green jump, or drag from any square to draw it afresh."
+    hint = "Drag an end of the green jump, or drag from any square to draw it again."
     removes = False
 
     def movable(self) -> dict[int, int]:

@@ -123,12 +123,12 @@ def check_game(
     if kept := [name for name in now if now[name] != defaults[name] or not trial.used]:
         return wrong(
             f"Python makes the default value of {kept[0]} just once, so each call begins with "
-            f"whatever the last one left in it. Make {kept[0]} afresh inside the function."
+            f"whatever the last one left in it. Make a new {kept[0]} inside the function."
         )
     if not trial.used and any(each.used for each in trials):
         return wrong(
             "Your function rolled the die in one game and not in the next, so it remembers "
-            "something from call to call. Set the square and the path afresh inside the function."
+            "something from call to call. Reset the square and the path inside the function."
         )
     # The game that went wrong comes first, because it rules out most mistakes at once.
     evidence = [trial, *trials]
@@ -233,7 +233,7 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
         given = [true.start, *value] if kind == LATER_SQUARES else value
         alike = sum(takewhile(bool, map(_same, given, true.squares)))
         steps = [(turn, step) for turn, step in steps if turn <= alike]
-    lines = [f"The first game to go wrong has the rolls {comma_list(trial.script)}."]
+    lines = [f"Your function fails for the rolls {comma_list(trial.script)}. The correct game is:"]
     if len(steps) > MOST_TOLD:
         lines.append("…")
     lines += [f"Turn {turn}: {narrated(true.game, step)}" for turn, step in steps[-MOST_TOLD:]]
@@ -243,7 +243,7 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
     lines.append(f"The game is over after {turns}, on the squares {comma_list(true.squares, 16)}.")
     remarks = [str(trial.outcome)]
     if isinstance(value, Stopped):
-        remarks.append("Does each pass of the loop roll afresh and move the piece?")
+        remarks.append("Does each pass of the loop make a new roll and move the piece?")
         remarks.append("Does its test fail on the last square? (Mind < and <=.)")
     elif trial.used != rolls:
         remarks.append(f"It asked for {pluralise(trial.used, 'roll')}.")

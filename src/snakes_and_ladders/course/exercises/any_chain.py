@@ -344,7 +344,7 @@ def key_13_4() -> Key:
 
 def key_13_5() -> Key:
     """The likelihood-ratio statistic of one table."""
-    counts = np.array([[36, 24], [14, 26]])
+    counts = np.array([[40, 20], [20, 20]])
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
     G = 2 * (counts * np.log(counts / expected)).sum()
     mistakes = {
