@@ -60,7 +60,7 @@ def check_matrix(given: Any, chain: MarkovChain) -> Verdict:
         return wrong(str(muddle))
 
     P, noun = min(readings, key=lambda P: len(_wrong_rows(P, chain))), chain.transitions.noun
-    seen = f"Your matrix was read as the {noun}s {quoted(P)}."
+    seen = f"The check assumes that your rows are for the {noun}s {quoted(P)}."
     if not (faulty := _wrong_rows(P, chain) or _rows_nearer_a_mistake(P, chain)):
         return right(seen, "Every row that the chain can use is correct.")
     if not _wrong_rows({a: {b: P[b][a] for b in P} for a in P}, chain):

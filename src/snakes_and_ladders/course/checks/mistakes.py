@@ -117,16 +117,16 @@ def _wrong_jumps(jumps: dict[int, int], typos: bool) -> Iterator[tuple[str, dict
         yield f"the jump {a}→{b} is left out", others
         for c, d in [(a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)] if typos else ():
             if c not in others:
-                yield LongShot(f"the jump {a}→{b} is taken to be {c}→{d}"), others | {c: d}
+                yield LongShot(f"you use the jump {c}→{d} instead of {a}→{b}"), others | {c: d}
 
 
 def wrong_dice(game: Game) -> dict[str, Game]:
     """Each way to get the die wrong."""
     dice = {"the die has six faces": 6} if game.faces not in (6, 7) else {}
     if game.faces > 1:
-        dice["the die never shows its top face"] = game.faces - 1
+        dice["the die never shows its highest number"] = game.faces - 1
     if not isinstance(game.die, int):
-        dice["the die is taken to be fair"] = game.faces
+        dice["you assume that the die is fair"] = game.faces
     if game.faces < 20 and game.faces != 5:
         dice["the die has one face too many"] = game.faces + 1
     found = {}
