@@ -201,6 +201,8 @@ class _FirstStepPage(_Page):
             yield _aligned(map(self._equation, working.equations))
         if steps:
             yield from self._eliminations(steps, "the known values and the results found so far")
+            if last_of_all:
+                yield "The other equations do not need this step. We use them at the end."
         if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
             yield BACK_SUBSTITUTION
             yield _aligned(map(self._back_substitution, back))

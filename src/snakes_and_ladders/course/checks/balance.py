@@ -16,7 +16,7 @@ from .verdict import Verdict, right, wrong
 
 Distribution = dict[State, float]
 
-BY_ROWS = "you use the rows of P by mistake, in place of its columns"
+BY_ROWS = "you use the rows of P instead of its columns"
 
 
 def check_stationary(given: Any, chain: MarkovChain) -> Verdict:

@@ -398,6 +398,17 @@ def key_14_4() -> Key:
     return Key(mixing_time(2), {"there is only one die": mixing_time(1)})
 
 
+def key_14_6() -> Key:
+    """An entry of a power, with complex eigenvalues."""
+    chain = MarkovChain([[0, 1, 0], [0, 1 / 5, 4 / 5], [1 / 5, 0, 4 / 5]])
+    limit, entry = chain.stationary()[0], chain.distribution(6)[0]
+    mistakes = {
+        "you give the limit": limit,
+        "you use 1 instead of −1 for the cosine of 540°": 2 * limit - entry,
+    }
+    return Key(entry, mistakes, probability=True)
+
+
 def key_15_1() -> Key:
     """The king's return."""
     squares = list(itertools.product(range(8), repeat=2))
