@@ -64,7 +64,7 @@ class _Page:
         if any(after != before for before, after in steps):
             words += (
                 " If the unknown on the left is then also on the right, move it to the left, and "
-                r"divide by its coefficient. The sign $\Rightarrow$ marks those steps."
+                r"divide by its coefficient. The sign $\Rightarrow$ marks those lines."
             )
         yield words
         yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
@@ -202,7 +202,7 @@ class _FirstStepPage(_Page):
         if steps:
             yield from self._eliminations(steps, "the known values and the results found so far")
             if last_of_all:
-                yield "The other equations do not need this step. We use them at the end."
+                yield "We do not need to change the other equations. We use them below."
         if back := [after for _, after in reversed(steps) if after.terms] + last_of_all[::-1]:
             yield BACK_SUBSTITUTION
             yield _aligned(map(self._back_substitution, back))

@@ -1,5 +1,6 @@
 """Tables in HTML: results side by side, and a matrix with its states as labels."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -34,8 +35,8 @@ class Table:
 
     def _repr_html_(self) -> str:
         def cells(row: list[str], tag: str) -> str:
-            # In a narrow column, the ± stays on the same line as its standard error.
-            texts = (html_text(text).replace("± ", "±&nbsp;") for text in row)
+            # In a narrow column, "±" stays with its standard error, and "to" with its state.
+            texts = (re.sub(r"(±|^to) ", r"\1&nbsp;", html_text(text)) for text in row)
             return "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts)
 
         html = _table_html(cells(self.rows[0], "th"), [cells(row, "td") for row in self.rows[1:]])
