@@ -78,6 +78,7 @@ def test_later_changes_to_what_was_given_do_not_reach_the_chain():
         (T, {"states": ["a", "a"]}, "'a' comes twice"),
         (T, {"states": {"a", "b"}}, "must be a list"),
         (ROWS, {"states": ["a", "c"]}, "differ in 'c', 'b'"),
+        (lambda s: {2 - s: 1}, {"states": range(3), "start": 0}, "never reaches 1 from the start"),
         (ROWS, {"start": "c"}, "The start must be a state"),
         (ROWS, {"exact": "yes"}, "True or False"),
     ],

@@ -50,6 +50,12 @@ def parse_transitions(
     names = None if states is None else parse_states(states)
     if callable(given):
         rows = _explored(given, label_the_start(start, names))
+        if names is not None and rows.keys() < set(names):
+            raise Refusal(
+                f"The rule never reaches {quoted(s for s in names if s not in rows)} from the "
+                "start. Remove what it cannot reach from states=, or leave out states=. To keep "
+                "those states, give a dict of rows, such as {s: rule(s) for s in states}."
+            )
         found = replace(_from_rows(rows, names, normalize), has_given_order=names is not None)
     elif isinstance(given, Mapping):
         rows = {state: _row(state, given[state]) for state in parse_states(given)}

@@ -46,7 +46,7 @@ def key_11_2() -> Key:
     """A game of tennis, from equal scores."""
     lead = MarkovChain(lambda s: {s + 1: "2/3", s - 1: "1/3"} if abs(s) < 2 else {}, start=0)
     mistakes = {
-        "Ann must win both of the next two points": lead.game_length(until=2).pmf(2),
+        "you forget that Ann can lose a point and still win": lead.game_length(until=2).pmf(2),
         "you give the probability of winning one point": lead.matrix.at(0, 1),
         "you find the other player's probability": lead.visit_probability(-2),
     }
@@ -57,8 +57,8 @@ def key_11_3() -> Key:
     """The ant on the cube."""
     left = _ehrenfest(3).turns_left(until=0)
     mistakes = {
-        "the ant starts one edge away from its goal": left[1],
-        "the ant starts two edges away from its goal": left[2],
+        "you start the ant one edge away from its goal": left[1],
+        "you start the ant two edges away from its goal": left[2],
     }
     return Key(left[3], mistakes)
 
@@ -166,7 +166,7 @@ def key_11b_2() -> Key:
     dogs = _ehrenfest(4)
     mistakes = {
         "you give the proportion of time, not the mean return time": dogs.stationary()[0],
-        "the first jump is not counted": dogs.expected_turns(start=1, until=0),
+        "you do not count the first jump": dogs.expected_turns(start=1, until=0),
     }
     return Key(1 / dogs.stationary()[0], mistakes)
 
@@ -176,8 +176,8 @@ def key_11b_4() -> Key:
     switch = MarkovChain([[0.8, 0.2], [0.3, 0.7]])
     mistakes = {
         "you give the long-run proportion": switch.stationary()[0],
-        "the switch starts off": switch.distribution(4, start=1)[0],
-        "the switch must stay ON for all four minutes": 0.8**4,
+        "you start with the switch OFF": switch.distribution(4, start=1)[0],
+        "you find the probability of staying ON for all four minutes": 0.8**4,
         "you stop a minute early": switch.distribution(3)[0],
     }
     return Key(switch.distribution(4)[0], mistakes, probability=True)
@@ -221,7 +221,9 @@ def key_11b_8() -> Key:
     pi = _barbers_shop().stationary()
     waiting = sum(max(customers - 1, 0) * p for customers, p in pi.items())
     mistakes = {
-        "the customer who is being served costs money too": sum(2 * n * p for n, p in pi.items()),
+        "you add a cost for the customer who is being served": sum(
+            2 * n * p for n, p in pi.items()
+        ),
         "you give the mean number waiting, not the cost": waiting,
         "you give the four states equal weights": (2 + 4) / len(pi),
     }
@@ -232,7 +234,7 @@ def key_11b_9() -> Key:
     """A limit from a transient state."""
     mistakes = {
         "you assume that the chain must enter the class of 6": SEVEN.stationary(start=6)[6],
-        "the chain starts in state 1": SEVEN.stationary(start=1)[6],
+        "you start the chain in state 1": SEVEN.stationary(start=1)[6],
         "you give the probability of entering the class": SEVEN.visit_probability(6, start=4),
     }
     return Key(SEVEN.stationary(start=4)[6], mistakes, probability=True)
@@ -254,14 +256,14 @@ def key_11c_1() -> Key:
     """Wasted rolls."""
     visits = Chain(HOMEWORK).fundamental.row(0)
     wasted = sum(count * np.mean(HOMEWORK.landings[s] < 0) for s, count in visits.items())
-    return Key(wasted, {"every turn from 6 or 7 is counted": visits[6] + visits[7]})
+    return Key(wasted, {"you count every turn from 6 or 7": visits[6] + visits[7]})
 
 
 def key_11c_2() -> Key:
     """The cost of a stay."""
     N = MarkovChain([[1, 1, 2], [1, 1, 0], [0, 0, 1]], normalize=True).fundamental
     days, from_care = (N @ [1, 1])[0], (N @ [1, 5])[1]
-    mistakes = {"you count days, not costs": days, "she begins in intensive care": from_care}
+    mistakes = {"you count days, not costs": days, "you start her in intensive care": from_care}
     return Key((N @ [1, 5])[0], mistakes)
 
 
@@ -308,7 +310,7 @@ def key_13_1() -> Key:
     monday, tuesday = "LLBLLBB", "LBLL"
     both = monday + tuesday
     slips = {
-        "Monday's last customer is followed by Tuesday's first": share(both),
+        "you count a step from Monday's last customer to Tuesday's first": share(both),
         "you divide by all four Bs, although no step begins at Monday's last B": (
             (monday.count("BL") + tuesday.count("BL")) / both.count("B")
         ),
@@ -328,7 +330,7 @@ def key_13_2() -> Key:
 
 def key_13_3() -> Key:
     """Three vowels."""
-    mistakes = {"the letters are independent": 20_000 * (8638 / 20_000) ** 3}
+    mistakes = {"you treat the letters as independent": 20_000 * (8638 / 20_000) ** 3}
     return Key(1104 * 1104 / 8638, mistakes, tolerance=0.01)
 
 
@@ -395,7 +397,7 @@ def key_14_4() -> Key:
         rows = ((n, loop.distribution(dice * n).values()) for n in itertools.count())
         return next(n for n, row in rows if sum(abs(p - 1 / 40) for p in row) / 2 <= 1 / 4)
 
-    return Key(mixing_time(2), {"there is only one die": mixing_time(1)})
+    return Key(mixing_time(2), {"you use only one die": mixing_time(1)})
 
 
 def key_14_6() -> Key:
@@ -414,7 +416,7 @@ def key_15_1() -> Key:
     squares = list(itertools.product(range(8), repeat=2))
     degrees = [sum(0 < math.dist(a, b) < 2 for b in squares) for a in squares]
     mistakes = {
-        "every square has the same stationary probability": len(squares),
+        "you give every square the same stationary probability": len(squares),
         "you add up the edges, and not the degrees": sum(degrees) / 2 / degrees[0],
         "you give the stationary probability, not the return time": degrees[0] / sum(degrees),
     }
@@ -427,7 +429,7 @@ def key_15_2() -> Key:
     mistakes = {
         "you forget that each proposal has probability 1/2": 1 - 2 * leaving,
         "you give the probability of leaving state 3": leaving,
-        "the ratio of the weights is upside down, so that every proposal is accepted": 0,
+        "you divide the old weight by the new weight, instead of the new by the old": 0,
     }
     return Key(1 - leaving, mistakes, probability=True)
 
@@ -436,7 +438,7 @@ def key_15_3() -> Key:
     """A fair cat."""
     there, back = 1 / 2, 1 / 3
     mistakes = {
-        "the ratio of the proposals is left out, or is upside down": 1,
+        "you forget the ratio of the proposal probabilities, or you invert that ratio": 1,
         "you also multiply by the probability of proposing the move": back,
     }
     return Key(back / there, mistakes, probability=True)

@@ -81,7 +81,9 @@ def key_1_3() -> Key:
 
 def key_2_4() -> Key:
     """Visits to seven."""
-    mistakes = {"overshoots still stay put": Chain(HOMEWORK).fundamental.at(0, 7)}
+    mistakes = {
+        "you keep the rule that an overshoot is wasted": Chain(HOMEWORK).fundamental.at(0, 7)
+    }
     return _visits(replace(HOMEWORK, overshoot="bounce"), 7, mistakes)
 
 
@@ -115,7 +117,7 @@ def key_3_4() -> Key:
     """Games for two decimals."""
     variance = Chain(HOMEWORK).game_length().variance
     mistakes = {
-        "the error is taken to shrink like 1/n, not 1/√n": 100 * variance**0.5 / 0.01,
+        "you assume that the error shrinks like 1/n, not 1/√n": 100 * variance**0.5 / 0.01,
         "you find √n and forget to square it": variance**0.5 / 0.01,
     }
     return Key(variance / 0.01**2, mistakes, tolerance=0.12)
@@ -162,7 +164,7 @@ def key_5_2() -> Key:
     left, visits = chain.turns_left(), chain.fundamental.at(0, 81)
     taken = jump_effects(CLASSIC)[81, 74] / (left[74] - left[81])
     mistakes = {
-        "the fraction is upside down": 1 / taken,
+        "you swap the top and the bottom of the fraction": 1 / taken,
         "a sign is lost (the change and the difference are both negative)": -taken,
         "you count the old game's visits to 81, which the snake then adds to": visits,
     }
