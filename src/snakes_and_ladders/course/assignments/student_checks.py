@@ -137,8 +137,8 @@ def _check_die(roll_die: Any, faces: int) -> Verdict:
     for what, times in seen.items():
         if abs(times - ROLLS_PER_FACE) > ALLOWED:
             return wrong(
-                f"In {count:,} rolls, your die {what} {times:,} times. "
-                f"A fair die would do so about {ROLLS_PER_FACE:,} times."
+                f"Your die {what} in {times:,} of {count:,} rolls. "
+                f"A fair die would do so in about {ROLLS_PER_FACE:,} of them."
             )
     return right()
 

@@ -32,7 +32,7 @@ MOST_TOLD = 8  # turns of the game that went wrong
 PAST_THE_LAST = "a roll that is too large takes the piece past the last square"
 NOT_RETURNED = "the result is never handed back with return"
 
-TURNS, SQUARES = "the number of turns", "the list of squares, from the start"
+TURNS, SQUARES = "the number of turns", "the list of squares, with the starting square first"
 LATER_SQUARES = "the list of squares, after the start"
 REPORTS: dict[str, Report] = {
     TURNS: lambda path: len(path) - 1,
@@ -114,7 +114,9 @@ def check_game(
     if all(agreeing[kind]) and wanted in ("", kind):
         return right(f"All {len(trials)} test games followed the rules.")
     if all(agreeing[kind]):
-        return wrong(f"The games are played rightly, but return {wanted}.", str(trials[0].outcome))
+        return wrong(
+            f"Your moves are right, but your function must return {wanted}.", str(trials[0].outcome)
+        )
 
     trial = trials[agreeing[kind].index(False)]
     now = _changeable_defaults(function)
