@@ -63,8 +63,8 @@ class _Page:
         )
         if any(after != before for before, after in steps):
             words += (
-                " If the unknown on the left is then also on the right, move it to the left, and "
-                r"divide by its coefficient. The sign $\Rightarrow$ marks those lines."
+                " Sometimes the same unknown is now on both sides. Collect its terms on the left, "
+                r"and then divide by the new coefficient. The sign $\Rightarrow$ marks those lines."
             )
         yield words
         yield _aligned((self._elimination(*pair) for pair in steps), gap=14)
