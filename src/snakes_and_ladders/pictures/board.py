@@ -4,13 +4,12 @@
 parts over one another: the squares, the jumps, any game in play, and last of all the numbers.
 """
 
-import cmath
 import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any, SupportsFloat
 
 import numpy as np
@@ -23,7 +22,8 @@ from ..refusal import Refusal
 from ..simulator import Playthrough
 from . import svg
 from .inputs import as_dict, plain_number
-from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point, disc, line, tag, tint, xy
+from .jump_shapes import draw_jump, layers
+from .svg import BLUE, GOLD, GREEN, GREY, INK, ORANGE, Picture, Point
 
 SQUARE = 100 + 100j
 MARGIN = 12
@@ -146,7 +146,7 @@ def board_alone(
     overlay += "".join(_jump(layout, a, b, GREEN) for a, b in (proposed or {}).items())
     shades = _shades(values, form)
     faint = bool(values or highlight or overlay)
-    jumps = "".join(_jump(layout, a, b) for a, b in board.jumps.items() if a not in highlight)
+    jumps = _jumps(layout, {a: b for a, b in board.jumps.items() if a not in highlight})
     body = [
         _squares(layout, shades) if shades else _plain_squares(board.start, board.last),
         svg.tag("g", jumps, opacity=0.22 if values else 0.4 if faint else 1),
@@ -215,8 +215,9 @@ def _values(layout: Layout, values: Mapping[int, Any], form: str, *, haloed: boo
     size = min(32, 150 / max(map(len, written.values()), default=1))
     labels = (svg.text(words, layout.corners[s] + 50 + 62j, size) for s, words in written.items())
     text = svg.tag("g", "".join(labels), font_weight="bold")
-    halo = svg.tag("g", text, stroke="white", stroke_width=size / 3, stroke_linejoin="round")
-    return halo + text if haloed and values else text
+    if not (haloed and values):
+        return text
+    return svg.tag("g", text, stroke="white", stroke_width=size / 3, stroke_linejoin="round") + text
 
 
 def label(value: Any, form: str) -> str:
@@ -266,59 +267,21 @@ def _cross(at: Point) -> str:
 # The jumps
 
 
-def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
-    shape, usual = (ladder, BLUE) if target > source else (snake, ORANGE)
-    begins, ends = layout.middle(source), layout.middle(target)
-    if begins.imag != ends.imag:
-        return shape(begins, ends, colour or usual)
-    # Along a row, a jump keeps low to clear the squares between, and a ladder needs an arrow.
-    begins, ends, ahead = begins + 22j, ends + 22j, (ends - begins) / abs(ends - begins)
-    tip = svg.xy(ends + 20 * ahead, ends + 15j, ends - 15j)
-    arrow = svg.tag("polygon", points=tip, fill=colour or usual) if target > source else ""
-    return shape(begins, ends, colour or usual) + arrow
-
-
-@lru_cache(maxsize=1024)
-def ladder(foot: Point, top: Point, colour: str) -> str:
-    """Draw a ladder, as two rails and their rungs."""
-    side = (top - foot) / abs(top - foot) * 11j
-    count = max(3, round(abs(top - foot) / 24))
-    middles = (foot + (top - foot) * (i + 0.5) / count for i in range(count))
-    rungs = "".join(f"M{xy(middle - side, middle + side)}" for middle in middles)
-    rails = f"M{xy(foot - side, top - side)}M{xy(foot + side, top + side)}"
-    wood = tag("path", d=rungs, stroke_width=4) + tag("path", d=rails, stroke_width=5.5)
-    return tag("g", wood, stroke=colour, stroke_linecap="round", fill="none")
-
-
-@lru_cache(maxsize=1024)
-def snake(head: Point, tail: Point, colour: str) -> str:
-    """Draw a snake, whose body waves and tapers, with spots, eyes and a tongue."""
-    length = abs(tail - head)
-    across = (tail - head) / length * 1j
-    bends = max(2, round(length / 95))
-    steps = 8 * bends
-    sway = min(17, length / 11)
-    spine = [
-        head + (tail - head) * i / steps + across * sway * math.sin(math.pi * bends * i / steps)
-        for i in range(steps + 1)
-    ]
-    left, right = [], []
-    for i, (here, ahead) in enumerate(pairwise(spine)):
-        half_width = 8.5 * min(1, 0.12 + 2 * (1 - i / steps))
-        side = (ahead - here) / abs(ahead - here) * 1j * half_width
-        left.append(here + side)
-        right.append(here - side)
-    outline = {"stroke": INK, "stroke_width": 1.2}
-    body = tag("polygon", points=xy(*left, tail, *reversed(right)), fill=colour, **outline)
-    dotted = {"stroke_dasharray": "0.1 17", "stroke_linecap": "round"}
-    spots = line(*spine[: -steps // 5], colour=tint(colour, 0.25), width=6, **dotted)
-    face = (
-        tag("path", d="M14,0H25l6,-4M25,0l6,4", fill="none", stroke=INK, stroke_width=2)
-        + tag("ellipse", rx=17, ry=13, fill=colour, **outline)
-        + "".join(disc(eye, 4.4, "white") + disc(eye + 1, 2.3, INK) for eye in (5 + 6j, 5 - 6j))
+def _jumps(layout: Layout, jumps: Mapping[int, int]) -> str:
+    """Draw some jumps. One that runs along another is drawn on top of it, in a different shade."""
+    ends = {a: (layout.middle(a), layout.middle(b)) for a, b in jumps.items()}
+    ladders = [a for a, b in jumps.items() if b > a]
+    snakes = [a for a, b in jumps.items() if b < a]
+    layer = layers({a: ends[a] for a in ladders}) | layers({a: ends[a] for a in snakes})
+    return "".join(
+        draw_jump(*ends[a], is_ladder=jumps[a] > a, layer=layer[a])
+        for a in sorted(jumps, key=layer.__getitem__)
     )
-    facing = math.degrees(cmath.phase(head - spine[1]))
-    return body + spots + tag("g", face, transform=f"translate({xy(head)}) rotate({facing:.0f})")
+
+
+def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
+    begins, ends = layout.middle(source), layout.middle(target)
+    return draw_jump(begins, ends, is_ladder=target > source, colour=colour)
 
 
 # A game in play
