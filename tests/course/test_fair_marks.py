@@ -141,3 +141,28 @@ def test_a_share_counts_games_and_not_visits():
     assert check_visit_share(lambda roll_die, start, visit, games: 1 / 4, GAME, visit=3).status == (
         "wrong"
     )
+
+
+@pytest.mark.parametrize(
+    ("change", "causes"),
+    [
+        (1, ("you count the starting square as a turn",)),
+        (-1, ("you do not count the last turn",)),
+        (0.5, ()),
+    ],
+)
+def test_a_mean_that_is_out_by_one_turn_is_told_why(change, causes):
+    def estimate(roll_die, start, games):
+        return mean(roll_die, start, games) + change
+
+    rng = random.Random(0)
+    verdict = check_die_and_mean(lambda: rng.randint(1, 4), estimate, GAME)
+    assert (verdict.status, verdict.causes) == ("wrong", causes)
+    assert ("Do 2(a) and 2(b) pass?" in verdict.message) == (not causes)
+
+
+def test_counting_every_visit_is_named():
+    def estimate(roll_die, start, visit, games):
+        return sum(path(roll_die, start).count(visit) for _ in range(games)) / games
+
+    assert "if you count every visit" in check_visit_share(estimate, GAME, visit=3).message

@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, pairwise
+from statistics import fmean
 from typing import Any
 
 from ...game import Game
@@ -23,6 +24,11 @@ MOST_STARTS = 8
 ROUNDING = 0.1 / GAMES
 #: A die is rolled until each face is expected 1,000 times. To miss by 200 is six standard errors.
 ROLLS_PER_FACE, ALLOWED = 1_000, 200
+
+#: A measure is the number that a simulation takes from one game.
+Measure = Callable[[Playthrough], int]
+#: This gives the words for each known mistake, and the measure that the mistake takes.
+Mistakes = dict[str, Measure]
 
 
 @counted
@@ -74,7 +80,11 @@ def check_die_and_mean(roll_die: Any, estimate_mean: Any, game: Game) -> Verdict
     """
     if not (verdict := _check_die(roll_die, game.faces)):
         return verdict
-    verdict = _check_simulation(estimate_mean, game, lambda one: one.turns)
+    mistakes: Mistakes = {
+        "you count the starting square as a turn": lambda one: one.turns + 1,
+        "you do not count the last turn": lambda one: one.turns - 1,
+    }
+    verdict = _check_simulation(estimate_mean, game, lambda one: one.turns, mistakes)
     # On some boards, no piece ever rests near enough to the end to overshoot. So start one game
     # close to the end, with the highest roll first, and see that this roll does not win.
     last, jumps = game.board.last, game.board.jumps
@@ -113,7 +123,14 @@ def check_visit_share(estimate_share: Any, game: Game, *, visit: int) -> Verdict
     >>> check_visit_share(lambda roll_die, start, visit, games: 0.25, game, visit=3).status
     'wrong'
     """
-    return _check_simulation(estimate_share, game, lambda one: visit in one.squares, visit=visit)
+    mistakes: Mistakes = {
+        "you count every visit, and not just one visit per game": (
+            lambda one: one.squares.count(visit)
+        ),
+    }
+    return _check_simulation(
+        estimate_share, game, lambda one: visit in one.squares, mistakes, visit=visit
+    )
 
 
 def _seeded_die(game: Game, seed: int) -> Callable[[], int]:
@@ -144,7 +161,7 @@ def _check_die(roll_die: Any, faces: int) -> Verdict:
 
 
 def _check_simulation(
-    function: Any, game: Game, measure: Callable[[Playthrough], int], **visit: int
+    function: Any, game: Game, measure: Measure, mistakes: Mistakes, **visit: int
 ) -> Verdict:
     """Give the function known rolls from each start, so that only one average can be right."""
     names = ["roll_die", "start", *visit, "games"]
@@ -154,17 +171,32 @@ def _check_simulation(
     starts = starts[:MOST_STARTS]
     for start in starts:
         ours, theirs = _seeded_die(game, start), _seeded_die(game, start)
-        average = sum(measure(played(game, start, iter(ours, 0))) for _ in range(GAMES)) / GAMES
+        games = [played(game, start, iter(ours, 0)) for _ in range(GAMES)]
         arguments = start, *visit.values(), GAMES
         outcome = call(function, theirs, *arguments)
         if outcome.value is ...:
             return UNANSWERED
-        if not ((number := read(outcome.value)) and abs(number.value - average) < ROUNDING):
+        if not _is_the_average(outcome.value, measure, games):
             asked = ", ".join(f"{n}={a}" for n, a in zip(names[1:], arguments, strict=True))
+            average = fmean(map(measure, games))
+            causes = [
+                words
+                for words, mistaken in mistakes.items()
+                if _is_the_average(outcome.value, mistaken, games)
+            ]
+            advice = (
+                "Do 2(a) and 2(b) pass? Does it call play once for each game, with the die and the "
+                "start that it is given? Is each game counted once, and with the right value?"
+            )
             return wrong(
                 f"With {asked} and the check's own die, the result should be {average:g}.",
                 str(outcome),
-                "Do 2(a) and 2(b) pass? Does it call play once for each game, with the die and the "
-                "start that it is given? Is each game counted once, and with the right value?",
+                "" if causes else advice,
+                causes=causes,
             )
     return right(f"Your simulation gave the right result from all {len(starts)} starting squares.")
+
+
+def _is_the_average(value: Any, measure: Measure, games: list[Playthrough]) -> bool:
+    number = read(value)
+    return number is not None and abs(number.value - fmean(map(measure, games))) < ROUNDING
