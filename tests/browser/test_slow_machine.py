@@ -84,7 +84,7 @@ def test_a_widget_that_hears_nothing_is_drawn_and_says_what_to_do(lab, course):
     wire = Wire(lab.page)
     board, ruin = lab.open("mine").run().widget(0), lab.widget(1)
     board.shows("Mean: 39.598 turns")
-    ruin.shows("Reaches 8")
+    ruin.shows("You reach 8")
     board.drag(79, 81)
     ruin.slide("Stake", +1)
     for widget in board, ruin:

@@ -115,7 +115,7 @@ def test_ruin(show):
     widget = show("sl.widgets.ruin(chance=0.45, coins=10, target=20)")
     widget.slide("Stake", +9)
     widget.shows("A game lasts 1 bet on")
-    widget.handle("Starts with").press("End")
+    widget.handle("Your coins").press("End")
     widget.shows("39 coins have reached a target of 20 already")
 
 

@@ -245,7 +245,7 @@ def one_square_too_far(roll_die):
     return turns
 
 
-@wrong("play", None, "Mind < and <=")
+@wrong("play", None, "whether you need < or <=")
 def never_past_the_finish(roll_die):
     square = 0
     while square <= LAST:

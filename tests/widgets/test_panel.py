@@ -144,7 +144,7 @@ def test_the_script_is_linted_and_formatted(task, monkeypatch, tmp_path):
 def test_a_small_probability_is_written_as_a_textbook_would(chance, written):
     """From 10 coins, the probability of reaching 20 is 1 / (1 + (q/p)¹⁰)."""
     reader = Reader(sl.widgets.ruin(chance=chance, coins=10, target=20))
-    assert f"Reaches 20 with probability {written} " in reader.words
+    assert f"You reach 20 with probability {written} " in reader.words
 
 
 def test_a_race_that_may_have_no_winner_says_how_often():

@@ -44,7 +44,7 @@ def require_sums_of_one(
     fix = (
         "Check each probability in this row, including the probability of staying in the same "
         "state. If two outcomes lead to one state, add their probabilities. "
-        "If the rows are counts or percentages, add normalize=True."
+        "If the rows are counts or percentages, add normalize=True to sl.MarkovChain(...)."
     )
     if _is_by_columns(rows, columns, ROUNDED if normalize else 0):
         fix = "The columns do add up to 1 or 100, so transpose it: a row is the state you leave."
@@ -53,7 +53,10 @@ def require_sums_of_one(
     elif normalize:
         return
     elif abs(rows - 1).max() <= ROUNDED:
-        fix = 'If the table is rounded, add normalize=True, or give fractions such as "1/3".'
+        fix = (
+            "If the table is rounded, add normalize=True to sl.MarkovChain(...), "
+            'or give fractions such as "1/3".'
+        )
     raise Refusal(f"The row of {state} adds up to {written_total(total)}, not to 1. {fix}")
 
 

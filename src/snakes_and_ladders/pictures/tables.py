@@ -1,6 +1,5 @@
 """Tables in HTML: results side by side, and a matrix with its states as labels."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -35,8 +34,8 @@ class Table:
 
     def _repr_html_(self) -> str:
         def cells(row: list[str], tag: str) -> str:
-            # In a narrow column, "±" stays with its standard error, and "to" with its state.
-            texts = (re.sub(r"(±|^to) ", r"\1&nbsp;", html_text(text)) for text in row)
+            # In a narrow column, "±" stays with its standard error.
+            texts = (html_text(text).replace("± ", "±&nbsp;") for text in row)
             return "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts)
 
         html = _table_html(cells(self.rows[0], "th"), [cells(row, "td") for row in self.rows[1:]])
@@ -93,7 +92,8 @@ def fit_table(fitted: Fit) -> Table:
     note = f"Each entry is an estimate ± its standard error, from {fitted.record}."
     if len(states) > MOST_FITTED:
         note += f" Only the first {MOST_FITTED} of the {len(states):,} states are shown."
-    return Table([["from", "moves", *(f"to {labels[j]}" for j in shown)], *rows], note)
+    headings = ["from", "moves", *(f"to\N{NO-BREAK SPACE}{labels[j]}" for j in shown)]
+    return Table([headings, *rows], note)
 
 
 def cell_text(value: Any) -> str:

@@ -50,9 +50,9 @@ def ruin(*, chance: float = 0.4, coins: int = 1, target: int = 8, stake: int = 1
         coins=require_int(coins, "coins", 1, MOST_COINS - 1),
         target=require_int(target, "The target", 2, MOST_COINS),
     )
-    odds = panel.slider("Wins a bet (%)", "percent", 1, 99)
+    odds = panel.slider("Bets won (%)", "percent", 1, 99)
     bet = panel.slider("Stake", "stake", 1, MOST_COINS // 2)
-    purse = panel.slider("Starts with", "coins", 1, MOST_COINS - 1)
+    purse = panel.slider("Your coins", "coins", 1, MOST_COINS - 1)
     goal = panel.slider("Target", "target", 2, MOST_COINS)
     return panel.arrange(row(odds, bet), row(purse, goal, undoing(panel)))
 
@@ -66,7 +66,7 @@ def ruin_view(chance: Fraction, coins: int, target: int, stake: int) -> View:
     chain = MarkovChain({0: {}, **rows, target: {}})
     wins = {0: 0.0, **{s: chain.absorption.at(s, target) for s in bets}, target: 1.0}
     left = {s: float(turns) for s, turns in chain.turns_left().items()}
-    headline = f"Reaches {target} with probability {significant(wins[coins], 4)}"
+    headline = f"You reach {target} with probability {significant(wins[coins], 4)}"
     length = f"A game lasts {amount(left[coins], 'bets')} on average."
     rules = (
         f"You start with {coins}, and win {float(chance):.0%} of bets. The stake is {stake}, but "

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..._engine.questions import parse_until
 from ..._engine.transitions import State
-from ...display import quoted, short_repr
+from ...display import quoted, short_repr, written_total
 from ...inputs import as_objects, as_row, has_default_labels
 from ...markov import MarkovChain
 from ...numbers import Number
@@ -122,7 +122,7 @@ def _about_a_row(state: State, row: Mapping[State, Answer], chain: MarkovChain) 
         return f"{words}: it is too rounded. Give fractions, or {LEAST_DIGITS} significant digits."
     total = sum(entry.value for entry in row.values())
     if chances.keys() <= row.keys() and abs(total - 1) > 0.005:
-        words += f". It adds up to {total:.4g}, and should add up to 1"
+        words += f". It adds up to {written_total(total)}, and should add up to 1"
     if extra := [other for other in columns if other not in chances]:
         jumps = chain.game.board.jumps if isinstance(chain, Chain) else {}
         why = ", since a jump begins there" if extra[0] in jumps else ""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._engine.transitions import State
-from ...display import quoted, short_repr
+from ...display import quoted, short_repr, written_total
 from ...markov import MarkovChain
 from .entries import LEFT_OUT, read_answer, you_gave
 from .mistakes import MOST_DIAGNOSED
@@ -108,7 +108,9 @@ def _diagnosis(
     broken = [state for state, off in zip(pi, is_off, strict=True) if off]
     about_total = mend = ""
     if abs(total - 1) > slack.sum():
-        about_total = f"Your probabilities add up to {total:.6g}, and should add up to 1."
+        about_total = (
+            f"Your probabilities add up to {written_total(total)}, and should add up to 1."
+        )
     if len(astray) == 1:
         mend = f"Changing your value for {short_repr(astray[0])} alone would make it right."
     if not broken:

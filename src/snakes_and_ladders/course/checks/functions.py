@@ -246,7 +246,7 @@ def _story(trial: _Trial, true: Playthrough, wanted: str, kind: str) -> str:
     remarks = [str(trial.outcome)]
     if isinstance(value, Stopped):
         remarks.append("Does each pass of the loop make a new roll and move the piece?")
-        remarks.append("Does its test fail on the last square? (Mind < and <=.)")
+        remarks.append("Does the loop stop on the last square? Check whether you need < or <=.")
     elif trial.used != rolls:
         remarks.append(f"It asked for {pluralise(trial.used, 'roll')}.")
     if rolls >= LONG_GAME and trial.used < rolls and not isinstance(value, Stopped):
