@@ -33,7 +33,8 @@ def test_every_picture_is_saved_once_as_a_png_with_alt_text(path):
     shown = [out.get("data", {}) for cell in cells(path, "code") for out in cell.outputs]
     assert not [form for data in shown for form in data if form.startswith("image/")]
     pictures = [data["text/html"] for data in shown if "<img" in data.get("text/html", "")]
-    assert pictures or path.stem == "3_a_general_chain"  # Its graph would give the answers away.
+    # Assignment 3's graph would give the answers away, and the summary must fit on four pages.
+    assert pictures or path.stem in ("3_a_general_chain", "16_summary")
     for html in pictures:
         assert re.fullmatch('<img alt="[^"]{30,}"[^>]* src="data:image/png;base64,[^"]+">', html)
 

@@ -109,7 +109,7 @@ def test_a_parent_meets_short_cells(number):
 @pytest.mark.parametrize("path", SERIES, ids=lambda path: path.stem)
 def test_no_cell_passes_30_lines(path):
     cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
-    assert max(len(cell.source.splitlines()) for cell in cells) <= 30
+    assert [cell.source for cell in cells if len(cell.source.splitlines()) > 30] == []
 
 
 def sections(cells):

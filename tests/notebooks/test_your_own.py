@@ -292,3 +292,23 @@ def test_a_table_of_counts_is_fitted(edited):
 def test_an_endless_wait_does_not_hide_the_chance(edited):
     said = edited("11", until="graduated", my_chance="27/40")
     assert "Right. You gave 27/40." in said
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"my_P": [[0, 1, 0], ["1/2", 0, "1/2"], [0, "1/4", "3/4"]]}, "Right."),
+        # This answer uses the Metropolis rule, although the proposals are not symmetric.
+        ({"my_P": [[0, 1, 0], ["1/4", "1/4", "1/2"], [0, "1/2", "1/2"]]}, "for 'b', 'c'."),
+        ({"my_weights": [0.1, "1/5", 0.4], "show_answer": True}, "The chain is irreducible."),
+        ({"my_K": [[0, 1, 0], [0, 0, 1], [1, 0, 0]], "show_answer": True}, "not irreducible."),
+    ],
+)
+def test_a_metropolis_hastings_matrix_is_checked(edited, settings, said):
+    assert said in edited("15", 1, **settings)
+
+
+@pytest.mark.parametrize("weights", [[1, 2], [1, 0, 2], [1, -1, 2]])
+def test_each_state_needs_a_positive_weight(edited, weights):
+    with pytest.raises(sl.Refusal, match="one positive weight"):
+        edited("15", 1, my_weights=weights)
