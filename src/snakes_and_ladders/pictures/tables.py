@@ -89,7 +89,7 @@ def fit_table(fitted: Fit) -> Table:
         else:
             entries = ["no data" for _ in shown]
         rows.append([labels[i], cell_text(moves), *entries])
-    note = f"Each entry is an estimate ± its standard error, from {fitted.record}."
+    note = f"Each entry is an estimate ± its standard error. The record has {fitted.record}."
     if len(states) > MOST_FITTED:
         note += f" Only the first {MOST_FITTED} of the {len(states):,} states are shown."
     headings = ["from", "moves", *(f"to\N{NO-BREAK SPACE}{labels[j]}" for j in shown)]

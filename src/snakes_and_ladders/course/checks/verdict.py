@@ -60,7 +60,7 @@ _LOOKS = {
     "unanswered": ("Not answered yet.", "#8A8F98"),
 }
 UNANSWERED = Verdict(
-    "unanswered", "Replace the three dots when you are ready, then run this again."
+    "unanswered", "Replace the three dots with your answer, and run that cell. Then run this check."
 )
 
 
