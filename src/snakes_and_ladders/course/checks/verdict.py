@@ -60,7 +60,7 @@ _LOOKS = {
     "unanswered": ("Not answered yet.", "#8A8F98"),
 }
 UNANSWERED = Verdict(
-    "unanswered", "Replace the three dots with your answer, and run that cell. Then run this check."
+    "unanswered", "Replace the three dots with your answer, and run the code again from there."
 )
 
 
