@@ -253,3 +253,10 @@ def test_a_question_that_starts_where_it_ends_is_judged_both_ways():
     assert all("mean time to return" in verdict.message for verdict in (back, at_once, neither))
     returns = partial(sl.check.visit_probability, game=HOMEWORK, visit=3, start=3)
     assert returns("1/2") and returns(1) and not returns("1/4")
+
+
+def test_a_start_that_is_never_left_is_pointed_out():
+    verdict = sl.check.visit_probability("1/4", HOMEWORK, start=9, visit=3)
+    assert not verdict and "no step ever leaves 9" in verdict.message
+    assert sl.check.visit_probability(0, HOMEWORK, start=9, visit=3)
+    assert "leaves" not in sl.check.visit_probability("1/5", HOMEWORK, start=6, visit=3).message

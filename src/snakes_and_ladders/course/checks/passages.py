@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...display import short_repr
 from ...inputs import require_int
 from ...markov import FirstPassage
 from .luck import mean_could_be_luck, share_could_be_luck
@@ -14,6 +15,7 @@ from .numbers import Key, judge
 from .verdict import Verdict, is_blank
 
 NO_END = "Is it certain that the counting ever stops?"
+NO_MOVE = "The start is {0}, but no step ever leaves {0}. Is that the start in your question?"
 SIMULATED_GAME = (
     "An estimate is too rough to show why, so test your functions on chosen rolls. If they "
     "pass, look at what those tests cannot see. Are the die and the squares those in the "
@@ -57,8 +59,10 @@ def _probability_key(passage: FirstPassage, games: int | None, taken: int = 0) -
     """Make the key for a probability, to which the turns already `taken` make no difference."""
     chance = passage.probability
     key = Key(chance, partial(visit_mistakes, passage), probability=True)
+    start = passage.start
     if games is None:
-        return key
+        is_stuck = not isinstance(start, dict) and list(passage.transitions.row(start)) == [start]
+        return Key(chance, {}, hint=NO_MOVE.format(short_repr(start))) if is_stuck else key
     luck = partial(share_could_be_luck, chance=float(chance), games=games)
     return _simulated(key, passage, _standard_error(chance * (1 - chance), games), luck)
 

@@ -128,7 +128,7 @@ def key_4_1() -> Key:
     length = Chain(MASTERS).game_length()
     mistakes = {
         "only the games that end on turn 3 itself are counted": length.pmf(3),
-        "three sixths are added, although a game can only end once": 3 * length.pmf(1),
+        "you calculate 1/6 + 1/6 + 1/6, but a game can end only once": 3 * length.pmf(1),
         "you find the probability that the game is still going": length.survival(3),
     }
     return Key(length.cdf(3), mistakes, probability=True)
