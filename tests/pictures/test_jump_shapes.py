@@ -29,7 +29,12 @@ def test_jumps_that_run_along_one_another_have_different_shades(jumps):
     assert len({*heads, *ladders}) == len(jumps)
 
 
-def test_the_shorter_snake_lies_on_top_so_that_its_head_shows():
+def test_no_body_is_drawn_over_a_head():
+    svg = sl.pictures.board(sl.Board(100, jumps={48: 40, 49: 42, 56: 50, 28: 68})).svg
+    assert max(svg.rindex("<polygon"), svg.rindex('stroke-width="5.5"')) < svg.index("<ellipse")
+
+
+def test_the_shorter_snake_lies_on_top():
     [usual], _ = colours(sl.Board(100, jumps={92: 12}))
     (below, on_top), _ = colours(sl.Board(100, jumps={72: 32, 92: 12}))
     assert below == usual != on_top

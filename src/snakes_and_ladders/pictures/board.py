@@ -273,15 +273,17 @@ def _jumps(layout: Layout, jumps: Mapping[int, int]) -> str:
     ladders = [a for a, b in jumps.items() if b > a]
     snakes = [a for a, b in jumps.items() if b < a]
     layer = layers({a: ends[a] for a in ladders}) | layers({a: ends[a] for a in snakes})
-    return "".join(
+    drawn = [
         draw_jump(*ends[a], is_ladder=jumps[a] > a, layer=layer[a])
         for a in sorted(jumps, key=layer.__getitem__)
-    )
+    ]
+    # The heads are drawn last, so that no body hides one.
+    return "".join(body for body, _ in drawn) + "".join(head for _, head in drawn)
 
 
 def _jump(layout: Layout, source: int, target: int, colour: str = "") -> str:
     begins, ends = layout.middle(source), layout.middle(target)
-    return draw_jump(begins, ends, is_ladder=target > source, colour=colour)
+    return "".join(draw_jump(begins, ends, is_ladder=target > source, colour=colour))
 
 
 # A game in play

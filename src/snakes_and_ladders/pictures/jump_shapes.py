@@ -47,19 +47,21 @@ def _squares_under(begins: Point, ends: Point) -> frozenset[tuple[int, int]]:
 
 def draw_jump(
     begins: Point, ends: Point, *, is_ladder: bool, layer: int = 0, colour: str = ""
-) -> str:
-    """Draw a ladder or a snake. If no colour is given, it has the shade of its layer."""
-    shape, shades = (ladder, LADDER_SHADES) if is_ladder else (snake, SNAKE_SHADES)
+) -> tuple[str, str]:
+    """Draw a jump in two parts: its body, and its head if it has one.
+
+    If no colour is given, the jump has the shade of its layer.
+    """
+    shades = LADDER_SHADES if is_ladder else SNAKE_SHADES
     colour = colour or shades[layer % len(shades)]
-    if begins.imag != ends.imag:
-        return shape(begins, ends, colour)
-    # Along a row, a jump keeps low to clear the squares between, and a ladder needs an arrow.
-    # A jump in the next layer keeps a little higher, so that it does not hide the one below.
-    drop = -2j if layer % 2 else 22j
-    begins, ends, ahead = begins + drop, ends + drop, (ends - begins) / abs(ends - begins)
-    tip = xy(ends + 20 * ahead, ends + 15j, ends - 15j)
-    arrow = tag("polygon", points=tip, fill=colour) if is_ladder else ""
-    return shape(begins, ends, colour) + arrow
+    arrow = ""
+    if begins.imag == ends.imag:
+        # Along a row, a jump keeps low to clear the squares between, and a ladder needs an arrow.
+        # A jump in the next layer keeps a little higher, so that it does not hide the one below.
+        drop = -2j if layer % 2 else 22j
+        begins, ends, ahead = begins + drop, ends + drop, (ends - begins) / abs(ends - begins)
+        arrow = tag("polygon", points=xy(ends + 20 * ahead, ends + 15j, ends - 15j), fill=colour)
+    return (ladder(begins, ends, colour), arrow) if is_ladder else snake(begins, ends, colour)
 
 
 @lru_cache(maxsize=1024)
@@ -75,8 +77,8 @@ def ladder(foot: Point, top: Point, colour: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def snake(head: Point, tail: Point, colour: str) -> str:
-    """Draw a snake, whose body waves and tapers, with spots, eyes and a tongue."""
+def snake(head: Point, tail: Point, colour: str) -> tuple[str, str]:
+    """Draw a snake's spotted body, which waves and tapers, and its head with eyes and a tongue."""
     length = abs(tail - head)
     across = (tail - head) / length * 1j
     bends = max(2, round(length / 95))
@@ -102,4 +104,4 @@ def snake(head: Point, tail: Point, colour: str) -> str:
         + "".join(disc(eye, 4.4, "white") + disc(eye + 1, 2.3, INK) for eye in (5 + 6j, 5 - 6j))
     )
     facing = math.degrees(cmath.phase(head - spine[1]))
-    return body + spots + tag("g", face, transform=f"translate({xy(head)}) rotate({facing:.0f})")
+    return body + spots, tag("g", face, transform=f"translate({xy(head)}) rotate({facing:.0f})")
