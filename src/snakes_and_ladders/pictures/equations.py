@@ -151,7 +151,7 @@ class _BalancePage(_Page):
         ):
             yield from self._eliminations(working.steps, "the results found so far")
         else:
-            yield "The remaining equations already have that form."
+            yield "Each remaining equation already gives such a multiple."
         ratios = {state: pi[state] / pi[working.home] for state in closed}
         multiples = {
             s: self._sum(Equation(s, Fraction(0), {working.home: ratios[s]})) for s in closed
@@ -229,8 +229,8 @@ class _FirstStepPage(_Page):
         return (
             f"{opening} ${A}$ be the event that the {subject} {is_in} {target} {when}, and let "
             rf"$p_s = \Pr({A} \mid X_0 = s)$ be its probability from {noun} $s$. This probability "
-            f"is 1 where ${A}$ has already happened, and 0 where it can no longer happen. So "
-            f"{', '.join(known)}."
+            f"is 1 in the {noun}s where ${A}$ has already happened, and 0 in the {noun}s where "
+            f"${A}$ can no longer happen. So {', '.join(known)}."
         )
 
     def _cautions(self) -> Iterator[str]:
