@@ -260,3 +260,9 @@ def test_a_start_that_is_never_left_is_pointed_out():
     assert not verdict and "no step ever leaves 9" in verdict.message
     assert sl.check.visit_probability(0, HOMEWORK, start=9, visit=3)
     assert "leaves" not in sl.check.visit_probability("1/5", HOMEWORK, start=6, visit=3).message
+
+
+@pytest.mark.parametrize(("answer", "words"), [("9/8", "this wrong result"), (1.15, "close to")])
+def test_a_probability_above_one_is_only_called_close_if_it_is_not_exact(answer, words):
+    verdict = sl.check.visit_probability(answer, HOMEWORK, visit=6)
+    assert words in verdict.message and "expected number of visits" in verdict.message

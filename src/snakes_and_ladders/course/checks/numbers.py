@@ -206,8 +206,11 @@ def judge(given: Any, key: Key) -> Verdict:
         # Few mistakes give a value above 1, so even a rough fit to one of them is worth naming.
         fitting = [n for n, v in mistakes.items() if v > 1 and abs(answer.value / v - 1) < 0.05]
         named = tuple(fitting) if len(fitting) == 1 else ()
-        about = f"You get a result close to yours if {named[0]}." if named else ""
-        return replace(wrong(seen, "The answer must lie between 0 and 1.", about), causes=named)
+        remark = "The answer must lie between 0 and 1."
+        if not named or answer.agrees(mistakes[named[0]]):
+            return wrong(seen, remark, causes=named)
+        about = f"You get a result close to yours if {named[0]}."
+        return replace(wrong(seen, remark, about), causes=named)
     remark, causes = _diagnosis(answer, key, mistakes)
     may_be_right = remark == TOO_ROUNDED
     if len(causes) == 1 or (causes and key.lists_rivals):
