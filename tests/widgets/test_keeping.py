@@ -140,6 +140,15 @@ def test_a_board_that_was_replaced_is_still_in_the_menu(replacing):
     assert ground.game == FAMILY
 
 
+@pytest.mark.parametrize("jumps", [{3: 22}, {3: 22, 17: 4}])
+@pytest.mark.parametrize("shared", [{}, {3: 22}])
+def test_a_board_with_several_new_jumps_does_not_replace_the_kept_game(jumps, shared):
+    mine = sl.Game(sl.Board(30, jumps=jumps))
+    other = sl.Game(sl.Board(30, jumps=shared | {8: 24, 14: 7}))
+    built(mine).panel.change(game=other)
+    assert kept_games() == [mine, other]
+
+
 def test_two_playgrounds_each_keep_the_game_that_was_built_in_them():
     one, other = opened(), opened()
     for faces in 4, 5:

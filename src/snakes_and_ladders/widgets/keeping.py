@@ -52,7 +52,9 @@ def keeping(panel: Panel, settings: Container[str], *, reopens: bool) -> w.HTML:
         nonlocal is_draft
         is_new = _line(game) not in lines and game not in given
         lost = old.board.jumps.items() - game.board.jumps.items()
-        is_edit = game.board == old.board or (is_new and len(lost) <= 1)
+        gained = game.board.jumps.items() - old.board.jumps.items()
+        # An edit adds, moves or removes one jump. Anything more makes another game.
+        is_edit = game.board == old.board or (is_new and len(lost) <= 1 and len(gained) <= 1)
         gone = [_line(game), _line(old)] if is_draft and is_edit else [_line(game)]
         is_draft = is_new
         return [*(line for line in lines if line not in gone), _line(game)]
