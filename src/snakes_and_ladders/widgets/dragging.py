@@ -125,8 +125,10 @@ def typed_jump(panel: Panel) -> w.HBox:
         for source, target in jumps.items():
             board = board.with_jump(source, target)
         if jumps:
-            panel.change(game=replace(panel.game, board=board))
+            game = replace(panel.game, board=board)
+            # Empty the box before drawing, or this could erase a jump that is typed afterwards.
             box.value = ""
+            panel.change(game=game)
 
     box.observe(panel.explaining()(lambda _: add()), "value")
     return row(box, panel.button("Add", add))
